@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+# LLVM's package configuration runs C compile checks.
+project(Plumbline VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PLUMBLINE_BUILD_TESTS "Build the tests" OFF)
+option(PLUMBLINE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${PLUMBLINE_WARNINGS_AS_ERRORS})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers)
+
+if(PLUMBLINE_BUILD_TESTS)
+  enable_testing()
+endif()
+add_subdirectory(verifier)

@@ -1,0 +1,99 @@
+#include "model/artifact.h"
+
+#include <array>
+#include <unordered_set>
+
+namespace plumbline {
+namespace {
+
+constexpr std::array<std::string_view, 2> kStageNames = {"bytecode", "cubin"};
+constexpr std::array<std::string_view, 3> kModeNames = {"none", "line", "full"};
+constexpr std::array<std::string_view, 9> kKindNames = {
+    "other", "load", "store", "atomic", "assert", "print", "call", "write", "trap"};
+
+template <typename Enum>
+std::optional<Enum> parse_between(Enum first, Enum last, std::string_view name) {
+  for (auto value = static_cast<int>(first); value <= static_cast<int>(last); ++value) {
+    if (to_string(static_cast<Enum>(value)) == name) return static_cast<Enum>(value);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string_view to_string(Stage stage) {
+  return kStageNames.at(static_cast<size_t>(stage));
+}
+
+std::string_view to_string(Mode mode) {
+  return kModeNames.at(static_cast<size_t>(mode));
+}
+
+std::string_view to_string(SiteKind kind) {
+  return kKindNames.at(static_cast<size_t>(kind));
+}
+
+std::optional<Mode> parse_mode(std::string_view name) {
+  return parse_between(Mode::kNone, Mode::kFull, name);
+}
+
+std::optional<SiteKind> parse_operation_kind(std::string_view name) {
+  return parse_between(SiteKind::kLoad, SiteKind::kCall, name);
+}
+
+SiteKind effect_of(SiteKind operation) {
+  switch (operation) {
+    case SiteKind::kStore:
+    case SiteKind::kAtomic:
+    case SiteKind::kPrint:  // It takes a lock.
+      return SiteKind::kWrite;
+    case SiteKind::kAssert:
+      return SiteKind::kTrap;
+    default:
+      return SiteKind::kOther;
+  }
+}
+
+bool Function::is_named(std::string_view name) const {
+  return symbol == name || (subprogram != nullptr && subprogram->name == name);
+}
+
+Capabilities capabilities(const Artifact& artifact, const Function& function) {
+  if (artifact.stage == Stage::kBytecode) {
+    return {.operations = true, .columns = true, .definitions = true};
+  }
+  return {.definitions = function.mode == Mode::kFull, .optimised = true};
+}
+
+std::vector<Chain> possible_chains(const Function& function, const Site& site) {
+  if (site.chain == nullptr) return {};
+  if (function.mode != Mode::kFull) return {*site.chain};
+  std::vector<Chain> chains;
+  const auto add = [&](const Subprogram* subprogram, const Chain* callers) {
+    chains.push_back({site.chain->frame, callers});
+    chains.back().frame.subprogram = subprogram;
+  };
+  add(function.subprogram, nullptr);
+  for (const InlinedScope& scope : function.scopes) {
+    if (scope.covers(site)) add(scope.callee, scope.call_path);
+  }
+  return chains;
+}
+
+std::vector<const Chain*> distinct_chains(const Function& function) {
+  std::vector<const Chain*> chains;
+  std::unordered_set<const Chain*> seen;
+  for (const Site& site : function.sites) {
+    if (site.chain != nullptr && seen.insert(site.chain).second) chains.push_back(site.chain);
+  }
+  return chains;
+}
+
+bool arch_matches(std::string_view arch, std::string_view wanted) {
+  if (arch.ends_with('a') || arch.ends_with('f')) {
+    if (arch.substr(0, arch.size() - 1) == wanted) return true;
+  }
+  return arch == wanted;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,94 @@
+#include "model/chain.h"
+
+#include <filesystem>
+#include <functional>
+#include <tuple>
+#include <utility>
+
+#include "support/error.h"
+
+namespace plumbline {
+
+size_t depth(const Chain* chain) {
+  size_t count = 0;
+  for (; chain != nullptr; chain = chain->caller) ++count;
+  return count;
+}
+
+const Frame& outermost(const Chain& chain) {
+  const Chain* last = &chain;
+  while (last->caller != nullptr) last = last->caller;
+  return last->frame;
+}
+
+std::vector<const Frame*> frames_of(const Chain* chain) {
+  std::vector<const Frame*> frames;
+  for (; chain != nullptr; chain = chain->caller) frames.push_back(&chain->frame);
+  return frames;
+}
+
+size_t LocationPool::ChainHash::operator()(const Chain& chain) const {
+  const std::hash<const void*> address;
+  size_t hash = (size_t{chain.frame.line} << 16) + chain.frame.column.value_or(0);
+  for (const size_t part :
+       {address(chain.caller), address(chain.frame.subprogram), address(chain.frame.file)}) {
+    hash = hash * 1000003 + part;
+  }
+  return hash;
+}
+
+bool LocationPool::SubprogramOrder::operator()(const Subprogram& left,
+                                               const Subprogram& right) const {
+  return std::tie(left.line, left.file, left.linkage_name, left.name) <
+         std::tie(right.line, right.file, right.linkage_name, right.name);
+}
+
+const SourcePath* LocationPool::path(std::string_view text) {
+  auto found = paths_.find(text);
+  if (found == paths_.end()) {
+    found = paths_.emplace(text, SourcePath{std::string(text), normal_path(text)}).first;
+  }
+  return &found->second;
+}
+
+const SourcePath* LocationPool::path(std::string_view directory, std::string_view name) {
+  if (directory.empty() || name.starts_with('/')) return path(name);
+  return path(fmt::format("{}{}{}", directory, directory.ends_with('/') ? "" : "/", name));
+}
+
+const Subprogram* LocationPool::subprogram(Subprogram subprogram) {
+  return &*subprograms_.insert(std::move(subprogram)).first;
+}
+
+const Chain* LocationPool::chain(const Frame& frame, const Chain* caller) {
+  const auto [found, is_new] = chains_.insert({frame, caller});
+  if (is_new && depth(&*found) > kChainDepthLimit) {
+    fail("an inline chain is deeper than the limit of {} frames", kChainDepthLimit);
+  }
+  return &*found;
+}
+
+std::string normal_path(std::string_view path) {
+  return std::filesystem::path(path).lexically_normal();
+}
+
+std::string_view base_name(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
+bool share_trailing_components(std::string_view left, std::string_view right) {
+  for (std::string_view* path : {&left, &right}) {
+    while (path->starts_with("../")) path->remove_prefix(3);
+  }
+  if (left.size() < right.size()) std::swap(left, right);
+  if (right.empty() || !left.ends_with(right)) return false;
+  return left.size() == right.size() || left[left.size() - right.size() - 1] == '/';
+}
+
+std::string describe_position(const Frame& frame) {
+  std::string text = fmt::format("{}:{}", base_name(frame.file->text), frame.line);
+  if (frame.column) text += fmt::format(":{}", *frame.column);
+  return text;
+}
+
+}  // namespace plumbline

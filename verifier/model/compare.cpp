@@ -1,0 +1,55 @@
+#include "model/compare.h"
+
+namespace plumbline {
+namespace {
+
+bool same_path(const SourcePath* left, const SourcePath* right) {
+  return left != nullptr && right != nullptr && left->normal == right->normal;
+}
+
+template <typename SameFrame>
+bool all_frames(const Chain* left, const Chain* right, SameFrame same) {
+  for (; left != nullptr && right != nullptr; left = left->caller, right = right->caller) {
+    if (!same(left->frame, right->frame)) return false;
+  }
+  return left == nullptr && right == nullptr;
+}
+
+}  // namespace
+
+bool same_file(const Frame& left, const Frame& right) {
+  return same_path(left.file, right.file) || same_path(left.file, right.scope_file) ||
+         same_path(left.scope_file, right.file);
+}
+
+bool same_position(const Frame& left, const Frame& right) {
+  if (left.column && right.column && left.column != right.column) return false;
+  return left.line == right.line && same_file(left, right);
+}
+
+bool same_positions(const Chain* left, const Chain* right) {
+  return all_frames(left, right, same_position);
+}
+
+bool omits_frames_of(const Chain* part, const Chain* whole) {
+  if (depth(part) >= depth(whole)) return false;
+  for (; part != nullptr && whole != nullptr; whole = whole->caller) {
+    if (same_position(part->frame, whole->frame)) part = part->caller;
+  }
+  return part == nullptr;
+}
+
+bool same_definition(const Subprogram& left, const Subprogram& right) {
+  return left.name == right.name && left.line == right.line && same_path(left.file, right.file);
+}
+
+bool same_linkage_name(const Frame& left, const Frame& right) {
+  return left.subprogram != nullptr && right.subprogram != nullptr &&
+         left.subprogram->linkage_name == right.subprogram->linkage_name;
+}
+
+bool same_chain(const Chain* left, const Chain* right) {
+  return same_positions(left, right) && all_frames(left, right, same_linkage_name);
+}
+
+}  // namespace plumbline

@@ -1,0 +1,93 @@
+#include "support/text.h"
+
+#include <cstdint>
+
+#include <fmt/core.h>
+#include <llvm/Support/ConvertUTF.h>
+
+namespace plumbline {
+namespace {
+
+bool steers_a_terminal(uint32_t character) {
+  return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
+         (character >= 0x2028 && character <= 0x202e) ||
+         (character >= 0x2066 && character <= 0x2069);
+}
+
+}  // namespace
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    lines.push_back(text.substr(0, end));
+    text.remove_prefix(end);
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
+  }
+  return lines;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n\f\v";
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const auto* const begin = reinterpret_cast<const llvm::UTF8*>(text.data());
+    const llvm::UTF8* next = begin;
+    llvm::UTF32 character = 0;
+    const bool valid = llvm::convertUTF8Sequence(&next, begin + text.size(), &character,
+                                                 llvm::strictConversion) == llvm::conversionOK;
+    if (valid && !steers_a_terminal(character)) {
+      shown.append(text.substr(0, next - begin));
+      text.remove_prefix(next - begin);
+    } else {
+      shown += fmt::format("\\x{:02x}", *begin);
+      text.remove_prefix(1);
+    }
+  }
+  return shown;
+}
+
+std::string abbreviate(std::string_view text, size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  while (limit > 0 && (static_cast<uint8_t>(text[limit]) & 0xc0) == 0x80) --limit;
+  return std::string(text.substr(0, limit)) + "...";
+}
+
+std::string wrap(std::string_view text, std::string_view indent, size_t width) {
+  std::string wrapped(indent);
+  size_t line_start = 0;
+  for (const std::string_view word : split(text, ' ')) {
+    const size_t column = wrapped.size() - line_start;
+    if (column > indent.size() && column + 1 + word.size() > width) {
+      wrapped += '\n';
+      line_start = wrapped.size();
+      wrapped += indent;
+    } else if (column > indent.size()) {
+      wrapped += ' ';
+    }
+    wrapped += word;
+  }
+  return wrapped + '\n';
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace plumbline

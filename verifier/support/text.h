@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plumbline {
+
+/// Lines without their endings, which may be LF, CRLF or CR.
+std::vector<std::string_view> split_lines(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string_view trim(std::string_view text);
+
+/// Safe for a terminal: control characters, direction overrides and bytes that are not UTF-8 are
+/// written as `\xNN`.
+std::string printable(std::string_view text);
+
+/// At most about `limit` bytes of `text`, cut between characters.
+std::string abbreviate(std::string_view text, size_t limit);
+
+/// `text` folded at spaces into lines of `width` columns, each behind `indent`.
+std::string wrap(std::string_view text, std::string_view indent, size_t width = 100);
+
+/// "1 row", "2 rows".
+std::string counted(size_t count, std::string_view noun);
+
+template <typename Strings>
+std::string join(const Strings& strings, std::string_view separator) {
+  std::string joined;
+  std::string_view gap;
+  for (const auto& text : strings) {
+    joined.append(gap).append(text);
+    gap = separator;
+  }
+  return joined;
+}
+
+template <typename Range, typename Value>
+bool contains(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+/// Appends `value` unless it is there already. For short lists whose order matters.
+template <typename Value>
+void add_once(std::vector<Value>& values, const Value& value) {
+  if (!contains(values, value)) values.push_back(value);
+}
+
+}  // namespace plumbline
