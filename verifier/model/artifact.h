@@ -94,6 +94,7 @@ struct Function {
   std::string symbol;
   bool is_kernel = false;
   /// kFull where rows and inlined scopes are apart; kLine where each site has its whole chain.
+  /// A routine that an assembler appends to a kernel is kNone, though it inherits the last row.
   Mode mode = Mode::kNone;
   const Subprogram* subprogram = nullptr;
   std::vector<Site> sites;
@@ -108,8 +109,6 @@ struct Function {
   std::string section;
   uint64_t begin = 0;
   uint64_t end = 0;
-  /// A routine that the assembler added. It has no rows of its own.
-  bool is_builtin = false;
   /// Callers before their callees.
   std::vector<InlinedScope> scopes;
   /// The names of the input's operations in order, less `yield` and `continue`, if the cubin

@@ -1,0 +1,123 @@
+#include "readers/bytecode/bytecode_reader.h"
+
+#include <algorithm>
+#include <set>
+
+#include "readers/bytecode/liveness.h"
+#include "readers/bytecode/locations.h"
+#include "tileir/reader.h"
+
+namespace plumbline {
+namespace {
+
+using tileir::Role;
+
+class FunctionReader {
+ public:
+  FunctionReader(const tileir::Module& module, const tileir::Function& source, Artifact& artifact,
+                 LocationResolver& resolver)
+      : module_(module),
+        source_(source),
+        artifact_(artifact),
+        resolver_(resolver),
+        live_(live_operations(module, source)) {}
+
+  Function read() && {
+    const LocationResolver::Location own = resolver_.resolve(source_.location);
+    function_ = {.symbol = module_.strings[source_.symbol],
+                 .is_kernel = source_.is_entry,
+                 .subprogram = own.chain != nullptr ? outermost(*own.chain).subprogram : nullptr,
+                 .location = own.chain,
+                 .location_form = own.form,
+                 .scope_line = own.scope_line};
+    add_sites(source_.body, {});
+    if (own.chain != nullptr || std::ranges::any_of(function_.sites, &Site::chain)) {
+      function_.mode = Mode::kLine;
+    }
+    return std::move(function_);
+  }
+
+ private:
+  struct Place {
+    bool in_region = false;
+    bool in_branch = false;
+  };
+
+  void add_sites(const tileir::Block& block, Place place) {
+    for (const tileir::Operation& operation : block.operations) {
+      function_.sites.push_back(site_of(operation, place));
+      const std::string_view name = operation.spec->name;
+      // A `loop` has no bound, so what follows it may be unreachable too.
+      may_have_stopped_ |= name == "assert" || name == "return" || name == "loop";
+      for (const tileir::Region& region : operation.regions) {
+        for (const tileir::Block& inner : region) {
+          add_sites(inner, {.in_region = true, .in_branch = place.in_branch || name == "if"});
+        }
+      }
+    }
+  }
+
+  Site site_of(const tileir::Operation& operation, Place place) {
+    const LocationResolver::Location location = resolver_.resolve(operation.location);
+    const Role role = operation.spec->role;
+    const std::optional<Constant> value = tileir::uniform_value(module_, source_, operation);
+    return {.chain = location.chain,
+            .kind = kind_of(*operation.spec),
+            .op = operation.spec->name,
+            .constant = value ? &artifact_.constants.emplace_back(*value) : nullptr,
+            .is_terminator = role == Role::kTerminator,
+            .always_runs = !place.in_region && !may_have_stopped_,
+            .does_lasting_work = (role == Role::kWork || role == Role::kLoad) && !place.in_branch &&
+                                 live_.contains(&operation),
+            .has_unknown_caller = location.has_unknown_caller,
+            .nests_in_callee = location.nests_in_callee};
+  }
+
+  const tileir::Module& module_;
+  const tileir::Function& source_;
+  Artifact& artifact_;
+  LocationResolver& resolver_;
+  std::unordered_set<const tileir::Operation*> live_;
+  Function function_;
+  bool may_have_stopped_ = false;
+};
+
+}  // namespace
+
+SiteKind kind_of(const tileir::OperationSpec& operation) {
+  switch (operation.role) {
+    case Role::kLoad:
+      return SiteKind::kLoad;
+    case Role::kStore:
+      return SiteKind::kStore;
+    case Role::kAtomic:
+      return SiteKind::kAtomic;
+    case Role::kAssert:
+      return SiteKind::kAssert;
+    case Role::kPrint:
+      return SiteKind::kPrint;
+    default:
+      return SiteKind::kOther;
+  }
+}
+
+Artifact read_bytecode(std::string_view bytes) {
+  tileir::ReadModule read = tileir::read_module(bytes);
+  Artifact artifact{.stage = Stage::kBytecode,
+                    .format_version = read.module.version.text(),
+                    .irregularities = std::move(read.irregularities)};
+  if (read.module.producer) artifact.tools.push_back({read.module.strings[*read.module.producer]});
+  LocationResolver resolver(read.module, artifact);
+  std::set<std::string_view> symbols;
+  for (const tileir::Function& source : read.module.functions) {
+    const std::string& symbol = read.module.strings[source.symbol];
+    if (!symbols.insert(symbol).second) fail("the function {} is defined twice", symbol);
+    artifact.functions.push_back(within(
+        symbol, [&] { return FunctionReader(read.module, source, artifact, resolver).read(); }));
+    artifact.mode = std::max(artifact.mode, artifact.functions.back().mode);
+  }
+  artifact.compile_units = resolver.compile_units();
+  return artifact;
+}
+
+}  // namespace plumbline

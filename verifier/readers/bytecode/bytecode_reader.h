@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "model/artifact.h"
+#include "tileir/operations.h"
+
+namespace plumbline {
+
+/// A site for each operation, in encoded order.
+Artifact read_bytecode(std::string_view bytes);
+
+SiteKind kind_of(const tileir::OperationSpec& operation);
+
+}  // namespace plumbline

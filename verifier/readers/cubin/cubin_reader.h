@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "model/artifact.h"
+
+namespace plumbline {
+
+/// A function for each function symbol, with sites that cover all its instructions.
+Artifact read_cubin(std::string_view bytes, bool cross_check);
+
+}  // namespace plumbline

@@ -1,0 +1,125 @@
+#include <dwarf.h>
+#include <libdwarf.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <memory>
+#include <span>
+#include <type_traits>
+
+#include "readers/cubin/dies.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace plumbline::cubin {
+namespace {
+
+// Two calls changed between the dated releases (Debian 12, Ubuntu 24.04) and the numbered ones.
+#ifdef DW_LIBDWARF_VERSION_MAJOR
+int open_session(int file, Dwarf_Debug* session, Dwarf_Error* error) {
+  return dwarf_init_b(file, DW_GROUPNUMBER_ANY, nullptr, nullptr, session, error);
+}
+void close_session(Dwarf_Debug session) {
+  dwarf_finish(session);
+}
+#else
+int open_session(int file, Dwarf_Debug* session, Dwarf_Error* error) {
+  return dwarf_init_b(file, DW_DLC_READ, DW_GROUPNUMBER_ANY, nullptr, nullptr, session, error);
+}
+void close_session(Dwarf_Debug session) {
+  Dwarf_Error ignored = nullptr;
+  dwarf_finish(session, &ignored);
+}
+#endif
+
+/// What libdwarf allocates belongs to its session, and goes with that.
+class Walker {
+ public:
+  Dies read(int file) && {
+    Dwarf_Debug session = nullptr;
+    if (!found(open_session(file, &session, &error_))) return {};
+    session_.reset(session);
+    Dwarf_Unsigned next_unit = 0;
+    while (found(dwarf_next_cu_header_d(session, 1, nullptr, nullptr, nullptr, nullptr, nullptr,
+                                        nullptr, nullptr, nullptr, &next_unit, nullptr, &error_))) {
+      ++dies_.units;
+      if (Dwarf_Die root = sibling_of(nullptr)) collect(root, {}, 0);
+    }
+    return std::move(dies_);
+  }
+
+ private:
+  bool found(int status) const {
+    if (status == DW_DLV_ERROR) fail("{}", dwarf_errmsg(error_));
+    return status == DW_DLV_OK;
+  }
+
+  /// What a call of the form `call(subject, &result, &error)` gives; zero if there is nothing.
+  template <typename Subject, typename Result>
+  Result get(int (*call)(Subject, Result*, Dwarf_Error*), Subject subject) {
+    Result result{};
+    return found(call(subject, &result, &error_)) ? result : Result{};
+  }
+
+  Dwarf_Die sibling_of(Dwarf_Die die) {
+    Dwarf_Die sibling = nullptr;
+    return found(dwarf_siblingof_b(session_.get(), die, 1, &sibling, &error_)) ? sibling : nullptr;
+  }
+
+  void read_attribute(Dwarf_Attribute attribute, CodeDie& code) {
+    const Dwarf_Half name = get(dwarf_whatattr, attribute);
+    if (name == DW_AT_name) {
+      code.name = get(dwarf_formstring, attribute);
+    } else if (name == DW_AT_linkage_name || name == DW_AT_MIPS_linkage_name) {
+      code.linkage_name = get(dwarf_formstring, attribute);
+    } else if (name == DW_AT_abstract_origin || name == DW_AT_specification) {
+      code.origin = get(dwarf_global_formref, attribute);
+    } else if (name == DW_AT_stmt_list) {
+      code.line_program = get(dwarf_formudata, attribute);
+    } else if (uint64_t* field = code.number_field(name)) {
+      const bool is_address = get(dwarf_whatform, attribute) == DW_FORM_addr;
+      *field = get(is_address ? dwarf_formaddr : dwarf_formudata, attribute);
+    }
+  }
+
+  CodeDie with_attributes(Dwarf_Die die, CodeDie code) {
+    Dwarf_Attribute* attributes = nullptr;
+    Dwarf_Signed count = 0;
+    if (!found(dwarf_attrlist(die, &attributes, &count, &error_))) return code;
+    for (Dwarf_Attribute attribute : std::span(attributes, count)) read_attribute(attribute, code);
+    return code;
+  }
+
+  void collect(Dwarf_Die die, CodeDie around, size_t depth) {
+    if (depth > kDieDepthLimit) fail("DIEs nest deeper than the limit of {}", kDieDepthLimit);
+    ++dies_.total;
+    const Dwarf_Half tag = get(dwarf_tag, die);
+    if (depth == 0) around.line_program = with_attributes(die, {}).line_program;
+    if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
+      CodeDie& code = dies_.code.emplace_back(with_attributes(die, around));
+      code.offset = get(dwarf_dieoffset, die);
+      code.is_inlined_call = tag == DW_TAG_inlined_subroutine;
+      around.parent = dies_.code.size() - 1;
+    }
+    for (Dwarf_Die child = get(dwarf_child, die); child != nullptr; child = sibling_of(child)) {
+      collect(child, around, depth + 1);
+    }
+  }
+
+  std::unique_ptr<std::remove_pointer_t<Dwarf_Debug>, void (*)(Dwarf_Debug)> session_{
+      nullptr, close_session};
+  Dwarf_Error error_ = nullptr;
+  Dies dies_;
+};
+
+}  // namespace
+
+Dies read_dies_with_libdwarf(const ElfImage& image) {
+  const Descriptor file(memfd_create("cubin", MFD_CLOEXEC));
+  if (!file.valid()) fail_with_errno("cannot make a file in memory");
+  write_all(file.get(), image.relocated_file());
+  lseek(file.get(), 0, SEEK_SET);
+  return Walker().read(file.get());
+}
+
+}  // namespace plumbline::cubin

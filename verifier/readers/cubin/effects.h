@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/artifact.h"
+
+namespace plumbline::cubin {
+
+/// The kind of an instruction, from its first two bytes. These opcodes were seen to mean nothing
+/// else from sm_75 to sm_120; one that is missing only weakens the checks. A generic `ST` or
+/// `ATOM` is left out, since it may write local or shared memory.
+constexpr SiteKind instruction_kind(uint16_t first_bytes) {
+  switch (first_bytes & 0xfff) {
+    case 0x95c:  // BPT
+      return SiteKind::kTrap;
+    case 0x386:  // STG on sm_75
+    case 0x986:  // STG
+    case 0x3b5:  // UTMASTG
+    case 0x3b6:  // UTMAREDG
+    case 0x3a8:  // ATOMG on sm_75
+    case 0x3a9:  // ATOMG
+    case 0x9a3:  // ATOMG
+    case 0x9a8:  // ATOMG
+    case 0x98e:  // RED
+    case 0x9a6:  // REDG
+      return SiteKind::kWrite;
+    default:
+      return SiteKind::kOther;
+  }
+}
+
+}  // namespace plumbline::cubin

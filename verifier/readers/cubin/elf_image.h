@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plumbline::cubin {
+
+/// Every section of a cubin is at address 0, and only a relocation says which one an address is
+/// in. So after relocation the section's index is the upper half of an address, and an address in
+/// section 0 belongs to code that the linker removed.
+constexpr uint64_t address_in(uint64_t section, uint64_t offset) {
+  return (section << 32) + offset;
+}
+constexpr uint64_t section_of(uint64_t address) {
+  return address >> 32;
+}
+constexpr uint64_t offset_of(uint64_t address) {
+  return address & UINT32_MAX;
+}
+
+struct ElfSection {
+  std::string_view name;
+  uint32_t type = 0;
+  uint64_t file_offset = 0;
+  /// Relocated, in the debug sections that Plumbline reads.
+  std::string_view bytes;
+};
+
+struct FunctionSymbol {
+  std::string_view name;
+  bool is_kernel = false;
+  uint64_t section = 0;
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
+struct ElfNote {
+  uint32_t type = 0;
+  std::string_view description;
+};
+
+/// A cubin's sections and symbols. It points into the bytes that it was made from.
+class ElfImage {
+ public:
+  explicit ElfImage(std::string_view file);
+
+  uint8_t abi_version() const { return abi_version_; }
+  uint32_t flags() const { return flags_; }
+  const std::vector<ElfSection>& sections() const { return sections_; }
+  /// By section, then by offset; a symbol comes before those inside it.
+  const std::vector<FunctionSymbol>& functions() const { return functions_; }
+  /// Those of NVIDIA's tools.
+  const std::vector<ElfNote>& notes() const { return notes_; }
+
+  /// By exact name, as sm_100 and later have look-alike `.nv.merc.*` tables. Empty if absent.
+  std::string_view bytes_of(std::string_view section_name) const;
+
+  /// The file as an executable with its relocations applied and gone, for other libraries.
+  std::string relocated_file() const;
+
+ private:
+  class Parser;
+
+  std::string_view file_;
+  uint8_t abi_version_ = 0;
+  uint32_t flags_ = 0;
+  std::vector<ElfSection> sections_;
+  std::vector<FunctionSymbol> functions_;
+  std::vector<ElfNote> notes_;
+  std::deque<std::string> relocated_;
+};
+
+}  // namespace plumbline::cubin

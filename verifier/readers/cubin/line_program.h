@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "model/chain.h"
+
+/// DWARF line programs with NVIDIA's inline contexts, which no library decodes.
+namespace plumbline::cubin {
+
+/// The state that holds from `offset` to the next state's.
+struct LineState {
+  uint64_t offset = 0;
+  const SourcePath* file = nullptr;
+  uint32_t line = 0;
+  /// If inlined: the call site's index among the sequence's states, plus 1.
+  uint32_t caller = 0;
+  /// If inlined: the offset of the callee's linkage name in `.debug_str`.
+  uint64_t name_offset = 0;
+};
+
+struct LineSequence {
+  /// By rising offset. Of several at one offset the last describes the instruction; the others
+  /// are call sites.
+  std::vector<LineState> states;
+  uint64_t end = 0;
+};
+
+struct LineTable {
+  /// By code section. Sequences of code that the linker removed are left out.
+  std::map<uint64_t, LineSequence> sequences;
+  /// Each program's files, by the program's offset.
+  std::map<uint64_t, std::vector<const SourcePath*>> files;
+};
+
+/// `bytes` are relocated as ElfImage does it.
+LineTable read_line_table(std::string_view bytes, LocationPool& pool);
+
+/// Finds the state of each instruction of a sequence, for offsets that never fall.
+class StateFinder {
+ public:
+  explicit StateFinder(const LineTable& table, uint64_t section);
+
+  /// Null where the sequence says nothing.
+  const LineState* at(uint64_t offset);
+  /// Empty if the section has no sequence.
+  const std::vector<LineState>& states() const { return sequence_->states; }
+
+ private:
+  const LineSequence* sequence_;
+  size_t next_ = 0;
+};
+
+}  // namespace plumbline::cubin

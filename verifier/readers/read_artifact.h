@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/artifact.h"
+
+namespace plumbline {
+
+struct ReadOptions {
+  /// Read a cubin's DIEs with a second library too, and note any difference as an irregularity.
+  bool cross_check = false;
+};
+
+/// The kind of a file comes from its content. Errors name `path`.
+Artifact read_artifact(const std::string& path, const ReadOptions& options);
+Artifact read_artifact(const std::string& path, std::string_view bytes, const ReadOptions& options);
+
+}  // namespace plumbline
