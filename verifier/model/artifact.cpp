@@ -80,6 +80,19 @@ std::vector<Chain> possible_chains(const Function& function, const Site& site) {
   return chains;
 }
 
+std::vector<const Site*> effect_instructions(const Function& function, SiteKind kind) {
+  std::vector<const Site*> effects;
+  bool in_prologue = true;
+  for (const Site& site : function.sites) {
+    in_prologue = in_prologue && site.chain == function.sites.front().chain &&
+                  !site.mapped_operation.has_value();
+    const bool is_stack_check = in_prologue && site.kind == SiteKind::kTrap;
+    if (is_stack_check) in_prologue = false;
+    if (site.kind == kind && !is_stack_check) effects.push_back(&site);
+  }
+  return effects;
+}
+
 std::vector<const Chain*> distinct_chains(const Function& function) {
   std::vector<const Chain*> chains;
   std::unordered_set<const Chain*> seen;

@@ -71,8 +71,9 @@ struct Site {
   uint64_t begin = 0;
   uint64_t end = 0;
 
-  bool is_effect_instruction() const { return kind == SiteKind::kWrite || kind == SiteKind::kTrap; }
   size_t instruction_count() const { return (end - begin) / kInstructionSize; }
+  /// Whether ptxas wrote a row for just this code. If not, some of it may have inherited the row.
+  bool has_own_row() const { return starts_row && (mapped_operation || instruction_count() == 1); }
 };
 
 /// An inlined call in a full-mode cubin. Its range is the hull of the call's instructions, so it
@@ -176,6 +177,9 @@ Capabilities capabilities(const Artifact& artifact, const Function& function);
 /// The chains that a site may have. In full mode these are its row's frame in the function itself
 /// and in each scope that covers it, and most never existed; otherwise there is one, or none.
 std::vector<Chain> possible_chains(const Function& function, const Site& site);
+
+/// The function's writes or traps, less the stack check that -O0 puts in the prologue.
+std::vector<const Site*> effect_instructions(const Function& function, SiteKind kind);
 
 /// Each different chain of the function's sites, in order of first use.
 std::vector<const Chain*> distinct_chains(const Function& function);

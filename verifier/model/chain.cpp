@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/files.h"
 
 namespace plumbline {
 
@@ -52,8 +53,7 @@ const SourcePath* LocationPool::path(std::string_view text) {
 }
 
 const SourcePath* LocationPool::path(std::string_view directory, std::string_view name) {
-  if (directory.empty() || name.starts_with('/')) return path(name);
-  return path(fmt::format("{}{}{}", directory, directory.ends_with('/') ? "" : "/", name));
+  return path(path_under(directory, name));
 }
 
 const Subprogram* LocationPool::subprogram(Subprogram subprogram) {

@@ -56,6 +56,10 @@ TemporaryDirectory::~TemporaryDirectory() {
   fs::remove_all(path_, ignored);
 }
 
+std::string path_under(std::string_view directory, std::string_view path) {
+  return fs::path(directory) / path;
+}
+
 std::string read_text_file(const std::string& path) {
   const MappedFile file(path, kTextFileLimit);
   std::string_view text = file.bytes();

@@ -57,6 +57,9 @@ constexpr size_t kMebibyte = size_t{1} << 20;
 constexpr size_t kTextFileLimit = 64 * kMebibyte;
 constexpr size_t kBinaryFileLimit = 2048 * kMebibyte;
 
+/// `path` as seen from `directory`, which may be empty. An absolute path stays as it is.
+std::string path_under(std::string_view directory, std::string_view path);
+
 /// A text file without its UTF-8 byte order mark.
 std::string read_text_file(const std::string& path);
 

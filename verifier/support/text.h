@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,12 +27,13 @@ std::string wrap(std::string_view text, std::string_view indent, size_t width = 
 /// "1 row", "2 rows".
 std::string counted(size_t count, std::string_view noun);
 
-template <typename Strings>
-std::string join(const Strings& strings, std::string_view separator) {
+/// What `text_of` gives for each item, with `separator` between.
+template <typename Items, typename TextOf = std::identity>
+std::string join(const Items& items, std::string_view separator, const TextOf& text_of = {}) {
   std::string joined;
   std::string_view gap;
-  for (const auto& text : strings) {
-    joined.append(gap).append(text);
+  for (const auto& item : items) {
+    joined.append(gap).append(std::invoke(text_of, item));
     gap = separator;
   }
   return joined;

@@ -6,11 +6,8 @@ namespace plumbline::tileir {
 namespace {
 
 template <typename Items, typename Print>
-std::string list_of(const Items& items, const Print& print, std::string_view separator = ", ") {
-  std::vector<std::string> texts;
-  texts.reserve(items.size());
-  for (const auto& item : items) texts.push_back(print(item));
-  return join(texts, separator);
+std::string list_of(const Items& items, const Print& print) {
+  return join(items, ", ", print);
 }
 
 std::string extent(int64_t number) {
@@ -66,7 +63,7 @@ class Printer {
     if (whole.kind == TypeKind::kFunction) {
       return fmt::format("({}) -> ({})", types(whole.parameters), types(whole.results));
     }
-    std::string inside = list_of(whole.shape, extent, "x");
+    std::string inside = join(whole.shape, "x", extent);
     if (!inside.empty()) inside += info.level == 2 ? "x" : " of ";
     inside += type(whole.element);
     if (!whole.strides.empty()) inside += ", strides=[" + list_of(whole.strides, extent) + "]";
@@ -120,9 +117,7 @@ class Printer {
   }
 
   std::string bytes(ConstantId id) const {
-    return "0x" + list_of(module_.constants[id],
-                          [](char byte) { return fmt::format("{:02x}", static_cast<uint8_t>(byte)); },
-                          "");
+    return "0x" + join(module_.constants[id], "", [](char byte) { return fmt::format("{:02x}", static_cast<uint8_t>(byte)); });
   }
 
   static std::string number_field(const FieldSpec& spec, uint64_t number) {

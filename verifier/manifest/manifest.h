@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/artifact.h"
+
+/// What a compiler promises about its output. docs/manifests.md describes the file.
+namespace plumbline {
+
+constexpr uint32_t kManifestSchemaVersion = 1;
+
+/// Only the fields that are there are compared.
+struct FramePattern {
+  /// `"..."`: any run of frames, or none.
+  bool is_gap = false;
+  /// The `"function: text"` that the other fields were resolved from, if any.
+  std::string anchor;
+  std::optional<std::string> subprogram;
+  std::optional<std::string> linkage_name;
+  /// A normal path, matched by its trailing components.
+  std::optional<std::string> file;
+  std::optional<uint32_t> line;
+  std::optional<uint32_t> column;
+  std::optional<uint32_t> definition_line;
+
+  bool operator==(const FramePattern&) const = default;
+};
+
+/// Innermost first.
+using ChainPattern = std::vector<FramePattern>;
+
+struct ManifestEntry {
+  /// Where it stands in the file: `kernels[0].expect[2]`.
+  std::string place;
+  /// An operation's name or a kind. Empty selects every site.
+  std::string op;
+  /// The kind that `op` is or belongs to.
+  SiteKind kind = SiteKind::kOther;
+  std::optional<Literal> value;
+  bool exact = false;
+  bool may_vanish = false;
+  std::vector<ChainPattern> chains;
+
+  /// "store", "constant 128" or just "operation".
+  std::string selection() const;
+};
+
+struct ManifestKernel {
+  std::string name;
+  std::vector<ManifestEntry> expect;
+};
+
+struct Manifest {
+  std::string path;
+  /// The directory that `sources` are relative to.
+  std::string root;
+  std::vector<std::string> sources;
+  std::vector<ManifestKernel> kernels;
+};
+
+/// Reads a manifest and resolves its anchors. `source_root` may be empty. Errors name the file and
+/// the place in it.
+Manifest read_manifest(const std::string& path, const std::string& source_root);
+
+/// JSON with one chain a line, to be read in a diff.
+std::string write_manifest(const Manifest& manifest);
+
+}  // namespace plumbline

@@ -1,0 +1,95 @@
+#include "manifest/pattern.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "source/source_file.h"
+
+namespace plumbline {
+namespace {
+
+constexpr double kOtherNameOrFile = 2;
+constexpr double kFrameAddedOrLost = 3;
+
+/// From 1 to 2, rising with the gap.
+double number_distance(std::optional<uint32_t> wanted, std::optional<uint32_t> actual) {
+  if (!wanted || !actual || wanted == actual) return 0;
+  return 2 - 1 / std::abs(static_cast<double>(*wanted) - *actual);
+}
+
+}  // namespace
+
+PatternMatcher::PatternMatcher(const Function* earlier) {
+  if (earlier == nullptr) return;
+  for (const Chain* chain : distinct_chains(*earlier)) {
+    for (const Frame* frame : frames_of(chain)) {
+      definitions_.emplace(frame->subprogram->linkage_name, frame->subprogram);
+    }
+  }
+}
+
+double PatternMatcher::distance(const FramePattern& pattern, const Frame& frame) const {
+  static const Subprogram unnamed;
+  const Subprogram* subprogram = frame.subprogram != nullptr ? frame.subprogram : &unnamed;
+  if (subprogram->file == nullptr) {
+    const auto defined = definitions_.find(subprogram->linkage_name);
+    if (defined != definitions_.end()) subprogram = defined->second;
+  }
+  double total = number_distance(pattern.line, frame.line);
+  total += number_distance(pattern.column, frame.column) / 4;
+  if (subprogram->file != nullptr) {
+    total += number_distance(pattern.definition_line, subprogram->line) / 2;
+  }
+  if (pattern.subprogram && *pattern.subprogram != subprogram->name &&
+      *pattern.subprogram != plain_function_name(subprogram->name)) {
+    total += kOtherNameOrFile;
+  }
+  if (pattern.linkage_name && *pattern.linkage_name != subprogram->linkage_name) total += 1;
+  if (pattern.file && !share_trailing_components(*pattern.file, frame.file->normal)) {
+    total += kOtherNameOrFile;
+  }
+  return total;
+}
+
+bool PatternMatcher::matches(const ChainPattern& pattern, const Chain* chain) const {
+  // As in a glob: after a mismatch, the latest gap takes one more frame.
+  auto next = pattern.begin();
+  auto after_gap = pattern.begin();
+  const Chain* gap_end = nullptr;
+  while (chain != nullptr) {
+    if (next != pattern.end() && next->is_gap) {
+      after_gap = ++next;
+      gap_end = chain;
+    } else if (next != pattern.end() && next->line.value_or(chain->frame.line) == chain->frame.line &&
+               distance(*next, chain->frame) == 0) {
+      ++next;
+      chain = chain->caller;
+    } else if (gap_end != nullptr) {
+      next = after_gap;
+      chain = gap_end = gap_end->caller;
+    } else {
+      return false;
+    }
+  }
+  return std::all_of(next, pattern.end(), [](const FramePattern& rest) { return rest.is_gap; });
+}
+
+double PatternMatcher::distance(const ChainPattern& pattern, const Chain* chain) const {
+  // Edit distance; `row[i]` is that of the patterns so far from the first i frames.
+  const std::vector<const Frame*> frames = frames_of(chain);
+  std::vector<double> row(frames.size() + 1);
+  for (size_t taken = 1; taken < row.size(); ++taken) row[taken] = row[taken - 1] + kFrameAddedOrLost;
+  for (const FramePattern& wanted : pattern) {
+    const double step = wanted.is_gap ? 0 : kFrameAddedOrLost;
+    const std::vector<double> above = row;
+    row[0] += step;
+    for (size_t taken = 1; taken < row.size(); ++taken) {
+      row[taken] = std::min({above[taken] + step, row[taken - 1] + step,
+                             above[taken - 1] + distance(wanted, *frames[taken - 1])});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace plumbline

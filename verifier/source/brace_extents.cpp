@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+
+#include "source/extents.h"
+#include "source/tokens.h"
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+/// The tokens between a `{` and the statement or brace before it.
+using Heading = std::span<const Token>;
+
+/// Words that take parentheses in a heading, and name no function.
+constexpr auto kCppAttributes = std::to_array<std::string_view>(
+    {"__launch_bounds__", "__cluster_dims__", "__maxnreg__", "__attribute__", "__declspec",
+     "__align__", "alignas", "decltype", "requires", "noexcept"});
+constexpr auto kCppStatements =
+    std::to_array<std::string_view>({"if", "else", "for", "while", "switch", "catch", "return", "case"});
+
+/// Empty if the heading is not a function's.
+std::string cpp_function_name(Heading heading) {
+  int open = 0;
+  int angles = 0;
+  for (size_t at = 0; at < heading.size(); ++at) {
+    const std::string_view text = heading[at].text;
+    if (open == 0 && text == "operator" && at + 1 < heading.size()) {
+      std::string name = "operator" + std::string(heading[++at].text);
+      while (++at < heading.size() && heading[at].text != "(") name += heading[at].text;
+      return name;
+    }
+    if (open == 0 && text == "<") ++angles;
+    if (open == 0 && text == ">" && angles > 0) --angles;
+    if (open == 0 && angles == 0) {
+      if (text == "=" || contains(kCppStatements, text)) return "";
+      if (text == "(" && at > 0 && heading[at - 1].is_word() &&
+          !contains(kCppAttributes, heading[at - 1].text)) {
+        // A call with a lambda among its arguments is still open at the brace.
+        int balance = 0;
+        for (const Token& token : heading) balance += token.bracket_step();
+        return balance == 0 ? std::string(heading[at - 1].text) : "";
+      }
+    }
+    open += heading[at].bracket_step();
+  }
+  return "";
+}
+
+std::string rust_function_name(Heading heading) {
+  for (size_t at = 0; at + 1 < heading.size(); ++at) {
+    if (heading[at].text == "fn" && heading[at + 1].is_word()) {
+      return std::string(heading[at + 1].text);
+    }
+  }
+  return "";
+}
+
+/// Braces in a parameter list or in angle brackets open no body: `T t = {}`, `Tile<f32, {[4]}>`.
+bool is_inside_heading(Heading before) {
+  const auto opens_bracket = [](const Token& token) { return token.bracket_step() > 0; };
+  if (before.empty() || std::ranges::none_of(before, opens_bracket)) return false;
+  const std::string_view previous = before.back().text;
+  return previous == "," || previous == "<" || previous == "=";
+}
+
+std::vector<FunctionExtent> brace_extents(std::string_view code, std::string (*name_of)(Heading)) {
+  struct OpenBrace {
+    /// Empty if the braces are no function's body.
+    FunctionExtent function;
+    /// Where the heading goes on from, if the braces are part of it.
+    std::optional<size_t> heading_start;
+    int brackets_outside;
+  };
+  const std::vector<Token> tokens = tokens_of(code, false);
+  std::vector<FunctionExtent> extents;
+  std::vector<OpenBrace> open;
+  size_t start = 0;
+  int brackets = 0;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    if (token.text == "{") {
+      const Heading heading = Heading(tokens).subspan(start, at - start);
+      open.push_back(is_inside_heading(heading)
+                         ? OpenBrace{{}, start, brackets}
+                         : OpenBrace{{name_of(heading), tokens[start].offset}, {}, brackets});
+      brackets = 0;
+      start = at + 1;
+    } else if (token.text == "}" && !open.empty()) {
+      OpenBrace& closed = open.back();
+      closed.function.last = token.offset;
+      if (!closed.function.name.empty()) extents.push_back(closed.function);
+      brackets = closed.brackets_outside;
+      start = closed.heading_start.value_or(at + 1);
+      open.pop_back();
+    } else if (token.text == ";" && brackets <= 0) {
+      start = at + 1;
+    } else {
+      brackets += token.bracket_step();
+    }
+  }
+  return extents;
+}
+
+}  // namespace
+
+std::vector<FunctionExtent> cpp_extents(std::string_view code) {
+  return brace_extents(code, cpp_function_name);
+}
+
+std::vector<FunctionExtent> rust_extents(std::string_view code) {
+  return brace_extents(code, rust_function_name);
+}
+
+}  // namespace plumbline

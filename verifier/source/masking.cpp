@@ -1,0 +1,127 @@
+#include "source/masking.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+class Masker {
+ public:
+  Masker(std::string_view text, Language language)
+      : text_(text), language_(language), masked_(text) {}
+
+  std::string mask() && {
+    for (size_t at = 0; at < text_.size();) {
+      if (const size_t end = comment_end(at); end > at) {
+        for (; at < end; ++at) masked_[at] = text_[at] == '\n' ? '\n' : ' ';
+      } else if (const size_t close = string_end(at); close > at) {
+        for (; at < close; ++at) masked_[at] = '"';
+      } else {
+        ++at;
+      }
+    }
+    return std::move(masked_);
+  }
+
+ private:
+  bool has(size_t at, std::string_view word) const { return text_.substr(at).starts_with(word); }
+
+  size_t after(std::string_view word, size_t from) const {
+    const size_t found = text_.find(word, from);
+    return found == std::string_view::npos ? text_.size() : found + word.size();
+  }
+
+  size_t line_end(size_t at) const {
+    size_t end = std::min(text_.find('\n', at), text_.size());
+    while (language_ == Language::kCpp && end < text_.size() && text_[end - 1] == '\\') {
+      end = std::min(text_.find('\n', end + 1), text_.size());
+    }
+    return end;
+  }
+
+  /// `at` itself if no comment starts there.
+  size_t comment_end(size_t at) const {
+    if (text_[at] == '#' && language_ != Language::kRust) return line_end(at);
+    if (language_ == Language::kPython) return at;
+    if (has(at, "//")) return line_end(at);
+    if (!has(at, "/*")) return at;
+    if (language_ == Language::kCpp) return after("*/", at + 2);
+    size_t open = 0;  // Rust's block comments nest.
+    while (at < text_.size()) {
+      const bool opens = has(at, "/*");
+      const bool closes = has(at, "*/");
+      at += opens || closes ? 2 : 1;
+      if (opens) ++open;
+      if (closes && --open == 0) break;
+    }
+    return at;
+  }
+
+  size_t quoted_end(size_t at, std::string_view quote, bool spans_lines) const {
+    for (at += quote.size(); at < text_.size(); at += text_[at] == '\\' ? 2 : 1) {
+      if (has(at, quote)) return at + quote.size();
+      if (text_[at] == '\n' && !spans_lines) return at;
+    }
+    return text_.size();
+  }
+
+  /// `at` itself if no string starts there.
+  size_t string_end(size_t at) const {
+    if (language_ == Language::kPython) {
+      if (has(at, "'''") || has(at, R"(""")")) return quoted_end(at, text_.substr(at, 3), true);
+    } else if (const size_t end = raw_string_end(at); end > at) {
+      return end;
+    }
+    if (text_[at] == '"') return quoted_end(at, "\"", language_ == Language::kRust);
+    return text_[at] == '\'' && opens_character(at) ? quoted_end(at, "'", false) : at;
+  }
+
+  size_t raw_string_end(size_t at) const {
+    if (language_ == Language::kCpp && has(at, "R\"")) {
+      const std::string_view rest = text_.substr(at + 2, 17);
+      return after(")" + std::string(rest.substr(0, rest.find('('))) + '"', at + 2);
+    }
+    if (language_ != Language::kRust || text_[at] != 'r') return at;
+    const size_t quote = text_.find_first_not_of('#', at + 1);
+    if (quote == std::string_view::npos || text_[quote] != '"') return at;
+    return after('"' + std::string(quote - at - 1, '#'), quote + 1);
+  }
+
+  /// Not a Rust lifetime, nor the separator in C++'s 1'000.
+  bool opens_character(size_t at) const {
+    if (language_ == Language::kPython) return true;
+    if (has(at, "'\\")) return true;
+    const bool in_number = at > 0 && std::isxdigit(static_cast<unsigned char>(text_[at - 1])) != 0;
+    return at + 2 < text_.size() && text_[at + 2] == '\'' && !(in_number && language_ == Language::kCpp);
+  }
+
+  std::string_view text_;
+  Language language_;
+  std::string masked_;
+};
+
+}  // namespace
+
+Language language_of(std::string_view path) {
+  constexpr auto kCpp = std::to_array<std::string_view>(
+      {"cu", "cuh", "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "inl", "inc"});
+  const std::string_view extension = path.substr(path.rfind('.') + 1);
+  if (extension == "py") return Language::kPython;
+  if (extension == "rs") return Language::kRust;
+  return contains(kCpp, extension) ? Language::kCpp : Language::kUnknown;
+}
+
+std::string mask_non_code(std::string_view text, Language language) {
+  return Masker(text, language).mask();
+}
+
+bool is_identifier_byte(char byte) {
+  const auto value = static_cast<unsigned char>(byte);
+  return value >= 0x80 || byte == '_' || std::isalnum(value) != 0;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace plumbline {
+
+enum class Language : uint8_t { kUnknown, kPython, kCpp, kRust };
+
+/// By the file name's extension.
+Language language_of(std::string_view path);
+
+/// `text` with comments and preprocessor lines turned to spaces and each string to a run of `"`,
+/// so that what is left can be scanned for structure. Offsets stay. Newlines stay too, but for
+/// those inside a string. Lines of `text` end in LF.
+std::string mask_non_code(std::string_view text, Language language);
+
+/// Any byte of a UTF-8 sequence counts.
+bool is_identifier_byte(char byte);
+
+}  // namespace plumbline

@@ -1,0 +1,50 @@
+#include "source/source_finder.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "model/chain.h"
+#include "source/masking.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace plumbline {
+
+SourceFinder::SourceFinder(std::string root, std::string listed_root,
+                           std::vector<std::string> listed)
+    : root_(std::move(root)), listed_root_(std::move(listed_root)), listed_(std::move(listed)) {
+  std::ranges::stable_sort(listed_, std::greater(), &std::string::size);
+}
+
+std::vector<std::string> SourceFinder::candidates(const std::string& path) const {
+  std::vector<std::string> paths;
+  for (const std::string& source : listed_) {
+    if (share_trailing_components(source, path)) paths.push_back(path_under(listed_root_, source));
+  }
+  if (!root_.empty()) {
+    size_t start = path.starts_with('/') ? 1 : 0;
+    do {
+      paths.push_back(path_under(root_, path.substr(start)));
+      start = path.find('/', start) + 1;
+    } while (start != 0);
+  }
+  paths.push_back(path);
+  return paths;
+}
+
+const SourceFile* SourceFinder::find(const std::string& path) {
+  const auto [entry, is_new] = found_.try_emplace(path);
+  if (!is_new || language_of(path) == Language::kUnknown) return entry->second.get();
+  for (const std::string& candidate : candidates(path)) {
+    try {
+      entry->second = std::make_unique<SourceFile>(candidate, read_text_file(candidate));
+      break;
+    } catch (const Error&) {
+      continue;  // Most candidates do not exist.
+    }
+  }
+  return entry->second.get();
+}
+
+}  // namespace plumbline

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "source/source_file.h"
+
+namespace plumbline {
+
+/// Finds the files that artifacts name, which may have been built in another checkout.
+class SourceFinder {
+ public:
+  /// `root` may be empty. `listed` are the paths of a manifest's sources, under `listed_root`.
+  explicit SourceFinder(std::string root, std::string listed_root = "",
+                        std::vector<std::string> listed = {});
+
+  /// Tries the listed source that ends as `path` does, then the longest end of `path` that is
+  /// under the root, then `path` itself. Null if there is none. Only files named as source code
+  /// are opened, so that an artifact cannot draw any other file into a report.
+  const SourceFile* find(const std::string& path);
+
+ private:
+  std::vector<std::string> candidates(const std::string& path) const;
+
+  std::string root_;
+  std::string listed_root_;
+  std::vector<std::string> listed_;
+  std::map<std::string, std::unique_ptr<SourceFile>> found_;
+};
+
+}  // namespace plumbline
