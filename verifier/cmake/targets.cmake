@@ -8,3 +8,13 @@ function(plumbline_library folder)
   target_include_directories(plumbline_${folder} PUBLIC "${PLUMBLINE_VERIFIER_DIR}")
   target_link_libraries(plumbline_${folder} ${ARGN})
 endfunction()
+
+# Lets `target` include "<name of file>.inc", which lists the file's bytes.
+function(plumbline_embed target file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  file(READ "${file}" digits HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  cmake_path(GET file FILENAME name)
+  file(CONFIGURE OUTPUT "embedded/${name}.inc" CONTENT "${bytes}\n")
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+endfunction()

@@ -33,9 +33,10 @@ std::vector<Occurrence> occurrences(std::string_view function, std::string_view 
 
 FramePattern resolve_anchor(const std::string& anchor, std::span<const ListedSource> sources) {
   const size_t separator = anchor.find(kSeparator);
-  const std::string_view text = separator == std::string::npos
-                                    ? std::string_view()
-                                    : std::string_view(anchor).substr(separator + kSeparator.size());
+  const std::string_view text =
+      separator == std::string::npos
+          ? std::string_view()
+          : std::string_view(anchor).substr(separator + kSeparator.size());
   if (separator == 0 || trim(text).empty()) {
     fail(R"("{}" is neither "function: text" nor "...")", anchor);
   }
@@ -53,7 +54,8 @@ FramePattern resolve_anchor(const std::string& anchor, std::span<const ListedSou
          found[0].source->name, found[0].line, found[1].source->name, found[1].line);
   }
   if (occurrences(function, "", sources).empty()) {
-    fail(R"(the anchor "{}" does not resolve: the sources define no function {})", anchor, function);
+    fail(R"(the anchor "{}" does not resolve: the sources define no function {})", anchor,
+         function);
   }
   fail(R"(the anchor "{}" does not resolve: no line of {} holds the text)", anchor, function);
 }

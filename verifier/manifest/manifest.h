@@ -29,6 +29,9 @@ struct FramePattern {
   bool operator==(const FramePattern&) const = default;
 };
 
+/// Every field that the frame has.
+FramePattern fields_of(const Frame& frame);
+
 /// Innermost first.
 using ChainPattern = std::vector<FramePattern>;
 

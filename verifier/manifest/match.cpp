@@ -45,7 +45,8 @@ class FunctionMatcher {
                         (!entry.value && effect_of(entry.kind) != SiteKind::kOther);
     if (!outcome.checkable) return outcome;
     const std::vector<const Site*> sites = select(entry);
-    outcome.selected_sites = sites.size();
+    outcome.selects_nothing = can_.operations && sites.empty();
+    if (outcome.selects_nothing) return outcome;
     outcome.selected = different_chains(sites);
     for (const ChainPattern& pattern : entry.chains) {
       if (std::ranges::any_of(outcome.selected, [&](const SiteChain& candidate) {
@@ -80,7 +81,8 @@ class FunctionMatcher {
     for (const Site* site : sites) {
       for (const Chain& chain : possible_chains(function_, *site)) {
         // A limitation may ask whether the site had a row of its own, so keep one of each sort.
-        if (seen.emplace(site->chain, chain.frame.subprogram, chain.caller, site->has_own_row()).second) {
+        if (seen.emplace(site->chain, chain.frame.subprogram, chain.caller, site->has_own_row())
+                .second) {
           chains.push_back({site, chain});
         }
       }
@@ -91,9 +93,11 @@ class FunctionMatcher {
   std::optional<Chain> nearest_chain(const ChainPattern& pattern,
                                      const std::vector<SiteChain>& candidates) const {
     if (candidates.empty()) return std::nullopt;
-    return std::ranges::min(candidates, {}, [&](const SiteChain& candidate) {
-             return matcher_.distance(pattern, &candidate.chain);
-           }).chain;
+    return std::ranges::min(candidates, {},
+                            [&](const SiteChain& candidate) {
+                              return matcher_.distance(pattern, &candidate.chain);
+                            })
+        .chain;
   }
 
   /// The entries whose chains a site of `entry` may have. A cubin does not tell a store's write
@@ -124,8 +128,8 @@ class FunctionMatcher {
   bool is_write_of_another_operation(const ManifestEntry& entry, const Chain& chain) const {
     if (earlier_ == nullptr || effect_of(entry.kind) != SiteKind::kWrite) return false;
     return std::ranges::any_of(earlier_->sites, [&](const Site& operation) {
-      return effect_of(operation.kind) == SiteKind::kWrite && !selects_operation(entry, operation) &&
-             same_positions(&chain, operation.chain);
+      return effect_of(operation.kind) == SiteKind::kWrite &&
+             !selects_operation(entry, operation) && same_positions(&chain, operation.chain);
     });
   }
 
@@ -174,9 +178,11 @@ class FunctionMatcher {
       }
     }
     if (earlier_ != nullptr && effect_of(entry.kind) == SiteKind::kWrite) {
-      std::ranges::copy_if(earlier_->sites, std::back_inserter(allowed), [&](const Site& operation) {
-        return effect_of(operation.kind) == SiteKind::kWrite && !selects_operation(entry, operation);
-      });
+      std::ranges::copy_if(earlier_->sites, std::back_inserter(allowed),
+                           [&](const Site& operation) {
+                             return effect_of(operation.kind) == SiteKind::kWrite &&
+                                    !selects_operation(entry, operation);
+                           });
     }
     return allowed;
   }
@@ -184,9 +190,11 @@ class FunctionMatcher {
   std::vector<Site> promised_by(const ManifestEntry& entry, const ChainPattern& pattern) {
     std::vector<Site> promised;
     if (earlier_ != nullptr) {
-      std::ranges::copy_if(earlier_->sites, std::back_inserter(promised), [&](const Site& operation) {
-        return selects_operation(entry, operation) && matcher_.matches(pattern, operation.chain);
-      });
+      std::ranges::copy_if(earlier_->sites, std::back_inserter(promised),
+                           [&](const Site& operation) {
+                             return selects_operation(entry, operation) &&
+                                    matcher_.matches(pattern, operation.chain);
+                           });
     } else if (const Chain* chain = can_.optimised ? chain_from(pattern) : nullptr) {
       promised.push_back({.chain = chain, .kind = entry.kind, .op = entry.op});
     }
@@ -225,7 +233,8 @@ class FunctionMatcher {
 
 }  // namespace
 
-bool names_function(const ManifestKernel& kernel, const Function& function, const Function* earlier) {
+bool names_function(const ManifestKernel& kernel, const Function& function,
+                    const Function* earlier) {
   return function.is_named(kernel.name) || (earlier != nullptr && earlier->is_named(kernel.name));
 }
 

@@ -32,7 +32,8 @@ struct EntryOutcome {
   const ManifestEntry* entry = nullptr;
   /// False if the function cannot tell the entry's sites from others.
   bool checkable = true;
-  size_t selected_sites = 0;
+  /// No operation fits the entry, so its chains are not listed as missing.
+  bool selects_nothing = false;
   /// The different chains of the selected sites.
   std::vector<SiteChain> selected;
   size_t chains_found = 0;
@@ -50,6 +51,7 @@ std::vector<EntryOutcome> match_manifest(const Manifest& manifest, const Artifac
                                          LocationPool& scratch);
 
 /// Whether the kernel's name means `function`, by its own names or those it had earlier.
-bool names_function(const ManifestKernel& kernel, const Function& function, const Function* earlier);
+bool names_function(const ManifestKernel& kernel, const Function& function,
+                    const Function* earlier);
 
 }  // namespace plumbline

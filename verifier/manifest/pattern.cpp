@@ -61,7 +61,8 @@ bool PatternMatcher::matches(const ChainPattern& pattern, const Chain* chain) co
     if (next != pattern.end() && next->is_gap) {
       after_gap = ++next;
       gap_end = chain;
-    } else if (next != pattern.end() && next->line.value_or(chain->frame.line) == chain->frame.line &&
+    } else if (next != pattern.end() &&
+               next->line.value_or(chain->frame.line) == chain->frame.line &&
                distance(*next, chain->frame) == 0) {
       ++next;
       chain = chain->caller;
@@ -79,7 +80,8 @@ double PatternMatcher::distance(const ChainPattern& pattern, const Chain* chain)
   // Edit distance; `row[i]` is that of the patterns so far from the first i frames.
   const std::vector<const Frame*> frames = frames_of(chain);
   std::vector<double> row(frames.size() + 1);
-  for (size_t taken = 1; taken < row.size(); ++taken) row[taken] = row[taken - 1] + kFrameAddedOrLost;
+  for (size_t taken = 1; taken < row.size(); ++taken)
+    row[taken] = row[taken - 1] + kFrameAddedOrLost;
   for (const FramePattern& wanted : pattern) {
     const double step = wanted.is_gap ? 0 : kFrameAddedOrLost;
     const std::vector<double> above = row;

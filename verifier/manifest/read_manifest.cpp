@@ -114,15 +114,10 @@ class ManifestReader {
 
 }  // namespace
 
-std::string ManifestEntry::selection() const {
-  if (value) return (op.empty() ? "constant" : op) + " " + to_string(*value);
-  return op.empty() ? "operation" : op;
-}
-
 Manifest read_manifest(const std::string& path, const std::string& source_root) {
-  Manifest manifest{
-      .path = path,
-      .root = source_root.empty() ? std::filesystem::path(path).parent_path().string() : source_root};
+  Manifest manifest{.path = path,
+                    .root = source_root.empty() ? std::filesystem::path(path).parent_path().string()
+                                                : source_root};
   const std::string text = read_text_file(path);
   within(path, [&] { ManifestReader(manifest).read(JsonInput::parse(text)); });
   return manifest;

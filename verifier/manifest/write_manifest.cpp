@@ -1,8 +1,7 @@
-#include <cmath>
-
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "manifest/json_forms.h"
 #include "manifest/manifest.h"
 #include "support/json.h"
 #include "support/text.h"
@@ -18,27 +17,17 @@ std::string frame_text(const FramePattern& frame) {
   if (frame.is_gap) return json_string("...");
   if (!frame.anchor.empty()) return json_string(frame.anchor);
   std::vector<std::string> fields;
-  const auto add = [&](std::string_view key, const auto& value) {
-    if (value) fields.push_back(fmt::format("\"{}\": {}", key, to_text(Json(*value), -1)));
-  };
-  add("subprogram", frame.subprogram);
-  add("linkage_name", frame.linkage_name);
-  add("file", frame.file);
-  add("line", frame.line);
-  add("column", frame.column);
-  add("definition_line", frame.definition_line);
+  const Json all = frame_json(frame);
+  for (const auto& [key, value] : all.items()) {
+    if (!value.is_null()) fields.push_back(fmt::format("\"{}\": {}", key, to_text(value, -1)));
+  }
   return "{" + join(fields, ", ") + "}";
 }
 
 std::string entry_text(const ManifestEntry& entry) {
   std::string text = "    {";
   if (!entry.op.empty()) text += fmt::format("\"op\": {}, ", json_string(entry.op));
-  if (entry.value) {
-    const auto* real = std::get_if<double>(&*entry.value);
-    const std::string number = to_string(*entry.value);
-    text += fmt::format("\"value\": {}, ",
-                        real == nullptr || std::isfinite(*real) ? number : json_string(number));
-  }
+  if (entry.value) text += fmt::format("\"value\": {}, ", to_text(literal_json(*entry.value), -1));
   if (entry.exact) text += "\"exact\": true, ";
   if (entry.may_vanish) text += "\"may_vanish\": true, ";
   std::vector<std::string> chains;

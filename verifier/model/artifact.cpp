@@ -1,7 +1,7 @@
 #include "model/artifact.h"
 
 #include <array>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace plumbline {
 namespace {
@@ -93,20 +93,36 @@ std::vector<const Site*> effect_instructions(const Function& function, SiteKind 
   return effects;
 }
 
+std::vector<SitesOfChain> sites_by_chain(const Function& function) {
+  std::vector<SitesOfChain> groups;
+  std::unordered_map<const Chain*, size_t> positions;
+  for (const Site& site : function.sites) {
+    if (site.chain == nullptr) continue;
+    const auto [position, is_new] = positions.emplace(site.chain, groups.size());
+    if (is_new) groups.push_back({site.chain});
+    groups[position->second].sites.push_back(&site);
+  }
+  return groups;
+}
+
 std::vector<const Chain*> distinct_chains(const Function& function) {
   std::vector<const Chain*> chains;
-  std::unordered_set<const Chain*> seen;
-  for (const Site& site : function.sites) {
-    if (site.chain != nullptr && seen.insert(site.chain).second) chains.push_back(site.chain);
-  }
+  for (const SitesOfChain& group : sites_by_chain(function)) chains.push_back(group.chain);
   return chains;
 }
 
+std::string_view without_arch_suffix(std::string_view arch) {
+  return arch.substr(0, arch.size() - (arch.ends_with('a') || arch.ends_with('f') ? 1 : 0));
+}
+
+bool is_arch_name(std::string_view text) {
+  const std::string_view plain = without_arch_suffix(text);
+  return plain.starts_with("sm_") && plain.size() > 3 &&
+         plain.find_first_not_of("0123456789", 3) == std::string_view::npos;
+}
+
 bool arch_matches(std::string_view arch, std::string_view wanted) {
-  if (arch.ends_with('a') || arch.ends_with('f')) {
-    if (arch.substr(0, arch.size() - 1) == wanted) return true;
-  }
-  return arch == wanted;
+  return arch == wanted || without_arch_suffix(arch) == wanted;
 }
 
 }  // namespace plumbline

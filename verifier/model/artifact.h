@@ -181,9 +181,19 @@ std::vector<Chain> possible_chains(const Function& function, const Site& site);
 /// The function's writes or traps, less the stack check that -O0 puts in the prologue.
 std::vector<const Site*> effect_instructions(const Function& function, SiteKind kind);
 
+struct SitesOfChain {
+  const Chain* chain = nullptr;
+  std::vector<const Site*> sites;
+};
+
 /// Each different chain of the function's sites, in order of first use.
+std::vector<SitesOfChain> sites_by_chain(const Function& function);
 std::vector<const Chain*> distinct_chains(const Function& function);
 
+/// sm_120 for sm_120a.
+std::string_view without_arch_suffix(std::string_view arch);
+/// "sm_120" or "sm_90a".
+bool is_arch_name(std::string_view text);
 /// Whether `arch` is what a user means by `wanted`: sm_120 is also sm_120a.
 bool arch_matches(std::string_view arch, std::string_view wanted);
 

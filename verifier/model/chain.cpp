@@ -85,10 +85,10 @@ bool share_trailing_components(std::string_view left, std::string_view right) {
   return left.size() == right.size() || left[left.size() - right.size() - 1] == '/';
 }
 
-std::string describe_position(const Frame& frame) {
-  std::string text = fmt::format("{}:{}", base_name(frame.file->text), frame.line);
-  if (frame.column) text += fmt::format(":{}", *frame.column);
-  return text;
+std::string describe(const Subprogram& subprogram) {
+  if (subprogram.file == nullptr) return subprogram.name;
+  return fmt::format("{} ({}:{})", subprogram.name, base_name(subprogram.file->text),
+                     subprogram.line);
 }
 
 }  // namespace plumbline

@@ -88,7 +88,7 @@ std::string_view base_name(std::string_view path);
 /// Whether one path is the other's last whole components, leading `..` aside. Both are normal.
 bool share_trailing_components(std::string_view left, std::string_view right);
 
-/// "helpers.py:5", with the column where there is one.
-std::string describe_position(const Frame& frame);
+/// "clamp (helpers.py:4)", or just the name where the definition is not known.
+std::string describe(const Subprogram& subprogram);
 
 }  // namespace plumbline

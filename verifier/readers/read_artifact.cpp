@@ -13,7 +13,8 @@ Artifact read_artifact(const std::string& path, const ReadOptions& options) {
   return read_artifact(path, file.bytes(), options);
 }
 
-Artifact read_artifact(const std::string& path, std::string_view bytes, const ReadOptions& options) {
+Artifact read_artifact(const std::string& path, std::string_view bytes,
+                       const ReadOptions& options) {
   Artifact artifact = within(path, [&] {
     if (bytes.empty()) fail("the file is empty");
     if (tileir::is_bytecode(bytes)) return read_bytecode(bytes);

@@ -17,8 +17,8 @@ using Heading = std::span<const Token>;
 constexpr auto kCppAttributes = std::to_array<std::string_view>(
     {"__launch_bounds__", "__cluster_dims__", "__maxnreg__", "__attribute__", "__declspec",
      "__align__", "alignas", "decltype", "requires", "noexcept"});
-constexpr auto kCppStatements =
-    std::to_array<std::string_view>({"if", "else", "for", "while", "switch", "catch", "return", "case"});
+constexpr auto kCppStatements = std::to_array<std::string_view>(
+    {"if", "else", "for", "while", "switch", "catch", "return", "case"});
 
 /// Empty if the heading is not a function's.
 std::string cpp_function_name(Heading heading) {

@@ -28,7 +28,7 @@ void Descriptor::close() {
 MappedFile::MappedFile(const std::string& path, size_t size_limit) {
   // Without O_NONBLOCK, opening a pipe waits for a writer.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
+  struct stat status{};
   if (!file.valid() || fstat(file.get(), &status) != 0) fail_with_errno(path);
   if (S_ISDIR(status.st_mode)) fail("{}: is a directory", path);
   if (!S_ISREG(status.st_mode)) fail("{}: not a regular file", path);
@@ -80,7 +80,7 @@ void write_all(int descriptor, std::string_view bytes) {
 
 void replace_file(const std::string& path, std::string_view bytes) {
   within(path, [&] {
-    struct stat old {};
+    struct stat old{};
     const bool exists = stat(path.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
       // A device or a pipe has no content to lose, and must not be renamed over.

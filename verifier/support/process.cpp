@@ -32,7 +32,7 @@ class HeldStopSignals {
   HeldStopSignals() {
     sigemptyset(&held_);
     for (const int signal : kStopSignals) {
-      struct sigaction action {};
+      struct sigaction action{};
       sigaction(signal, nullptr, &action);
       if (action.sa_handler != SIG_IGN) sigaddset(&held_, signal);
     }

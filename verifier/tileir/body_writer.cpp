@@ -101,9 +101,9 @@ class BodyWriter {
       case FieldKind::kI32s:
         return out_.list<int32_t>(std::get<std::vector<int64_t>>(value));
       case FieldKind::kBools:  // Left out, `inbounds` is false for each index.
-        return out_.list<uint8_t>(is_absent(value)
-                                      ? std::vector<int64_t>(operand_count(operation.field("index")))
-                                      : std::get<std::vector<int64_t>>(value));
+        return out_.list<uint8_t>(
+            is_absent(value) ? std::vector<int64_t>(operand_count(operation.field("index")))
+                             : std::get<std::vector<int64_t>>(value));
       case FieldKind::kAttribute:
         return out_(std::get<Attribute>(value));
       case FieldKind::kArray:

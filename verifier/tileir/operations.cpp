@@ -12,8 +12,9 @@ namespace plumbline::tileir {
 namespace {
 
 constexpr std::array<std::string_view, 18> kFieldKindNames = {
-    "result", "results",   "flags", "enum",  "int",     "bool",     "string", "constant", "i32s",
-    "bools",  "attribute", "array", "hints", "operand", "operands", "count",  "rest",     "regions"};
+    "result", "results",  "flags",    "enum",  "int",       "bool",
+    "string", "constant", "i32s",     "bools", "attribute", "array",
+    "hints",  "operand",  "operands", "count", "rest",      "regions"};
 
 template <typename Names>
 unsigned position_of(std::string_view name, const Names& names) {
@@ -68,7 +69,8 @@ std::vector<OperationSpec> parse_table() {
   std::vector<OperationSpec> specs;
   for (const OperationRow& row : operation_rows()) {
     specs.push_back({row.opcode, row.name, row.since, row.role});
-    for (const std::string_view field : split(row.fields, ';')) add_field(specs.back(), trim(field));
+    for (const std::string_view field : split(row.fields, ';'))
+      add_field(specs.back(), trim(field));
   }
   return specs;
 }

@@ -91,7 +91,8 @@ class Printer {
     switch (whole.kind) {
       case AttributeKind::kInteger:
       case AttributeKind::kFloat: {
-        const Constant number = decode_scalar(type_info(module_.types[whole.type].kind), whole.value);
+        const Constant number =
+            decode_scalar(type_info(module_.types[whole.type].kind), whole.value);
         return to_string(number.shortest_literal()) + " : " + type(whole.type);
       }
       case AttributeKind::kBool:
@@ -117,7 +118,8 @@ class Printer {
   }
 
   std::string bytes(ConstantId id) const {
-    return "0x" + join(module_.constants[id], "", [](char byte) { return fmt::format("{:02x}", static_cast<uint8_t>(byte)); });
+    return "0x" + join(module_.constants[id], "",
+                       [](char byte) { return fmt::format("{:02x}", static_cast<uint8_t>(byte)); });
   }
 
   static std::string number_field(const FieldSpec& spec, uint64_t number) {
@@ -186,10 +188,10 @@ class Printer {
   }
 
   void print_global(const Global& global) {
-    text_ += fmt::format("{}{}global @{} : {} = {} align {}\n",
-                         global.visibility != 0 ? "private " : "",
-                         global.is_constant != 0 ? "constant " : "", name(global.name),
-                         type(global.type), bytes(global.value), global.alignment);
+    text_ +=
+        fmt::format("{}{}global @{} : {} = {} align {}\n", global.visibility != 0 ? "private " : "",
+                    global.is_constant != 0 ? "constant " : "", name(global.name),
+                    type(global.type), bytes(global.value), global.alignment);
   }
 
   void print_function(const Function& function) {

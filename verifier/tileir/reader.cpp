@@ -63,9 +63,10 @@ class ModuleReader {
            module_.version.text(), kOldestVersion.text(), kNewestVersion.text());
     }
     if (const auto tag = file.fixed<uint16_t>(); tag != 0) {
-      fail("bytecode version {} with tag {} (preview content) is not supported; this program "
-           "reads {} to {} with tag 0",
-           module_.version.text(), tag, kOldestVersion.text(), kNewestVersion.text());
+      fail(
+          "bytecode version {} with tag {} (preview content) is not supported; this program "
+          "reads {} to {} with tag 0",
+          module_.version.text(), tag, kOldestVersion.text(), kNewestVersion.text());
     }
   }
 

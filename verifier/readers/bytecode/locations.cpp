@@ -46,7 +46,8 @@ LocationResolver::Location LocationResolver::resolve_position(const tileir::DiLo
   const SourcePath* block_file = nullptr;
   DebugId scope = position.scope;
   size_t blocks = 0;
-  while (const auto* block = std::get_if<tileir::DiLexicalBlock>(&module_.debug_attributes[scope])) {
+  while (const auto* block =
+             std::get_if<tileir::DiLexicalBlock>(&module_.debug_attributes[scope])) {
     if (++blocks > kChainDepthLimit) {
       fail("lexical blocks form a cycle, or nest deeper than the limit of {}", kChainDepthLimit);
     }
@@ -57,13 +58,12 @@ LocationResolver::Location LocationResolver::resolve_position(const tileir::DiLo
   const auto& owner = require<tileir::DiSubprogram>(scope, "a scope");
   unit_files_.insert(file(require<tileir::DiCompileUnit>(owner.compile_unit, "a unit").file));
 
-  Frame frame{
-      .subprogram = artifact_.locations.subprogram({module_.strings[owner.name],
-                                                    module_.strings[owner.linkage_name],
-                                                    file(owner.file), narrow(owner.line, scope)}),
-      .file = artifact_.locations.path(module_.strings[position.path]),
-      .line = narrow(position.line, id),
-      .column = narrow(position.column, id)};
+  Frame frame{.subprogram = artifact_.locations.subprogram(
+                  {module_.strings[owner.name], module_.strings[owner.linkage_name],
+                   file(owner.file), narrow(owner.line, scope)}),
+              .file = artifact_.locations.path(module_.strings[position.path]),
+              .line = narrow(position.line, id),
+              .column = narrow(position.column, id)};
   const SourcePath* scope_file = block_file != nullptr ? block_file : frame.subprogram->file;
   if (scope_file->normal != frame.file->normal) frame.scope_file = scope_file;
   return {.chain = artifact_.locations.chain(frame, nullptr),

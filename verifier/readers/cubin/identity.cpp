@@ -24,8 +24,8 @@ std::string architecture_of(const ElfImage& image) {
     is_specific = (image.flags() & 0x800) != 0;
   } else if (image.abi_version() == 8) {
     number = (image.flags() >> 8) & 0xff;
-    is_specific = (image.flags() & 0x8) != 0 ||
-                  image.bytes_of(".nv.compat").starts_with("\x02\x09\x01");
+    is_specific =
+        (image.flags() & 0x8) != 0 || image.bytes_of(".nv.compat").starts_with("\x02\x09\x01");
   } else {
     fail("cubin ABI version {} is not supported; this program reads 7 and 8", image.abi_version());
   }

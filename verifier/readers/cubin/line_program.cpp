@@ -114,7 +114,8 @@ class LineMachine {
         registers_.address += in.fixed<uint16_t>();
         return;
       default:
-        for (auto left = static_cast<uint8_t>(header_.operand_counts[opcode - 1]); left > 0; --left) {
+        for (auto left = static_cast<uint8_t>(header_.operand_counts[opcode - 1]); left > 0;
+             --left) {
           in.uleb();
         }
     }
@@ -140,7 +141,8 @@ class LineMachine {
   }
 
   LineState current_state() const {
-    if (registers_.file - 1 >= header_.files.size()) fail("file {} does not exist", registers_.file);
+    if (registers_.file - 1 >= header_.files.size())
+      fail("file {} does not exist", registers_.file);
     if (registers_.context > rows_.size()) {
       fail("an inline context names row {} of {}", registers_.context, rows_.size());
     }

@@ -26,7 +26,8 @@ bool is_counted_in_operation_map(std::string_view operation) {
 }
 
 OperationMap::OperationMap(const ElfImage& image, LocationPool& pool)
-    : table_(within(kMapSection, [&] { return read_line_table(image.bytes_of(kMapSection), pool); })) {
+    : table_(
+          within(kMapSection, [&] { return read_line_table(image.bytes_of(kMapSection), pool); })) {
   for (const auto& [offset, files] : table_.files) {
     for (const SourcePath* file : files) {
       const std::string_view name = base_name(file->text);

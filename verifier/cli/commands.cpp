@@ -1,0 +1,67 @@
+#include "cli/commands.h"
+
+#include <algorithm>
+
+#include "cli/console.h"
+#include "inspect/dump.h"
+#include "readers/read_artifact.h"
+#include "report/explain.h"
+#include "report/report.h"
+#include "support/files.h"
+#include "tileir/printer.h"
+#include "tileir/reader.h"
+
+namespace plumbline::cli {
+
+int run_check(const CheckOptions& options, const Output& output) {
+  require_distinct(output.path, options.files);
+  require_distinct(output.path, options.limitation_files);
+  require_distinct(output.path, {&options.manifest, 1});
+  const CheckResult result = check(options);
+  // Even a check that could not be made replaces its report, so that no stale pass stays.
+  if (output.format == "json") {
+    emit(output.path, result.json());
+  } else if (!is_standard_output(output.path)) {
+    emit(output.path, result.text());
+  } else if (!result.report().artifacts.empty()) {
+    emit(output.path,
+         render_text(result.report(), {.colour = wants_colour(), .with_errors = false}));
+  }
+  for (const std::string& error : result.errors()) complain("error", error);
+  return result.exit_code();
+}
+
+int run_dump(const std::string& file, bool cross_check, const Output& output) {
+  require_distinct(output.path, {&file, 1});
+  if (output.format == "tileir") {
+    const MappedFile bytecode(file, kBinaryFileLimit);
+    emit(output.path, within(file, [&] {
+           return tileir::print_module(tileir::read_module(bytecode.bytes()).module);
+         }));
+    return kPassed;
+  }
+  const Artifact artifact = read_artifact(file, {cross_check});
+  emit(output.path, output.format == "json" ? dump_json(artifact) : dump_text(artifact));
+  const auto difference = std::ranges::find(
+      artifact.irregularities, Irregularity::Kind::kReadersDisagree, &Irregularity::kind);
+  if (difference == artifact.irregularities.end()) return kPassed;
+  complain("error", file + ": " + difference->detail);
+  return kFindings;
+}
+
+int run_snapshot(const SnapshotOptions& options) {
+  require_distinct(options.output, options.files);
+  const Snapshot snapshot = take_snapshot(options);
+  emit(options.output, write_manifest(snapshot.manifest));
+  for (const std::string& remark : snapshot.remarks) complain("note", remark);
+  return kPassed;
+}
+
+int run_explain(const std::string& id, const std::vector<std::string>& limitation_files) {
+  LimitationTable table = LimitationTable::built_in();
+  for (const std::string& path : limitation_files) table.add_file(path);
+  emit("", id.empty() ? explain_all(table) : explain(id, table));
+  return kPassed;
+}
+
+}  // namespace plumbline::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/plumbline.h"
+#include "inspect/snapshot.h"
+
+/// Each subcommand, from its parsed arguments to an exit code.
+namespace plumbline::cli {
+
+constexpr int kPassed = 0;
+constexpr int kFindings = 1;
+constexpr int kCouldNotCheck = 2;
+
+struct Output {
+  std::string format = "text";
+  /// Empty for standard output.
+  std::string path;
+};
+
+int run_check(const CheckOptions& options, const Output& output);
+int run_dump(const std::string& file, bool cross_check, const Output& output);
+int run_snapshot(const SnapshotOptions& options);
+int run_explain(const std::string& id, const std::vector<std::string>& limitation_files);
+
+int run_toolchain_list();
+int run_toolchain_install(const std::vector<std::string>& names);
+int run_toolchain_fingerprint(const std::string& name, const Output& output);
+
+}  // namespace plumbline::cli

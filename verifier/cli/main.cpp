@@ -1,0 +1,162 @@
+#include <exception>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+
+namespace plumbline::cli {
+namespace {
+
+constexpr const char* kToolchainHelp =
+    "A release (13.4.92), a mix (13.4.92,libnvvm=13.3.33) or the path of a tileiras";
+
+/// An unset variable in a CI script must not switch a check off.
+std::string refuse_empty(const std::string& value) {
+  return value.empty() ? "the value is empty" : "";
+}
+
+class Arguments {
+ public:
+  Arguments() {
+    app_.set_version_flag("--version", "plumbline " PLUMBLINE_VERSION);
+    app_.footer("Exit codes: 0 passed, 1 findings, 2 could not check.");
+    app_.require_subcommand(1);
+    add_check();
+    add_dump();
+    add_snapshot();
+    add_toolchain();
+    add_explain();
+  }
+
+  int run(int count, char** values) {
+    try {
+      app_.parse(count, values);
+    } catch (const CLI::Success& help) {
+      return app_.exit(help);
+    } catch (const CLI::ParseError& error) {
+      complain("error", std::string(error.what()) + " (see --help)");
+      return kCouldNotCheck;
+    }
+    return action_();
+  }
+
+ private:
+  CLI::App& add_command(CLI::App& parent, const char* name, const char* help,
+                        std::function<int()> action) {
+    return *parent.add_subcommand(name, help)->callback([this, action = std::move(action)] {
+      action_ = action;
+    });
+  }
+
+  template <typename Value>
+  static CLI::Option* add(CLI::App& command, const char* name, Value& value, const char* help) {
+    return command.add_option(name, value, help)->check(refuse_empty);
+  }
+
+  /// Given once for each value, so that it does not swallow the files.
+  static CLI::Option* add_repeated(CLI::App& command, const char* name,
+                                   std::vector<std::string>& values, const char* help) {
+    return add(command, name, values, help)->allow_extra_args(false);
+  }
+
+  void add_output(CLI::App& command, const std::vector<std::string>& formats) {
+    add(command, "--format", output_.format, "How to write the result")
+        ->check(CLI::IsMember(formats));
+    add(command, "-o,--output", output_.path, "Write to this file, not to standard output");
+  }
+
+  void add_check() {
+    CLI::App& command =
+        add_command(app_, "check", "Check the debug information of bytecode and cubins", [this] {
+          check_.fail_on_warning = fail_on_ == "warning";
+          return run_check(check_, output_);
+        });
+    add(command, "files", check_.files, "Tile IR bytecode and cubins")->required();
+    add(command, "--manifest", check_.manifest, "What the compiler promises");
+    add(command, "--source-root", check_.source_root,
+        "Where the sources are; else beside the manifest");
+    add_repeated(command, "--kernel", check_.kernels, "Check only this symbol or source name");
+    add(command, "--mode", check_.mode, "The mode that the build was asked for")
+        ->check(CLI::IsMember({"none", "line", "full"}));
+    add_repeated(command, "--arch", check_.archs,
+                 "Assemble for this architecture (sm_120), or select its cubins");
+    CLI::Option* toolchain = add(command, "--toolchain", check_.toolchain, kToolchainHelp);
+    command.add_flag("--install", check_.install, "Install the toolchain if it is missing")
+        ->needs(toolchain);
+    add_repeated(command, "--limitations", check_.limitation_files, "Apply this table too");
+    command.add_flag("--no-limitations", check_.no_limitations,
+                     "Apply no table of known limitations");
+    command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
+    add(command, "--fail-on", fail_on_, "The least severity that fails (error)")
+        ->check(CLI::IsMember({"error", "warning"}));
+    add_output(command, {"text", "json"});
+  }
+
+  void add_dump() {
+    CLI::App& command = add_command(app_, "dump", "Print a file's locations", [this] {
+      return run_dump(subject_, check_.cross_check, output_);
+    });
+    add(command, "file", subject_, "Tile IR bytecode or a cubin")->required();
+    command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
+    add_output(command, {"text", "json", "tileir"});
+  }
+
+  void add_snapshot() {
+    CLI::App& command = add_command(app_, "snapshot", "Write a manifest that the files pass",
+                                    [this] { return run_snapshot(snapshot_); });
+    add(command, "files", snapshot_.files, "Tile IR bytecode and cubins")->required();
+    add(command, "-o,--output", snapshot_.output, "The manifest to write")->required();
+    add(command, "--source-root", snapshot_.source_root,
+        "What its sources are relative to; else itself");
+    add_repeated(command, "--kernel", snapshot_.kernels, "Record only this symbol or source name");
+  }
+
+  void add_toolchain() {
+    CLI::App& group =
+        *app_.add_subcommand("toolchain", "Install and identify assemblers")->require_subcommand(1);
+    add_command(group, "list", "List the known releases and what is installed", run_toolchain_list);
+    CLI::App& install =
+        add_command(group, "install", "Fetch toolchains with pip into the user's cache",
+                    [this] { return run_toolchain_install(toolchains_); });
+    add(install, "toolchains", toolchains_, "Releases (13.4.92) or mixes (13.4.92,libnvvm=13.3.33)")
+        ->required();
+    CLI::App& fingerprint =
+        add_command(group, "fingerprint", "Print the version and file of each component",
+                    [this] { return run_toolchain_fingerprint(subject_, output_); });
+    add(fingerprint, "toolchain", subject_, kToolchainHelp)->required();
+    add_output(fingerprint, {"text", "json"});
+  }
+
+  void add_explain() {
+    CLI::App& command =
+        add_command(app_, "explain", "Explain a rule or a limitation, or list them all",
+                    [this] { return run_explain(subject_, check_.limitation_files); });
+    add(command, "id", subject_, "A rule or a limitation");
+    add_repeated(command, "--limitations", check_.limitation_files, "Look in this table too");
+  }
+
+  CLI::App app_{"Proves GPU debug information true, or shows where it went wrong.", "plumbline"};
+  std::function<int()> action_;
+  CheckOptions check_;
+  SnapshotOptions snapshot_;
+  Output output_;
+  std::string fail_on_;
+  std::string subject_;
+  std::vector<std::string> toolchains_;
+};
+
+}  // namespace
+}  // namespace plumbline::cli
+
+int main(int count, char** values) {
+  try {
+    return plumbline::cli::Arguments().run(count, values);
+  } catch (const std::exception& error) {
+    plumbline::cli::complain("error", error.what());
+    return plumbline::cli::kCouldNotCheck;
+  }
+}

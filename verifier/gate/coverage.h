@@ -1,0 +1,12 @@
+#pragma once
+
+#include "report/report.h"
+#include "rules/rule.h"
+
+namespace plumbline {
+
+/// How much of the earlier stage and of the manifest the function still shows. No figure is a
+/// fault: sound builds have kept under half of their chains.
+Coverage measure_coverage(const FunctionSubject& subject);
+
+}  // namespace plumbline

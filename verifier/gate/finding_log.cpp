@@ -1,0 +1,125 @@
+#include "gate/finding_log.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+constexpr size_t kExcerptLimit = 160;
+
+std::string key_of(const std::vector<ReportFrame>& chain) {
+  return join(chain, "<", [](const ReportFrame& frame) {
+    const FramePattern& fields = frame.fields;
+    return fmt::format("{} {} {}:{}:{}", fields.subprogram.value_or(""),
+                       fields.linkage_name.value_or(""), fields.file.value_or(""),
+                       fields.line.value_or(0), fields.column.value_or(0));
+  });
+}
+
+}  // namespace
+
+ReportFrame FindingLog::with_source(FramePattern fields) {
+  ReportFrame frame{std::move(fields)};
+  const SourceFile* file = frame.fields.file ? sources_.find(*frame.fields.file) : nullptr;
+  if (file == nullptr) return frame;
+  if (const std::optional<std::string_view> line = file->line(frame.fields.line.value_or(0))) {
+    frame.source = abbreviate(trim(*line), kExcerptLimit);
+  }
+  return frame;
+}
+
+std::vector<ReportFrame> FindingLog::frames(const Chain* chain) {
+  std::vector<ReportFrame> described;
+  for (const Frame* frame : frames_of(chain)) described.push_back(with_source(fields_of(*frame)));
+  return described;
+}
+
+ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
+                                   const Limitation* waiver) {
+  ReportFinding described{.rule = std::string(finding.rule->id),
+                          .severity = finding.rule->severity,
+                          .message = finding.message,
+                          .artifact = artifact,
+                          .chain = frames(finding.actual ? &*finding.actual : nullptr),
+                          .expected = frames(finding.expected)};
+  if (waiver != nullptr) described.limitation = waiver->id;
+  if (finding.function != nullptr) described.function = finding.function->symbol;
+  if (finding.entry != nullptr) described.manifest_entry = finding.entry->place;
+  if (finding.promised != nullptr) {
+    for (const FramePattern& frame : *finding.promised)
+      described.expected.push_back(with_source(frame));
+  }
+  if (finding.function == nullptr || report_.artifacts[artifact].stage == Stage::kBytecode) {
+    described.count = finding.sites.size();
+  } else if (!finding.sites.empty()) {
+    described.offset = finding.sites.front()->begin - finding.function->begin;
+    for (const Site* site : finding.sites) described.count += site->instruction_count();
+  } else if (const InlinedScope* scope = finding.scope;
+             scope != nullptr && scope->begin < scope->end) {
+    described.offset = scope->begin - finding.function->begin;
+    described.count = (scope->end - scope->begin) / kInstructionSize;
+  }
+  return described;
+}
+
+size_t FindingLog::cause_of(const Finding& finding, const ReportFinding& described) {
+  const std::string function = described.function.value_or("");
+  // A promise that is broken in the bytecode is broken again at each later stage.
+  const std::string promise = fmt::format("promise {} {}", function, key_of(described.expected));
+  const SourcePath* file = finding.file;
+  if (file == nullptr && !foreign_files_.empty() && finding.rule->severity == Severity::kError) {
+    if (finding.is_absence()) file = foreign_files_.front();
+    if (finding.actual && contains(foreign_files_, finding.actual->frame.file))
+      file = finding.actual->frame.file;
+  }
+
+  std::string key = fmt::format("rule {} {}", described.rule,
+                                finding.rule->severity == Severity::kNote ? "" : finding.message);
+  if (finding.promised != nullptr && (file == nullptr || causes_.contains(promise))) {
+    key = promise;
+  } else if (file != nullptr) {
+    key = "file " + file->text;
+  } else if (finding.actual) {
+    key = fmt::format("row {} {}:{}", function, finding.actual->frame.file->text,
+                      finding.actual->frame.line);
+  }
+  if (described.limitation) key = "limitation " + *described.limitation;
+  return causes_.try_emplace(key, causes_.size()).first->second;
+}
+
+void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver) {
+  if (const std::pair function(artifact, finding.function); function != function_) {
+    function_ = function;
+    foreign_files_.clear();
+    merged_.clear();
+  }
+  if (finding.file != nullptr && waiver == nullptr) add_once(foreign_files_, finding.file);
+
+  ReportFinding described = describe(artifact, finding, waiver);
+  const std::string identity =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}", described.rule, described.message,
+                  described.limitation.value_or(""), described.manifest_entry.value_or(""),
+                  key_of(described.chain), key_of(described.expected));
+  const auto [known, is_new] = merged_.try_emplace(identity, report_.findings.size());
+  if (!is_new) {
+    report_.findings[known->second].count += described.count;
+    return;
+  }
+  described.cause = cause_of(finding, described);
+  report_.findings.push_back(std::move(described));
+  if (waiver != nullptr) ++mention(*waiver).waived;
+}
+
+ReportLimitation& FindingLog::mention(const Limitation& limitation) {
+  const auto found = std::ranges::find(report_.limitations, limitation.id, &ReportLimitation::id);
+  if (found != report_.limitations.end()) return *found;
+  report_.limitations.push_back(
+      {limitation.id, limitation.title, limitation.component, limitation.cause, limitation.remedy});
+  return report_.limitations.back();
+}
+
+}  // namespace plumbline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "limitations/limitation.h"
+#include "report/report.h"
+#include "source/source_finder.h"
+
+namespace plumbline {
+
+/// Writes findings into a report: alike ones as one, with their source lines, numbered by cause.
+class FindingLog {
+ public:
+  FindingLog(Report& report, SourceFinder sources)
+      : report_(report), sources_(std::move(sources)) {}
+
+  /// `waiver` may be null. A function's findings must come together, in the order of the rules.
+  void add(size_t artifact, const Finding& finding, const Limitation* waiver);
+  ReportLimitation& mention(const Limitation& limitation);
+
+ private:
+  ReportFinding describe(size_t artifact, const Finding& finding, const Limitation* waiver);
+  std::vector<ReportFrame> frames(const Chain* chain);
+  ReportFrame with_source(FramePattern fields);
+  size_t cause_of(const Finding& finding, const ReportFinding& described);
+
+  Report& report_;
+  SourceFinder sources_;
+  /// Indices into the report's findings, and cause numbers, by what makes them the same.
+  std::map<std::string, size_t> merged_;
+  std::map<std::string, size_t> causes_;
+  /// The files that the function in hand should not name.
+  std::pair<size_t, const Function*> function_;
+  std::vector<const SourcePath*> foreign_files_;
+};
+
+}  // namespace plumbline

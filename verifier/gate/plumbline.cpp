@@ -1,0 +1,43 @@
+#include "gate/plumbline.h"
+
+#include <utility>
+
+#include "gate/gate.h"
+#include "report/report.h"
+#include "support/process.h"
+
+namespace plumbline {
+
+CheckResult::CheckResult(std::shared_ptr<const Report> report) : report_(std::move(report)) {}
+
+int CheckResult::exit_code() const {
+  if (report_->verdict == Verdict::kError) return 2;
+  return report_->verdict == Verdict::kFail ? 1 : 0;
+}
+
+const std::vector<std::string>& CheckResult::errors() const {
+  return report_->errors;
+}
+
+std::string CheckResult::text() const {
+  return render_text(*report_, {});
+}
+
+std::string CheckResult::json() const {
+  return render_json(*report_);
+}
+
+CheckResult check(const CheckOptions& options) {
+  const auto report = std::make_shared<Report>();
+  try {
+    run_gate(options, *report);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    report->errors.emplace_back(error.what());
+    report->verdict = Verdict::kError;
+  }
+  return CheckResult(report);
+}
+
+}  // namespace plumbline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+/// One check, from files to a report. This header needs only the standard library.
+namespace plumbline {
+
+/// The options of `plumbline check`. An empty string is an option that was not given.
+struct CheckOptions {
+  /// Tile IR bytecode and cubins.
+  std::vector<std::string> files;
+  std::string manifest;
+  std::string source_root;
+  /// Symbols or source names; empty for all.
+  std::vector<std::string> kernels;
+  /// The mode that the build was asked for: "none", "line" or "full".
+  std::string mode;
+  /// To assemble for, or to select among the cubins.
+  std::vector<std::string> archs;
+  /// A release, a mix, or the path of a tileiras.
+  std::string toolchain;
+  bool install = false;
+  /// Tables to apply besides the built-in one.
+  std::vector<std::string> limitation_files;
+  bool no_limitations = false;
+  bool cross_check = false;
+  bool fail_on_warning = false;
+};
+
+struct Report;
+
+class CheckResult {
+ public:
+  explicit CheckResult(std::shared_ptr<const Report> report);
+
+  /// 0 passed, with warnings and known limitations; 1 findings; 2 could not check.
+  int exit_code() const;
+  /// Why the check could not be made, a line each.
+  const std::vector<std::string>& errors() const;
+  std::string text() const;
+  std::string json() const;
+  /// For Plumbline's own code: report/report.h defines it.
+  const Report& report() const { return *report_; }
+
+ private:
+  std::shared_ptr<const Report> report_;
+};
+
+/// Bad input does not throw: it is a result with exit code 2.
+CheckResult check(const CheckOptions& options);
+
+}  // namespace plumbline

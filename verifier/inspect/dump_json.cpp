@@ -1,0 +1,76 @@
+#include "inspect/dump.h"
+#include "manifest/json_forms.h"
+#include "support/json_output.h"
+
+namespace plumbline {
+namespace {
+
+Json chain_json(const Chain* chain) {
+  return json_array(frames_of(chain),
+                    [](const Frame* frame) { return frame_json(fields_of(*frame)); });
+}
+
+Json subprogram_json(const Subprogram* subprogram) {
+  if (subprogram == nullptr) return nullptr;
+  const bool is_defined = subprogram->file != nullptr;
+  return {{"name", subprogram->name},
+          {"linkage_name", subprogram->linkage_name},
+          {"file", is_defined ? Json(subprogram->file->text) : Json()},
+          {"line", is_defined ? Json(subprogram->line) : Json()}};
+}
+
+Json site_json(const Function& function, const Site& site) {
+  const bool is_code = !function.section.empty();
+  const std::optional<uint32_t> mapped = site.mapped_operation;
+  return {{"op", null_if_empty(site.op)},
+          {"kind", site.kind == SiteKind::kOther ? Json() : Json(to_string(site.kind))},
+          {"value",
+           site.constant != nullptr ? literal_json(site.constant->shortest_literal()) : Json()},
+          {"section", null_if_empty(function.section)},
+          {"begin", is_code ? Json(site.begin) : Json()},
+          {"end", is_code ? Json(site.end) : Json()},
+          {"mapped_op",
+           mapped ? Json{{"index", *mapped}, {"op", function.mapped_operations[*mapped]}} : Json()},
+          {"chain", chain_json(site.chain)}};
+}
+
+Json scope_json(const InlinedScope& scope) {
+  return {{"subprogram", subprogram_json(scope.callee)},
+          {"begin", scope.begin},
+          {"end", scope.end},
+          {"call_path", chain_json(scope.call_path)}};
+}
+
+Json function_json(const Function& function) {
+  return {{"symbol", function.symbol},
+          {"kernel", function.is_kernel},
+          {"mode", to_string(function.mode)},
+          {"subprogram", subprogram_json(function.subprogram)},
+          {"sites",
+           json_array(function.sites, [&](const Site& site) { return site_json(function, site); })},
+          {"inlined_scopes", json_array(function.scopes, scope_json)}};
+}
+
+Json tool_json(const Tool& tool) {
+  return {{"name", tool.name}, {"version", null_if_empty(tool.version)}};
+}
+
+}  // namespace
+
+std::string dump_json(const Artifact& artifact) {
+  Json described = {
+      {"path", artifact.path},
+      {"kind", to_string(artifact.stage)},
+      {"version", null_if_empty(artifact.format_version)},
+      {"arch", null_if_empty(artifact.arch)},
+      {"mode", to_string(artifact.mode)},
+      {"tools", json_array(artifact.tools, tool_json)},
+      {"irregularities",
+       json_array(artifact.irregularities, [](const Irregularity& one) { return one.detail; })}};
+  described["functions"] = json_array(artifact.functions, function_json);
+  Json root = {{"schema_version", kDumpSchemaVersion}};
+  root["artifacts"].push_back(std::move(described));
+  return to_text(root, -1) + '\n';
+}
+
+}  // namespace plumbline

@@ -1,0 +1,89 @@
+#include "inspect/frame_namer.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A relative path that climbs to `/` is an absolute one in disguise.
+bool share_a_directory(const fs::path& left, const fs::path& right) {
+  const fs::path below_left = fs::weakly_canonical(left).relative_path();
+  const fs::path below_right = fs::weakly_canonical(right).relative_path();
+  return !below_left.empty() && !below_right.empty() && *below_left.begin() == *below_right.begin();
+}
+
+/// JSON cannot hold other bytes than UTF-8, so such a field is left out.
+std::optional<std::string> if_writable(const std::string& text) {
+  if (text.empty() || printable(text) != text) return std::nullopt;
+  return text;
+}
+
+}  // namespace
+
+FrameNamer::FrameNamer(std::span<const Artifact* const> artifacts, const std::string& root,
+                       SourceFinder finder)
+    : finder_(std::move(finder)) {
+  const auto add_paths = [&](const Chain* chain) {
+    for (const Frame* frame : frames_of(chain)) paths_.insert(frame->file->normal);
+  };
+  for (const Artifact* artifact : artifacts) {
+    for (const Function& function : artifact->functions) {
+      for (const Chain* chain : distinct_chains(function)) add_paths(chain);
+      for (const InlinedScope& scope : function.scopes) add_paths(scope.call_path);
+    }
+  }
+  for (const std::string& path : paths_) add_file(path, root);
+}
+
+void FrameNamer::add_file(const std::string& path, const std::string& root) {
+  const SourceFile* file = finder_.find(path);
+  const fs::path found = file != nullptr ? fs::absolute(file->path()) : fs::path();
+  const std::string name =
+      file != nullptr && share_a_directory(found, root) ? fs::relative(found, root) : "";
+  if (!if_writable(name) || !share_trailing_components(name, path)) {
+    unlisted_.push_back(path);
+    return;
+  }
+  auto listed = std::ranges::find(listed_, name, &ListedSource::name);
+  if (listed == listed_.end()) listed = listed_.insert(listed, {name, file});
+  by_path_.emplace(path, *listed);
+}
+
+std::string FrameNamer::shortest_distinct_end(const std::string& path) const {
+  std::string end(base_name(path));
+  const auto is_confused = [&](const std::string& other) {
+    return other != path && share_trailing_components(end, other);
+  };
+  while (end.size() + 1 < path.size() && std::ranges::any_of(paths_, is_confused)) {
+    end = path.substr(path.rfind('/', path.size() - end.size() - 2) + 1);
+  }
+  return end;
+}
+
+FramePattern FrameNamer::choose_pattern(const Frame& frame) {
+  const std::string name = frame.subprogram != nullptr ? frame.subprogram->name : "";
+  if (const auto listed = by_path_.find(frame.file->normal); listed != by_path_.end()) {
+    if (const std::optional<std::string> anchor =
+            anchor_for(name, *listed->second.file, frame.line, listed_)) {
+      used_.insert(listed->second.name);
+      return resolve_anchor(*anchor, listed_);
+    }
+  }
+  return {.subprogram = if_writable(name),
+          .file = if_writable(shortest_distinct_end(frame.file->normal)),
+          .line = frame.line};
+}
+
+const FramePattern& FrameNamer::pattern_for(const Frame& frame) {
+  const auto [known, is_new] = patterns_.try_emplace({frame.subprogram, frame.file, frame.line});
+  if (is_new) known->second = choose_pattern(frame);
+  return known->second;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "manifest/anchors.h"
+#include "source/source_finder.h"
+
+namespace plumbline {
+
+/// Chooses how a snapshot writes each frame: as an anchor where one resolves to it, else as an
+/// object. It never writes an absolute path.
+class FrameNamer {
+ public:
+  /// `root` is the directory that the manifest's sources will be relative to.
+  FrameNamer(std::span<const Artifact* const> artifacts, const std::string& root,
+             SourceFinder finder);
+
+  const FramePattern& pattern_for(const Frame& frame);
+  /// Those that an anchor uses.
+  std::vector<std::string> sources() const { return {used_.begin(), used_.end()}; }
+  /// Files whose frames could have no anchors, because they are missing or far from the root.
+  const std::vector<std::string>& unlisted_files() const { return unlisted_; }
+
+ private:
+  void add_file(const std::string& path, const std::string& root);
+  std::string shortest_distinct_end(const std::string& path) const;
+  FramePattern choose_pattern(const Frame& frame);
+
+  SourceFinder finder_;
+  std::set<std::string> paths_;
+  std::vector<ListedSource> listed_;
+  std::map<std::string, ListedSource> by_path_;
+  std::vector<std::string> unlisted_;
+  std::set<std::string> used_;
+  std::map<std::tuple<const Subprogram*, const SourcePath*, uint32_t>, FramePattern> patterns_;
+};
+
+}  // namespace plumbline

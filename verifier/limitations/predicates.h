@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/rule.h"
+
+/// The named shapes of known faults. Each says how a finding must differ from the truth to be
+/// that fault and no other.
+namespace plumbline {
+
+struct PredicateArguments {
+  std::vector<std::string> operations;
+  /// Lines after the operation's.
+  std::vector<uint32_t> offsets;
+};
+
+struct Evidence {
+  const FunctionSubject& subject;
+  const Finding& finding;
+  const PredicateArguments& arguments;
+};
+
+struct Predicate {
+  /// Stable.
+  std::string_view name;
+  std::string_view description;
+  /// One of the two is set: for a finding, or for the input that an assembler refused.
+  bool (*holds)(const Evidence&) = nullptr;
+  bool (*holds_for_input)(const Artifact&) = nullptr;
+  /// Whether it needs PredicateArguments.
+  bool takes_lines = false;
+};
+
+std::span<const Predicate> all_predicates();
+const Predicate* find_predicate(std::string_view name);
+
+}  // namespace plumbline

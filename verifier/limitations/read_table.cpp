@@ -1,0 +1,143 @@
+#include "limitations/limitation.h"
+#include "support/banner.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/json.h"
+#include "tileir/operations.h"
+
+namespace plumbline {
+namespace {
+
+/// limitations.json, which the build embeds.
+constexpr unsigned char kBuiltInTable[] = {
+    // NOLINT(modernize-avoid-c-arrays): size unknown here
+#include "limitations.json.inc"
+};
+
+/// The strings under `key`, each of which `is_valid` must accept.
+template <typename IsValid>
+std::vector<std::string> checked_strings(const JsonInput& object, const std::string& key,
+                                         std::string_view wanted, const IsValid& is_valid) {
+  std::vector<std::string> strings = object.strings_at(key);
+  for (const std::string& text : strings) {
+    if (!is_valid(text)) object.at(key).reject(fmt::format("\"{}\" is not {}", text, wanted));
+  }
+  return strings;
+}
+
+AffectedVersions read_versions(const JsonInput& input) {
+  input.allow_keys({"tileiras", "libnvvm", "ptxas"});
+  AffectedVersions versions;
+  for (const Component component : kComponents) {
+    versions[component] = checked_strings(input, std::string(to_string(component)),
+                                          "an exact version, such as 13.4.92", is_exact_version);
+  }
+  if (versions == AffectedVersions()) input.reject("names no component");
+  return versions;
+}
+
+Symptom read_symptom(const JsonInput& input, bool is_refusal) {
+  input.allow_keys({"files", "kernels", "predicate", "operations", "offsets"});
+  Symptom symptom{.files = input.strings_at("files"), .kernels = input.strings_at("kernels")};
+  if (const std::optional<JsonInput> name = input.find("predicate")) {
+    symptom.predicate = find_predicate(name->string());
+    if (symptom.predicate == nullptr ||
+        (symptom.predicate->holds_for_input != nullptr) != is_refusal) {
+      name->reject(fmt::format("\"{}\" is not a predicate on {}", name->string(),
+                               is_refusal ? "refusals" : "findings"));
+    }
+  } else if (symptom.files.empty() && symptom.kernels.empty()) {
+    input.reject(R"(needs "files", "kernels" or a "predicate")");
+  }
+  if (is_refusal && !symptom.files.empty()) input.reject(R"(a refusal has no "files")");
+
+  const bool takes_lines = symptom.predicate != nullptr && symptom.predicate->takes_lines;
+  for (const char* key : {"operations", "offsets"}) {
+    if (input.find(key).has_value() != takes_lines) {
+      input.reject(fmt::format("this symptom {} \"{}\"", takes_lines ? "needs" : "takes no", key));
+    }
+  }
+  if (!takes_lines) return symptom;
+  symptom.arguments.operations = checked_strings(
+      input, "operations", "a Tile IR operation",
+      [](std::string_view name) { return tileir::find_operation(name) != nullptr; });
+  for (const JsonInput& offset : input.at("offsets").nonempty_items()) {
+    symptom.arguments.offsets.push_back(offset.number());
+  }
+  return symptom;
+}
+
+Reproducer read_reproducer(const JsonInput& input) {
+  input.allow_keys({"source", "kernel", "arch"});
+  Reproducer reproducer{.source = input.at("source").string()};
+  if (const auto kernel = input.find("kernel")) reproducer.kernel = kernel->string();
+  if (const auto arch = input.find("arch")) reproducer.arch = arch->string();
+  return reproducer;
+}
+
+Limitation read_limitation(const JsonInput& input) {
+  input.allow_keys({"id", "title", "component", "affects", "modes", "archs", "rules",
+                    "refusal_exit_code", "symptom", "cause", "remedy", "reproducer"});
+  Limitation entry{
+      .id = input.at("id").string(),
+      .title = input.at("title").string(),
+      .archs = checked_strings(input, "archs", "an architecture, such as sm_120", is_arch_name),
+      .rules = checked_strings(input, "rules", "a rule",
+                               [](std::string_view id) { return find_rule(id) != nullptr; }),
+      .cause = input.at("cause").string(),
+      .remedy = input.at("remedy").string(),
+      .reproducer = read_reproducer(input.at("reproducer"))};
+  const std::optional<Component> component = parse_component(input.at("component").string());
+  if (!component) input.at("component").reject("expected tileiras, libnvvm or ptxas");
+  entry.component = *component;
+  for (const JsonInput& versions : input.at("affects").nonempty_items()) {
+    entry.affects.push_back(read_versions(versions));
+    if (entry.affects.back()[entry.component].empty()) {
+      versions.reject(
+          fmt::format("has no version of {}, which is at fault", to_string(*component)));
+    }
+  }
+  for (const JsonInput& name : input.at("modes").nonempty_items()) {
+    const std::optional<Mode> mode = parse_mode(name.string());
+    if (!mode) name.reject("expected none, line or full");
+    entry.modes.push_back(*mode);
+  }
+  if (const auto code = input.find("refusal_exit_code")) {
+    entry.refusal_exit_code = static_cast<int>(code->number());
+  }
+  if (entry.rules.empty() != entry.refusal_exit_code.has_value()) {
+    input.reject(R"(needs either "rules" or "refusal_exit_code")");
+  }
+  entry.symptom = read_symptom(input.at("symptom"), entry.rules.empty());
+  return entry;
+}
+
+}  // namespace
+
+LimitationTable LimitationTable::built_in() {
+  LimitationTable table;
+  within("the built-in limitations", [&] {
+    table.add_text({reinterpret_cast<const char*>(kBuiltInTable), sizeof kBuiltInTable});
+  });
+  return table;
+}
+
+void LimitationTable::add_file(const std::string& path) {
+  const std::string text = read_text_file(path);
+  within(path, [&] { add_text(text); });
+}
+
+void LimitationTable::add_text(std::string_view json) {
+  const JsonInput root = JsonInput::parse(json);
+  root.require_schema_version(kLimitationSchemaVersion);
+  root.allow_keys({"$schema", "schema_version", "limitations"});
+  for (const JsonInput& input : root.at("limitations").items()) {
+    Limitation entry = read_limitation(input);
+    if (find(entry.id) != nullptr || find_rule(entry.id) != nullptr) {
+      input.reject(fmt::format("the id \"{}\" is taken", entry.id));
+    }
+    entries_.push_back(std::move(entry));
+  }
+}
+
+}  // namespace plumbline

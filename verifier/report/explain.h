@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "limitations/limitation.h"
+
+namespace plumbline {
+
+/// Every rule and limitation, a line each.
+std::string explain_all(const LimitationTable& table);
+
+/// Throws Error if `id` is neither a rule nor a limitation.
+std::string explain(std::string_view id, const LimitationTable& table);
+
+}  // namespace plumbline

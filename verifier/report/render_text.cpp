@@ -1,0 +1,237 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "report/report.h"
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+constexpr size_t kCausesShownPerRule = 3;
+constexpr size_t kItemsShown = 6;
+constexpr size_t kFileNameLimit = 40;
+
+using Group = std::vector<const ReportFinding*>;
+
+/// The first few, then how many are left.
+std::string some_of(std::vector<std::string> items, std::string_view separator) {
+  if (items.size() > kItemsShown) {
+    const size_t left = items.size() - kItemsShown;
+    items.resize(kItemsShown);
+    items.push_back(fmt::format("and {} more", left));
+  }
+  return join(items, separator);
+}
+
+std::string name_of(const ReportArtifact& artifact) {
+  if (!artifact.assembled) return artifact.path;
+  return fmt::format("{} ({} {})", artifact.path, artifact.arch, to_string(artifact.mode));
+}
+
+std::string position_of(const FramePattern& frame) {
+  if (frame.is_gap) return "...";
+  std::string text = abbreviate(base_name(frame.file.value_or("*")), kFileNameLimit);
+  text += frame.line ? fmt::format(":{}", *frame.line) : ":*";
+  if (frame.column) text += fmt::format(":{}", *frame.column);
+  return frame.subprogram ? *frame.subprogram + " " + text : text;
+}
+
+/// What sets a frame apart from its counterpart when their names and positions read the same.
+std::string hidden_difference(const FramePattern& frame, const FramePattern& other) {
+  const auto differ = [](const auto& left, const auto& right) {
+    return left && right && left != right;
+  };
+  std::string text;
+  if (frame.file && other.file && base_name(*frame.file) == base_name(*other.file) &&
+      !share_trailing_components(normal_path(*frame.file), normal_path(*other.file))) {
+    text += " in " + *frame.file;
+  }
+  if (frame.subprogram != other.subprogram) return text;
+  if (differ(frame.definition_line, other.definition_line)) {
+    text += fmt::format(" defined on line {}", frame.definition_line.value_or(0));
+  }
+  if (differ(frame.linkage_name, other.linkage_name))
+    text += " as " + frame.linkage_name.value_or("");
+  return text;
+}
+
+class TextRenderer {
+ public:
+  TextRenderer(const Report& report, const TextStyle& style) : report_(report), style_(style) {}
+
+  std::string render() && {
+    line("toolchain: " + describe(report_.toolchain));
+    for (const ReportArtifact& artifact : report_.artifacts) render_artifact(artifact);
+    render_causes();
+    for (const ReportLimitation& limitation : report_.limitations) render_limitation(limitation);
+    render_not_checked();
+    if (style_.with_errors) {
+      for (const std::string& error : report_.errors) heading(Severity::kError, "", error);
+    }
+    render_verdict();
+    return std::move(text_);
+  }
+
+ private:
+  // All text but the fixed words goes through one of these three, which make it printable.
+  void line(std::string_view text) { text_ += printable(text) + '\n'; }
+  void paragraph(std::string_view text, std::string_view indent) {
+    text_ += wrap(printable(text), indent);
+  }
+  void heading(Severity severity, std::string_view id, std::string_view text) {
+    const std::string label =
+        fmt::format(fmt::runtime(id.empty() ? "{}" : "{}[{}]"), to_string(severity), printable(id));
+    text_ += painted(label, severity) + ": ";
+    line(text);
+  }
+
+  std::string painted(std::string_view text, std::optional<Severity> severity) const {
+    if (!style_.colour) return std::string(text);
+    const std::map<std::optional<Severity>, int> colours = {{std::nullopt, 32},
+                                                            {Severity::kNote, 36},
+                                                            {Severity::kWarning, 33},
+                                                            {Severity::kError, 31}};
+    return fmt::format("\x1b[1;{}m{}\x1b[0m", colours.at(severity), text);
+  }
+
+  void render_artifact(const ReportArtifact& artifact) {
+    std::map<std::vector<std::string>, std::vector<const ReportFunction*>> by_comparison;
+    Share chains;
+    for (const ReportFunction& function : artifact.functions) {
+      by_comparison[function.compared_with].push_back(&function);
+      chains.kept += function.coverage.chains.value_or(Share()).kept;
+      chains.total += function.coverage.chains.value_or(Share()).total;
+    }
+    std::string summary = join(by_comparison, ", ", [](const auto& entry) {
+      const auto& [others, functions] = entry;
+      return (functions.size() == 1 ? abbreviate(functions.front()->symbol, 60)
+                                    : counted(functions.size(), "function")) +
+             (others.empty() ? " alone" : " against " + join(others, " and "));
+    });
+    if (summary.empty()) summary = "no function";
+    if (chains.total > 0)
+      summary += fmt::format("; {} of {} chains kept", chains.kept, chains.total);
+    const std::string kind = artifact.stage == Stage::kBytecode
+                                 ? "bytecode " + artifact.format_version
+                                 : fmt::format("{} {}", artifact.arch, to_string(artifact.mode));
+    line(fmt::format("{} ({}): {}", artifact.path, kind, summary));
+  }
+
+  void render_causes() {
+    std::map<size_t, Group> by_cause;
+    for (const ReportFinding& finding : report_.findings) {
+      if (!finding.limitation) by_cause[finding.cause].push_back(&finding);
+    }
+    std::vector<Group> groups;
+    for (auto& [cause, group] : by_cause) {
+      std::ranges::stable_sort(group, std::greater(), &ReportFinding::severity);
+      groups.push_back(std::move(group));
+    }
+    std::ranges::stable_sort(groups, std::greater(),
+                             [](const Group& group) { return group.front()->severity; });
+    std::map<std::string_view, size_t> causes_of_rule;
+    for (const Group& group : groups) {
+      const ReportFinding& first = *group.front();
+      ++causes_[first.severity];
+      if (++causes_of_rule[first.rule] <= kCausesShownPerRule) render_cause(group);
+    }
+    for (const auto& [rule, causes] : causes_of_rule) {
+      if (causes <= kCausesShownPerRule) continue;
+      line(fmt::format("... and {} more of {}; --format json lists all",
+                       causes - kCausesShownPerRule, rule));
+    }
+  }
+
+  void render_cause(const Group& group) {
+    const ReportFinding& first = *group.front();
+    const ReportArtifact& artifact = report_.artifacts[first.artifact];
+    heading(first.severity, first.rule, first.message);
+    std::string place =
+        "  in " + (first.function ? *first.function + " of " : "") + name_of(artifact);
+    if (first.offset)
+      place += fmt::format(", {} from +{:#x}", counted(first.count, "instruction"), *first.offset);
+    if (first.manifest_entry)
+      place += fmt::format(", {} of {}", *first.manifest_entry, report_.manifest.value_or(""));
+    line(place);
+    render_chains(first);
+
+    std::vector<std::string> others;
+    for (const ReportFinding* finding : group) {
+      if (finding->rule != first.rule) add_once(others, finding->rule);
+    }
+    for (const ReportFinding* finding : group) {
+      if (finding->artifact != first.artifact) {
+        add_once(others, "in " + name_of(report_.artifacts[finding->artifact]));
+      } else if (finding->function != first.function) {
+        add_once(others, "in " + finding->function.value_or("the file"));
+      }
+    }
+    if (!others.empty()) paragraph("also: " + some_of(others, ", "), "  ");
+  }
+
+  void render_chains(const ReportFinding& finding) {
+    std::vector<std::pair<std::string, const ReportFrame*>> rows;
+    const auto add_rows = [&](std::string_view label, const auto& chain, const auto& other) {
+      for (size_t index = 0; index < chain.size(); ++index) {
+        const FramePattern& frame = chain[index].fields;
+        rows.emplace_back(
+            fmt::format("  {:<8} {}{}", index == 0 ? label : "    from", position_of(frame),
+                        index < other.size() ? hidden_difference(frame, other[index].fields) : ""),
+            &chain[index]);
+      }
+    };
+    add_rows("expected", finding.expected, finding.chain);
+    add_rows("actual", finding.chain, finding.expected);
+    size_t width = 0;
+    for (const auto& [position, frame] : rows) width = std::max(width, position.size());
+    for (const auto& [position, frame] : rows) {
+      line(frame->source ? fmt::format("{:<{}} | {}", position, width, *frame->source) : position);
+    }
+  }
+
+  void render_limitation(const ReportLimitation& limitation) {
+    heading(Severity::kWarning, limitation.id, limitation.title);
+    paragraph(
+        fmt::format("A known limitation of this {}; it {}. Remedy: {}",
+                    to_string(limitation.component),
+                    limitation.waived == 0 ? "explains the refusal to assemble"
+                                           : "waives " + counted(limitation.waived, "finding"),
+                    limitation.remedy),
+        "  ");
+  }
+
+  void render_not_checked() {
+    std::vector<std::string> gaps;
+    for (const NotChecked& gap : report_.not_checked) add_once(gaps, gap.what);
+    if (!gaps.empty()) paragraph("not checked: " + some_of(gaps, "; "), "");
+  }
+
+  void render_verdict() {
+    const std::map<Verdict, std::pair<std::string_view, std::optional<Severity>>> verdicts = {
+        {Verdict::kPass, {"PASS", std::nullopt}},
+        {Verdict::kPassWithLimitations, {"PASS WITH LIMITATIONS", Severity::kWarning}},
+        {Verdict::kFail, {"FAIL", Severity::kError}},
+        {Verdict::kError, {"COULD NOT CHECK", Severity::kError}}};
+    const auto& [word, tone] = verdicts.at(report_.verdict);
+    text_ += painted(word, tone);
+    const std::string counts = join(causes_, ", ", [](const auto& entry) {
+      return counted(entry.second, to_string(entry.first));
+    });
+    line(counts.empty() ? "" : ": " + counts);
+  }
+
+  const Report& report_;
+  const TextStyle& style_;
+  std::string text_;
+  std::map<Severity, size_t, std::greater<>> causes_;
+};
+
+}  // namespace
+
+std::string render_text(const Report& report, const TextStyle& style) {
+  return TextRenderer(report, style).render();
+}
+
+}  // namespace plumbline

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "manifest/manifest.h"
+#include "model/artifact.h"
+#include "rules/rule.h"
+#include "toolchain/fingerprint.h"
+
+/// The result of a check. It holds only values, source lines included, so every renderer needs
+/// nothing else. docs/schemas/report.schema.json describes each field.
+namespace plumbline {
+
+constexpr uint32_t kReportSchemaVersion = 1;
+
+enum class Verdict : uint8_t { kPass, kPassWithLimitations, kFail, kError };
+
+std::string_view to_string(Verdict verdict);
+
+struct ReportFrame {
+  /// What is known of the frame, or what a manifest says of it.
+  FramePattern fields;
+  std::optional<std::string> source;
+};
+
+struct ReportFinding {
+  std::string rule;
+  Severity severity = Severity::kError;
+  std::string message;
+  std::optional<std::string> limitation;
+  /// Findings with the same number have the same cause.
+  size_t cause = 0;
+  /// An index into Report::artifacts.
+  size_t artifact = 0;
+  std::optional<std::string> function;
+  std::optional<std::string> manifest_entry;
+  std::vector<ReportFrame> chain;
+  std::vector<ReportFrame> expected;
+  /// Of operations in bytecode, of instructions in a cubin.
+  size_t count = 0;
+  /// Of the first instruction, from the function's start.
+  std::optional<uint64_t> offset;
+};
+
+struct Share {
+  size_t kept = 0;
+  size_t total = 0;
+};
+
+struct Coverage {
+  /// Of the earlier stage's different chains and inlined calls, by position.
+  std::optional<Share> chains;
+  std::optional<Share> calls;
+  std::optional<Share> manifest_chains;
+};
+
+struct ReportFunction {
+  std::string symbol;
+  bool is_kernel = false;
+  /// "bytecode", "manifest"; empty if it was judged alone.
+  std::vector<std::string> compared_with;
+  Coverage coverage;
+};
+
+struct ReportArtifact {
+  /// The file; for a cubin that the check assembled, the bytecode that it came from.
+  std::string path;
+  bool assembled = false;
+  Stage stage = Stage::kBytecode;
+  std::string format_version;
+  std::string arch;
+  Mode mode = Mode::kNone;
+  Fingerprint toolchain;
+  std::vector<ReportFunction> functions;
+};
+
+struct NotChecked {
+  std::string what;
+  std::string reason;
+  /// An index into Report::artifacts.
+  std::optional<size_t> artifact;
+
+  bool operator==(const NotChecked&) const = default;
+};
+
+struct ReportLimitation {
+  std::string id;
+  std::string title;
+  Component component = Component::kTileiras;
+  std::string cause;
+  std::string remedy;
+  /// Zero if it only explains a refusal to assemble.
+  size_t waived = 0;
+};
+
+struct Report {
+  Verdict verdict = Verdict::kError;
+  Fingerprint toolchain;
+  std::optional<std::string> manifest;
+  std::vector<ReportArtifact> artifacts;
+  std::vector<ReportFinding> findings;
+  std::vector<ReportLimitation> limitations;
+  std::vector<NotChecked> not_checked;
+  /// Why the check could not be made, a line each.
+  std::vector<std::string> errors;
+};
+
+struct TextStyle {
+  bool colour = false;
+  /// False where the caller shows them on standard error.
+  bool with_errors = true;
+};
+
+std::string render_text(const Report& report, const TextStyle& style);
+std::string render_json(const Report& report);
+/// A toolchain by itself: each component's version and file.
+std::string render_json(const Fingerprint& fingerprint, const PerComponent<std::string>& files);
+
+}  // namespace plumbline

@@ -1,0 +1,31 @@
+#include "rules/by_file.h"
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+bool is_generated(const SourcePath& file) {
+  const std::string_view name = base_name(file.text);
+  return name == "<unknown>" || name == "-" || is_tile_ir_listing(name);
+}
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  if (subject.artifact.stage != Stage::kCubin || subject.function.mode == Mode::kNone) return;
+  report_files(subject.function, is_generated, "is a generated file", findings);
+}
+
+}  // namespace
+
+extern constexpr Rule kGeneratedFile = {
+    .id = "generated-file",
+    .severity = Severity::kError,
+    .summary = "No row of a cubin is in a file that a tool made up.",
+    .explanation =
+        "The files tile-ir-<hex>, <unknown> and - exist on no disk, so no breakpoint in the real "
+        "source can reach their code. This needs no bytecode to see. The usual cause is a tileiras "
+        "that loads the libnvvm of another release; `plumbline toolchain fingerprint` shows which "
+        "it loads. A file that is listed in the cubin but named by no row does not count.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

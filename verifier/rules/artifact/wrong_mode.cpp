@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const ArtifactSubject& subject, Findings& findings) {
+  if (!subject.asked_mode || subject.artifact.stage == Stage::kBytecode) return;
+  const auto judge_mode = [&](Mode mode, const Function* function) {
+    if (mode == Mode::kNone || mode == subject.asked_mode) return false;
+    findings.push_back({.message = fmt::format("the mode is {}, but {} was asked for",
+                                               to_string(mode), to_string(*subject.asked_mode)),
+                        .function = function});
+    return true;
+  };
+  if (judge_mode(subject.artifact.mode, nullptr)) return;
+  // A linked cubin may mix modes.
+  for (const Function* function : subject.functions) {
+    if (function->is_kernel) judge_mode(function->mode, function);
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kWrongMode = {
+    .id = "wrong-mode",
+    .severity = Severity::kError,
+    .summary = "A cubin is in the mode that --mode asks for.",
+    .explanation =
+        "A line-mode build that turns into a debug build runs unoptimised, and a debug build that "
+        "has only lines cannot be stepped through. The mode comes from what the cubin holds: full "
+        "with DIEs, line with only rows. Bytecode has no mode of its own; the assembler's flags "
+        "choose it.",
+    .judge_artifact = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <set>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "model/artifact.h"
+
+namespace plumbline {
+
+/// What the earlier stage allows a later function to say. The legal chains are each operation's
+/// chain, each caller's part of one, and the function's definition line.
+class Baseline {
+ public:
+  using Chains = std::vector<const Chain*>;
+
+  Baseline(const Function& earlier, const Function& later);
+
+  const Function& earlier() const { return earlier_; }
+  const Chains& legal_chains() const { return legal_; }
+
+  /// The legal chains with these positions, whatever their names.
+  Chains chains_at(const Chain& positions) const;
+  /// The legal chains whose callers have these positions.
+  Chains chains_called_from(const Chain& call_path) const;
+  /// Whether some legal chain has a frame at this position.
+  bool has_frame(const Frame& row) const;
+  bool names_file(const SourcePath& file) const { return files_.contains(file.normal); }
+  /// The earlier function that has this linkage name, or null.
+  const Subprogram* definition_of(std::string_view linkage_name) const;
+
+  /// The operations that can cause a write, or a trap.
+  std::span<const Site> causes_of(SiteKind effect) const;
+
+  /// Whether the later function maps its instructions to the operations of the earlier.
+  bool has_operation_map() const { return !mapped_.empty(); }
+  /// Null without a map, and for the prologue.
+  const Site* mapped_operation(const Site& instructions) const;
+
+ private:
+  using Index = std::unordered_multimap<size_t, size_t>;
+
+  void add_legal(const Chain* chain);
+  Chains look_up(const Index& index, size_t key) const;
+
+  const Function& earlier_;
+  LocationPool own_;
+  Chains legal_;
+  Index by_lines_;
+  Index by_callers_lines_;
+  Index by_innermost_line_;
+  std::set<std::string_view> files_;
+  std::map<std::string_view, const Subprogram*> definitions_;
+  std::vector<Site> writes_;
+  std::vector<Site> traps_;
+  std::vector<const Site*> mapped_;
+};
+
+/// The candidate that looks most like `chain`, or null if there is none.
+const Chain* nearest_chain(const Chain& chain, std::span<const Chain* const> candidates);
+
+}  // namespace plumbline

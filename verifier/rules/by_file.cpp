@@ -1,0 +1,45 @@
+#include "rules/by_file.h"
+
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+namespace plumbline {
+
+bool is_tile_ir_listing(std::string_view file_name) {
+  constexpr size_t kLength = kTileIrListingPrefix.size();
+  return file_name.starts_with(kTileIrListingPrefix) && file_name.size() > kLength &&
+         file_name.find_first_not_of("0123456789abcdef", kLength) == std::string_view::npos;
+}
+
+void report_files(const Function& function, const std::function<bool(const SourcePath&)>& objects,
+                  std::string_view complaint, Findings& findings) {
+  // A file's index in `findings`, or nothing if there is no objection to it.
+  std::unordered_map<const SourcePath*, std::optional<size_t>> files;
+  std::unordered_map<const Chain*, bool> is_clean;
+  const auto visit = [&](const Chain* chain, const Site* site, const InlinedScope* scope) {
+    bool& clean = is_clean[chain];
+    if (clean) return;
+    clean = true;
+    for (const Chain* rest = chain; rest != nullptr; rest = rest->caller) {
+      const SourcePath* file = rest->frame.file;
+      const auto [known, is_new] = files.try_emplace(file);
+      std::optional<size_t>& index = known->second;
+      if (is_new && objects(*file)) {
+        index = findings.size();
+        findings.push_back({.message = fmt::format("\"{}\" {}", file->text, complaint),
+                            .actual = *chain,
+                            .scope = scope,
+                            .file = file});
+      }
+      if (!index) continue;
+      clean = false;
+      std::vector<const Site*>& sites = findings[*index].sites;
+      if (site != nullptr && (sites.empty() || sites.back() != site)) sites.push_back(site);
+    }
+  };
+  for (const Site& site : function.sites) visit(site.chain, &site, nullptr);
+  for (const InlinedScope& scope : function.scopes) visit(scope.call_path, nullptr, &scope);
+}
+
+}  // namespace plumbline

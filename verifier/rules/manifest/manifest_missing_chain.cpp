@@ -1,0 +1,36 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  for (const EntryOutcome& outcome : subject.manifest) {
+    for (const EntryOutcome::Missing& missing : outcome.missing) {
+      findings.push_back(
+          {.message = fmt::format("no {} has the promised chain", outcome.entry->selection()),
+           .actual = missing.nearest,
+           .promised = missing.pattern,
+           .entry = outcome.entry,
+           .instead = outcome.selected,
+           .origins = missing.promised});
+    }
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kManifestMissingChain = {
+    .id = "manifest-missing-chain",
+    .severity = Severity::kError,
+    .summary = "Each chain of a manifest entry occurs among the sites that the entry selects.",
+    .explanation =
+        "This holds at every stage that can carry the entry. The finding shows the promised chain "
+        "and the nearest that is there. If the compiler is right, update the manifest; if an "
+        "optimiser may rightly remove the code, set `may_vanish`, which makes its absence from a "
+        "cubin a matter of coverage.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,30 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  for (const EntryOutcome& outcome : subject.manifest) {
+    if (!outcome.selects_nothing) continue;
+    findings.push_back({.message = fmt::format("the kernel has no {}", outcome.entry->selection()),
+                        .promised = &outcome.entry->chains.front(),
+                        .entry = outcome.entry});
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kManifestSelectsNothing = {
+    .id = "manifest-selects-nothing",
+    .severity = Severity::kError,
+    .summary = "Each manifest entry selects at least one operation of the bytecode.",
+    .explanation =
+        "An entry whose `op` and `value` fit no operation checks nothing. Either the compiler no "
+        "longer emits it, or the entry is out of date. `may_vanish` does not excuse this: it "
+        "speaks of what an assembler may remove.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

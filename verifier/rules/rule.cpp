@@ -1,0 +1,96 @@
+#include "rules/rule.h"
+
+#include <algorithm>
+#include <array>
+
+namespace plumbline {
+namespace rules {
+
+extern const Rule kRepeatedSection;
+extern const Rule kDebugListLength;
+extern const Rule kUnknownDebugAttribute;
+extern const Rule kDebugAttributeSurplus;
+extern const Rule kLineOverflow;
+extern const Rule kReaderDisagreement;
+extern const Rule kNoDebugInfo;
+extern const Rule kWrongMode;
+extern const Rule kKernelMissing;
+extern const Rule kFunctionScope;
+extern const Rule kLinkageMismatch;
+extern const Rule kUnlocatedFunction;
+extern const Rule kForeignChain;
+extern const Rule kLinkageCollision;
+extern const Rule kUnlocatedEffect;
+extern const Rule kGeneratedFile;
+extern const Rule kInventedFile;
+extern const Rule kInventedLine;
+extern const Rule kFrameDropped;
+extern const Rule kWrongName;
+extern const Rule kWrongCallSite;
+extern const Rule kEffectMisplaced;
+extern const Rule kHelpersLost;
+extern const Rule kManifestSelectsNothing;
+extern const Rule kManifestMissingChain;
+extern const Rule kManifestUnexpectedChain;
+extern const Rule kOverlappingScopes;
+
+constexpr std::array kAll = {
+    &kRepeatedSection,       &kDebugListLength,
+    &kUnknownDebugAttribute, &kDebugAttributeSurplus,
+    &kLineOverflow,          &kReaderDisagreement,
+    &kNoDebugInfo,           &kWrongMode,
+    &kKernelMissing,         &kFunctionScope,
+    &kLinkageMismatch,       &kUnlocatedFunction,
+    &kForeignChain,          &kLinkageCollision,
+    &kUnlocatedEffect,       &kGeneratedFile,
+    &kInventedFile,          &kInventedLine,
+    &kFrameDropped,          &kWrongName,
+    &kWrongCallSite,         &kEffectMisplaced,
+    &kHelpersLost,           &kManifestSelectsNothing,
+    &kManifestMissingChain,  &kManifestUnexpectedChain,
+    &kOverlappingScopes,
+};
+
+}  // namespace rules
+
+namespace {
+
+template <typename Subject>
+Findings run_rules(void (*Rule::*judge)(const Subject&, Findings&), const Subject& subject) {
+  Findings findings;
+  for (const Rule* rule : all_rules()) {
+    if (rule->*judge == nullptr) continue;
+    const size_t before = findings.size();
+    (rule->*judge)(subject, findings);
+    for (Finding& finding : std::span(findings).subspan(before)) finding.rule = rule;
+  }
+  return findings;
+}
+
+}  // namespace
+
+std::string_view to_string(Severity severity) {
+  constexpr std::array<std::string_view, 3> kNames = {"note", "warning", "error"};
+  return kNames.at(static_cast<size_t>(severity));
+}
+
+std::span<const Rule* const> all_rules() {
+  return rules::kAll;
+}
+
+const Rule* find_rule(std::string_view id) {
+  const auto* found = std::ranges::find(rules::kAll, id, &Rule::id);
+  return found != rules::kAll.end() ? *found : nullptr;
+}
+
+Findings judge(const ArtifactSubject& subject) {
+  return run_rules(&Rule::judge_artifact, subject);
+}
+
+Findings judge(const FunctionSubject& subject) {
+  Findings findings = run_rules(&Rule::judge_function, subject);
+  for (Finding& finding : findings) finding.function = &subject.function;
+  return findings;
+}
+
+}  // namespace plumbline

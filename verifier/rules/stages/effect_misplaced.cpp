@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/compare.h"
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+bool has_chain_of(const Function& function, const Site& instruction, const Site& operation) {
+  return operation.chain != nullptr && instruction.chain != nullptr &&
+         same_position(instruction.chain->frame, operation.chain->frame) &&
+         std::ranges::any_of(possible_chains(function, instruction), [&](const Chain& chain) {
+           return same_positions(&chain, operation.chain);
+         });
+}
+
+void check_instruction(const FunctionSubject& subject, const Site& instruction,
+                       Findings& findings) {
+  const Site* mapped = subject.baseline->mapped_operation(instruction);
+  const bool is_mapped = mapped != nullptr && effect_of(mapped->kind) == instruction.kind;
+  const std::span<const Site> causes =
+      is_mapped ? std::span(mapped, 1) : subject.baseline->causes_of(instruction.kind);
+  if (std::ranges::any_of(causes, [&](const Site& cause) {
+        return has_chain_of(subject.function, instruction, cause);
+      }))
+    return;
+
+  const std::string_view any_cause =
+      instruction.kind == SiteKind::kTrap ? "any assert" : "any store, atomic or print";
+  Finding finding{.message = fmt::format(
+                      "a {} does not have the chain of {}", to_string(instruction.kind),
+                      is_mapped ? fmt::format("its {}", to_string(mapped->kind)) : any_cause),
+                  .sites = {&instruction},
+                  .origins = causes};
+  if (instruction.chain != nullptr) {
+    std::vector<const Chain*> chains;
+    for (const Site& cause : causes) {
+      if (cause.chain != nullptr) chains.push_back(cause.chain);
+    }
+    finding.actual = *instruction.chain;
+    finding.expected = nearest_chain(*instruction.chain, chains);
+  }
+  findings.push_back(std::move(finding));
+}
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  if (subject.baseline == nullptr) return;
+  for (const SiteKind kind : {SiteKind::kWrite, SiteKind::kTrap}) {
+    for (const Site* instruction : effect_instructions(subject.function, kind)) {
+      check_instruction(subject, *instruction, findings);
+    }
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kEffectMisplaced = {
+    .id = "effect-misplaced",
+    .severity = Severity::kError,
+    .summary =
+        "Each write to global memory and each trap has the whole chain of an operation that could "
+        "cause it.",
+    .explanation =
+        "These are the instructions that sanitizers and core dumps point at. A write needs the "
+        "chain of a store, an atomic or a print, and a trap that of an assert; where the cubin "
+        "maps the instruction to an operation, of that one. In full mode the row must be the "
+        "operation's, and some inlined call with its callers must cover the address. An effect "
+        "that leaves no instruction is dead code, and the trap in the prologue of -O0 is a stack "
+        "check: neither counts.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,26 @@
+#include "rules/rule.h"
+#include "rules/stages/invention.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  report_inventions(subject, Invention::kDroppedFrames, "frames of this chain are missing",
+                    findings);
+}
+
+}  // namespace
+
+extern constexpr Rule kFrameDropped = {
+    .id = "frame-dropped",
+    .severity = Severity::kWarning,
+    .summary = "A chain in a cubin keeps all its frames.",
+    .explanation =
+        "The chain is one of the bytecode's with frames left out, so a helper's line appears under "
+        "the wrong caller, or under none. The line itself is true, which is why this is a warning; "
+        "on a write or a trap, effect-misplaced makes it an error. A chain that has lost only its "
+        "innermost frames is a caller's part of one, and is fine.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,28 @@
+#include "rules/by_file.h"
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  if (subject.baseline == nullptr) return;
+  report_files(
+      subject.function, [&](const SourcePath& file) { return !subject.baseline->names_file(file); },
+      "is not a file of this kernel in the bytecode", findings);
+}
+
+}  // namespace
+
+extern constexpr Rule kInventedFile = {
+    .id = "invented-file",
+    .severity = Severity::kError,
+    .summary = "A cubin names only files that the bytecode names.",
+    .explanation =
+        "Code that is charged to another file is out of reach of breakpoints, and profiles blame "
+        "the wrong place. Where a location's file differs from its subprogram's, either is "
+        "accepted, as assemblers use both. If the files are real ones, check that the cubin was "
+        "built from this bytecode.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  if (!subject.absent_from) return;
+  findings.push_back({.message = fmt::format("no {} that was given has this kernel",
+                                             to_string(*subject.absent_from))});
+}
+
+}  // namespace
+
+extern constexpr Rule kKernelMissing = {
+    .id = "kernel-missing",
+    .severity = Severity::kError,
+    .summary = "When two stages are given, each kernel is in both.",
+    .explanation =
+        "A kernel that one stage lacks cannot be compared, and usually means that the files are "
+        "from different builds. Kernels are paired by symbol, over all the files of a stage. Use "
+        "--kernel to check only some.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,44 @@
+#include "rules/stages/naming.h"
+
+#include <algorithm>
+
+#include "model/compare.h"
+
+namespace plumbline {
+
+bool is_same_function(const Baseline& baseline, const Subprogram* claimed,
+                      const Subprogram& truth) {
+  if (claimed == nullptr) return false;
+  if (claimed->file != nullptr && !same_definition(*claimed, truth)) return false;
+  if (claimed->linkage_name == truth.linkage_name) return true;
+  const Subprogram* named = baseline.definition_of(claimed->linkage_name);
+  return named != nullptr && same_definition(*named, truth);
+}
+
+Naming judge_names(const Baseline& baseline, const Chain& claimed,
+                   const Baseline::Chains& candidates) {
+  Naming naming;
+  // Each candidate's frame at the depth in hand, and whether it has had the same names so far.
+  std::vector<std::pair<const Chain*, bool>> rivals;
+  for (const Chain* candidate : candidates) rivals.emplace_back(candidate, true);
+  size_t index = 0;
+  for (const Frame* frame : frames_of(&claimed)) {
+    const bool is_right = std::ranges::any_of(rivals, [&](const auto& rival) {
+      return is_same_function(baseline, frame->subprogram, *rival.first->frame.subprogram);
+    });
+    if (!is_right) naming.wrong_frames.push_back(index);
+    for (auto& [rest, agrees] : rivals) {
+      agrees = agrees && (!is_right || same_linkage_name(*frame, rest->frame));
+      rest = rest->caller;
+    }
+    ++index;
+  }
+  naming.is_one_call = std::ranges::any_of(rivals, [](const auto& rival) { return rival.second; });
+  return naming;
+}
+
+Chain chain_of(const InlinedScope& scope) {
+  return {{.subprogram = scope.callee}, scope.call_path};
+}
+
+}  // namespace plumbline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "rules/baseline.h"
+
+/// Whether the functions that a chain names are those that the earlier stage has at its positions.
+namespace plumbline {
+
+/// Whether `claimed` is the function `truth`, in this call or another.
+bool is_same_function(const Baseline& baseline, const Subprogram* claimed, const Subprogram& truth);
+
+struct Naming {
+  /// The frames, from the innermost, that name a function which no candidate has there.
+  std::vector<size_t> wrong_frames;
+  /// Whether one candidate has the linkage names of all the other frames together.
+  bool is_one_call = false;
+};
+
+/// `candidates` are legal chains with the positions of `claimed`.
+Naming judge_names(const Baseline& baseline, const Chain& claimed,
+                   const Baseline::Chains& candidates);
+
+/// A scope as a chain: the callee, at no particular line, then its call path.
+Chain chain_of(const InlinedScope& scope);
+
+}  // namespace plumbline

@@ -1,0 +1,74 @@
+#include "model/compare.h"
+#include "rules/rule.h"
+#include "rules/stages/naming.h"
+
+namespace plumbline::rules {
+namespace {
+
+constexpr std::string_view kMixedCalls = "the frames belong to different calls";
+
+bool mixes_calls(const Baseline& baseline, const Chain& claimed,
+                 const Baseline::Chains& candidates) {
+  return !candidates.empty() && !judge_names(baseline, claimed, candidates).is_one_call;
+}
+
+void check_chains(const FunctionSubject& subject, Findings& findings) {
+  const Baseline& baseline = *subject.baseline;
+  for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
+    const Baseline::Chains candidates = baseline.chains_at(*chain);
+    if (mixes_calls(baseline, *chain, candidates)) {
+      findings.push_back({.message = std::string(kMixedCalls),
+                          .actual = *chain,
+                          .sites = sites,
+                          .origins = baseline.earlier().sites});
+      continue;
+    }
+    if (candidates.empty() || chain->caller == nullptr) continue;
+    for (const Site* site : sites) {
+      const Site* operation = baseline.mapped_operation(*site);
+      if (operation == nullptr || operation->chain == nullptr ||
+          !same_position(chain->frame, operation->chain->frame) ||
+          same_positions(chain, operation->chain)) {
+        continue;
+      }
+      findings.push_back({.message = "the code is charged to another call than its operation's",
+                          .actual = *chain,
+                          .expected = operation->chain,
+                          .sites = {site},
+                          .origins = {operation, 1}});
+    }
+  }
+}
+
+void check_scopes(const FunctionSubject& subject, Findings& findings) {
+  const Baseline& baseline = *subject.baseline;
+  for (const InlinedScope& scope : subject.function.scopes) {
+    if (!mixes_calls(baseline, chain_of(scope), baseline.chains_called_from(*scope.call_path)))
+      continue;
+    findings.push_back({.message = std::string(kMixedCalls),
+                        .actual = *scope.call_path,
+                        .scope = &scope,
+                        .origins = baseline.earlier().sites});
+  }
+}
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  if (subject.baseline == nullptr) return;
+  (subject.function.mode == Mode::kFull ? check_scopes : check_chains)(subject, findings);
+}
+
+}  // namespace
+
+extern constexpr Rule kWrongCallSite = {
+    .id = "wrong-call-site",
+    .severity = Severity::kError,
+    .summary = "Inlined code in a cubin stays with the call that it came from.",
+    .explanation =
+        "The functions are right, but the code is charged to another call of one of them. That "
+        "shows in two ways: no one chain of the bytecode has these linkage names together; or, in "
+        "line mode with the operation map of tileiras 13.4 and later, an inlined instruction has "
+        "its operation's innermost line and other callers.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

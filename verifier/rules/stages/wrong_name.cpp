@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+#include "rules/stages/naming.h"
+#include "support/text.h"
+
+namespace plumbline::rules {
+namespace {
+
+std::string complaint(const Subprogram* claimed, const Subprogram& truth) {
+  return fmt::format("a frame of {} is named {}", describe(truth),
+                     claimed != nullptr ? describe(*claimed) : "nothing");
+}
+
+void check_chains(const FunctionSubject& subject, Findings& findings) {
+  const Baseline& baseline = *subject.baseline;
+  for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
+    const Baseline::Chains candidates = baseline.chains_at(*chain);
+    if (candidates.empty()) continue;
+    const std::vector<size_t> wrong = judge_names(baseline, *chain, candidates).wrong_frames;
+    if (wrong.empty()) continue;
+    // Of several, the outermost is told: a limitation may explain the innermost.
+    findings.push_back(
+        {.message = complaint(frames_of(chain)[wrong.back()]->subprogram,
+                              *frames_of(candidates.front())[wrong.back()]->subprogram),
+         .actual = *chain,
+         .expected = candidates.front(),
+         .sites = sites,
+         .origins = baseline.earlier().sites});
+  }
+}
+
+void check_scopes(const FunctionSubject& subject, Findings& findings) {
+  const Baseline& baseline = *subject.baseline;
+  const Subprogram* own = baseline.earlier().subprogram;
+  if (own != nullptr && !is_same_function(baseline, subject.function.subprogram, *own)) {
+    findings.push_back({.message = complaint(subject.function.subprogram, *own)});
+  }
+  for (const InlinedScope& scope : subject.function.scopes) {
+    const Baseline::Chains candidates = baseline.chains_called_from(*scope.call_path);
+    // The callers' names are those of other scopes, and are judged there.
+    if (candidates.empty() ||
+        !contains(judge_names(baseline, chain_of(scope), candidates).wrong_frames, 0U))
+      continue;
+    findings.push_back({.message = complaint(scope.callee, *candidates.front()->frame.subprogram),
+                        .actual = *scope.call_path,
+                        .scope = &scope,
+                        .origins = baseline.earlier().sites});
+  }
+}
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  if (subject.baseline == nullptr) return;
+  (subject.function.mode == Mode::kFull ? check_scopes : check_chains)(subject, findings);
+}
+
+}  // namespace
+
+extern constexpr Rule kWrongName = {
+    .id = "wrong-name",
+    .severity = Severity::kError,
+    .summary = "Each frame in a cubin names the function that the bytecode has there.",
+    .explanation =
+        "The lines are right, but a backtrace or a profile shows another function. A function is "
+        "its source name, file and definition line; a line-mode cubin has only linkage names, "
+        "which are looked up in the bytecode. Another call of the same function is a matter for "
+        "wrong-call-site.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  const Function& function = subject.function;
+  if (function.mode != Mode::kLine) return;  // A full-mode row names no function.
+  for (const Site& site : function.sites) {
+    if (site.chain == nullptr) continue;
+    const Subprogram* owner = outermost(*site.chain).subprogram;
+    std::string message;
+    if (site.has_unknown_caller) {
+      message = "the chain ends in an unknown caller";
+    } else if (function.subprogram != nullptr && owner != nullptr && owner != function.subprogram) {
+      message = fmt::format("the chain ends in {}, not in this function", owner->linkage_name);
+    } else {
+      continue;
+    }
+    findings.push_back({.message = std::move(message), .actual = *site.chain, .sites = {&site}});
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kForeignChain = {
+    .id = "foreign-chain",
+    .severity = Severity::kError,
+    .summary = "Every chain ends in the function that holds the code.",
+    .explanation =
+        "A chain that ends elsewhere has lost its callers, or has callee and caller swapped, and a "
+        "debugger shows a helper that nobody called. tileiras refuses most such bytecode, but "
+        "accepts a helper's location under an unknown caller; this rule does not. Subprograms are "
+        "compared by name, linkage name, file and line.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,67 @@
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "model/compare.h"
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+class Definitions {
+ public:
+  explicit Definitions(Findings& findings) : findings_(findings) {}
+
+  void add(const Subprogram* subprogram, const Function& function) {
+    if (subprogram == nullptr || subprogram->file == nullptr || !seen_.insert(subprogram).second)
+      return;
+    const Subprogram* first =
+        by_linkage_name_.emplace(subprogram->linkage_name, subprogram).first->second;
+    if (same_definition(*first, *subprogram)) return;
+    findings_.push_back(
+        {.message = fmt::format("{} and {} share the linkage name \"{}\"", describe(*first),
+                                describe(*subprogram), subprogram->linkage_name),
+         .function = &function});
+  }
+
+  void forget() {
+    seen_.clear();
+    by_linkage_name_.clear();
+  }
+
+ private:
+  Findings& findings_;
+  std::set<const Subprogram*> seen_;
+  std::map<std::string_view, const Subprogram*> by_linkage_name_;
+};
+
+void check(const ArtifactSubject& subject, Findings& findings) {
+  Definitions definitions(findings);
+  for (const Function* function : subject.functions) {
+    // The units of a linked cubin may each have their own static function of one name.
+    if (subject.artifact.stage == Stage::kCubin) definitions.forget();
+    definitions.add(function->subprogram, *function);
+    for (const InlinedScope& scope : function->scopes) definitions.add(scope.callee, *function);
+    if (subject.artifact.stage == Stage::kCubin) continue;  // Its rows name no definitions.
+    for (const Chain* chain : distinct_chains(*function)) {
+      for (const Frame* frame : frames_of(chain)) definitions.add(frame->subprogram, *function);
+    }
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kLinkageCollision = {
+    .id = "linkage-collision",
+    .severity = Severity::kError,
+    .summary = "Different definitions have different linkage names.",
+    .explanation =
+        "A line-mode cubin knows an inlined function only by its linkage name, so two functions "
+        "that share one become the same in every debugger and profile. A definition is a source "
+        "name, a file and a line. One definition may have many linkage names, as when each call "
+        "gets its own.",
+    .judge_artifact = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  const Function& function = subject.function;
+  if (function.location == nullptr || function.subprogram->linkage_name == function.symbol) return;
+  findings.push_back(
+      {.message = fmt::format("the subprogram's linkage name is \"{}\", not the symbol",
+                              function.subprogram->linkage_name),
+       .actual = *function.location});
+}
+
+}  // namespace
+
+extern constexpr Rule kLinkageMismatch = {
+    .id = "linkage-mismatch",
+    .severity = Severity::kError,
+    .summary = "The linkage name of a bytecode function's subprogram is the function's symbol.",
+    .explanation =
+        "tileiras refuses the file otherwise. The subprogram's plain name is free, so a mangled "
+        "symbol with a short source name is fine.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,57 @@
+#include "toolchain/releases.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "support/banner.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+constexpr auto kReleases = std::to_array<Release>({
+    {"13.2.51", "13.2.51", "13.2.51"},
+    {"13.2.78", "13.2.78", "13.2.78"},
+    {"13.2.86", "13.2.86", "13.2.86"},
+    {"13.3.36", "13.3.33", "13.3.33"},
+    {"13.4.59", "13.4.59", "13.4.59"},
+    {"13.4.92", "13.4.92", "13.4.92"},
+    {"13.5.37", "13.5.37", "13.5.37"},
+    {"13.5.79", "13.5.79", "13.5.37"},
+});
+
+std::string exact_version(std::string_view text) {
+  if (!is_exact_version(text)) fail("\"{}\" is not an exact version, such as 13.4.92", text);
+  return std::string(text);
+}
+
+}  // namespace
+
+std::span<const Release> known_releases() {
+  return kReleases;
+}
+
+Fingerprint parse_versions(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  const std::string tileiras = exact_version(parts.front());
+  Fingerprint versions = {{tileiras, tileiras, tileiras}};
+  if (const auto* known = std::ranges::find(kReleases, tileiras, &Release::tileiras);
+      known != kReleases.end()) {
+    versions[Component::kLibnvvm] = known->libnvvm;
+    versions[Component::kPtxas] = known->ptxas;
+  }
+  std::set<Component> given = {Component::kTileiras};
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    const std::vector<std::string_view> sides = split(trim(part), '=');
+    const std::optional<Component> component = parse_component(sides.front());
+    if (sides.size() != 2 || !component || !given.insert(*component).second) {
+      fail("expected libnvvm=VERSION or ptxas=VERSION, once each, not \"{}\"", part);
+    }
+    versions[*component] = exact_version(sides.back());
+  }
+  return versions;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "toolchain/fingerprint.h"
+
+namespace plumbline {
+
+/// The components that NVIDIA shipped together. Its tileiras packages do not pin the other two.
+struct Release {
+  std::string_view tileiras;
+  std::string_view libnvvm;
+  std::string_view ptxas;
+};
+
+/// Oldest first.
+std::span<const Release> known_releases();
+
+/// The versions meant by `13.4.92`, or by a mix such as `13.4.92,libnvvm=13.3.33`. A release that
+/// is not known is taken to have one version for all three.
+Fingerprint parse_versions(std::string_view text);
+
+}  // namespace plumbline
