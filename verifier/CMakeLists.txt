@@ -21,3 +21,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(plumbline ${cli_sources})
 target_compile_definitions(plumbline PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(plumbline PRIVATE plumbline_inspect CLI11::CLI11)
+
+if(PLUMBLINE_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -26,7 +26,8 @@ struct Symptom {
 
 struct Reproducer {
   std::string source;
-  std::string kernel;
+  /// On each affected version, one of them at least shows the fault.
+  std::vector<std::string> kernels;
   std::string arch;
 };
 

@@ -68,9 +68,8 @@ Symptom read_symptom(const JsonInput& input, bool is_refusal) {
 }
 
 Reproducer read_reproducer(const JsonInput& input) {
-  input.allow_keys({"source", "kernel", "arch"});
-  Reproducer reproducer{.source = input.at("source").string()};
-  if (const auto kernel = input.find("kernel")) reproducer.kernel = kernel->string();
+  input.allow_keys({"source", "kernels", "arch"});
+  Reproducer reproducer{.source = input.at("source").string(), .kernels = input.strings_at("kernels")};
   if (const auto arch = input.find("arch")) reproducer.arch = arch->string();
   return reproducer;
 }

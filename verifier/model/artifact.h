@@ -71,6 +71,7 @@ struct Site {
   uint64_t begin = 0;
   uint64_t end = 0;
 
+  bool is_inlined() const { return chain != nullptr && chain->caller != nullptr; }
   size_t instruction_count() const { return (end - begin) / kInstructionSize; }
   /// Whether ptxas wrote a row for just this code. If not, some of it may have inherited the row.
   bool has_own_row() const { return starts_row && (mapped_operation || instruction_count() == 1); }

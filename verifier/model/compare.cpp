@@ -32,11 +32,13 @@ bool same_positions(const Chain* left, const Chain* right) {
 }
 
 bool omits_frames_of(const Chain* part, const Chain* whole) {
-  if (depth(part) >= depth(whole)) return false;
-  for (; part != nullptr && whole != nullptr; whole = whole->caller) {
-    if (same_position(part->frame, whole->frame)) part = part->caller;
+  bool has_gap = false;
+  for (; whole != nullptr; whole = whole->caller) {
+    const bool is_kept = part != nullptr && same_position(part->frame, whole->frame);
+    if (is_kept || (part != nullptr && part->frame.line == 0 && same_file(part->frame, whole->frame))) part = part->caller;
+    has_gap = has_gap || !is_kept;
   }
-  return part == nullptr;
+  return has_gap && part == nullptr;
 }
 
 bool same_definition(const Subprogram& left, const Subprogram& right) {

@@ -12,7 +12,8 @@ bool same_file(const Frame& left, const Frame& right);
 bool same_position(const Frame& left, const Frame& right);
 bool same_positions(const Chain* left, const Chain* right);
 
-/// Whether `part` is `whole` with one or more frames left out, by position.
+/// Whether `part` is `whole` with one or more frames left out, by position. A frame on line 0
+/// is one left out: that is how an optimiser says that it merged two calls.
 bool omits_frames_of(const Chain* part, const Chain* whole);
 
 /// Source name, file and definition line.

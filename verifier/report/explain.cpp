@@ -46,7 +46,7 @@ std::string explain_limitation(const Limitation& entry) {
   section("Symptom", describe_symptom(entry.symptom));
   const Reproducer& reproducer = entry.reproducer;
   section("Reproducer", reproducer.source +
-                            (reproducer.kernel.empty() ? "" : ", kernel " + reproducer.kernel) +
+                            (reproducer.kernels.empty() ? "" : ": " + join(reproducer.kernels, ", ")) +
                             (reproducer.arch.empty() ? "" : ", on " + reproducer.arch));
   return text;
 }

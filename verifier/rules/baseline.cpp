@@ -38,7 +38,7 @@ double difference(const Chain* left, const Chain* right) {
 }  // namespace
 
 Baseline::Baseline(const Function& earlier, const Function& later)
-    : earlier_(earlier), mapped_(align_operation_map(earlier, later)) {
+    : earlier_(earlier), legal_sites_(earlier.sites), mapped_(align_operation_map(earlier, later)) {
   Chains whole = distinct_chains(earlier);
   whole.push_back(earlier.location);
   if (const Subprogram* own = earlier.subprogram) {
@@ -55,6 +55,17 @@ Baseline::Baseline(const Function& earlier, const Function& later)
     if (effect_of(site.kind) == SiteKind::kWrite) writes_.push_back(site);
     if (effect_of(site.kind) == SiteKind::kTrap) traps_.push_back(site);
   }
+  find_work_of_helpers(later);
+}
+
+void Baseline::find_work_of_helpers(const Function& later) {
+  std::unordered_set<const Site*> with_code;
+  for (const Site& site : later.sites) with_code.insert(mapped_operation(site));
+  const bool writes = !effect_instructions(later, SiteKind::kWrite).empty();
+  for (const Site& operation : earlier_.sites) {
+    const bool left_code = has_operation_map() ? with_code.contains(&operation) : writes && operation.does_lasting_work;
+    if (left_code && operation.is_inlined()) work_of_helpers_.push_back(operation);
+  }
 }
 
 void Baseline::add_legal(const Chain* chain) {
@@ -62,6 +73,7 @@ void Baseline::add_legal(const Chain* chain) {
   by_callers_lines_.emplace(hash_of_lines(chain->caller), legal_.size());
   by_innermost_line_.emplace(chain->frame.line, legal_.size());
   legal_.push_back(chain);
+  legal_sites_.push_back({.chain = chain});
   const Frame& frame = chain->frame;
   files_.insert(frame.file->normal);
   if (frame.scope_file != nullptr) files_.insert(frame.scope_file->normal);

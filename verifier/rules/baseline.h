@@ -23,6 +23,9 @@ class Baseline {
   const Function& earlier() const { return earlier_; }
   const Chains& legal_chains() const { return legal_; }
 
+  /// The earlier operations, then a site for each legal chain.
+  std::span<const Site> legal_sites() const { return legal_sites_; }
+
   /// The legal chains with these positions, whatever their names.
   Chains chains_at(const Chain& positions) const;
   /// The legal chains whose callers have these positions.
@@ -36,6 +39,10 @@ class Baseline {
   /// The operations that can cause a write, or a trap.
   std::span<const Site> causes_of(SiteKind effect) const;
 
+  /// The operations of helpers that must have left instructions. The operation map names them; a
+  /// function without one is judged by the kind of work, if it writes anything.
+  std::span<const Site> work_of_helpers() const { return work_of_helpers_; }
+
   /// Whether the later function maps its instructions to the operations of the earlier.
   bool has_operation_map() const { return !mapped_.empty(); }
   /// Null without a map, and for the prologue.
@@ -45,11 +52,13 @@ class Baseline {
   using Index = std::unordered_multimap<size_t, size_t>;
 
   void add_legal(const Chain* chain);
+  void find_work_of_helpers(const Function& later);
   Chains look_up(const Index& index, size_t key) const;
 
   const Function& earlier_;
   LocationPool own_;
   Chains legal_;
+  std::vector<Site> legal_sites_;
   Index by_lines_;
   Index by_callers_lines_;
   Index by_innermost_line_;
@@ -57,6 +66,7 @@ class Baseline {
   std::map<std::string_view, const Subprogram*> definitions_;
   std::vector<Site> writes_;
   std::vector<Site> traps_;
+  std::vector<Site> work_of_helpers_;
   std::vector<const Site*> mapped_;
 };
 

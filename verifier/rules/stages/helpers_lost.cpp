@@ -5,34 +5,12 @@
 namespace plumbline::rules {
 namespace {
 
-bool is_inlined(const Site& site) {
-  return site.chain != nullptr && site.chain->caller != nullptr;
-}
-
-/// An operation of a helper that must have left instructions, or null.
-const Site* work_of_a_helper(const Function& function, const Baseline& baseline) {
-  if (baseline.has_operation_map()) {
-    for (const Site& site : function.sites) {
-      const Site* operation = baseline.mapped_operation(site);
-      if (operation != nullptr && is_inlined(*operation)) return operation;
-    }
-  } else if (!effect_instructions(function, SiteKind::kWrite).empty()) {
-    for (const Site& operation : baseline.earlier().sites) {
-      if (operation.does_lasting_work && is_inlined(operation)) return &operation;
-    }
-  }
-  return nullptr;
-}
-
 void check(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (subject.baseline == nullptr || !function.scopes.empty() ||
-      std::ranges::any_of(function.sites, is_inlined))
-    return;
-  if (const Site* work = work_of_a_helper(function, *subject.baseline)) {
-    findings.push_back(
-        {.message = "no inlined frame is left, though helpers did work", .expected = work->chain});
-  }
+  if (subject.baseline == nullptr || !function.scopes.empty() || std::ranges::any_of(function.sites, &Site::is_inlined)) return;
+  const std::span<const Site> work = subject.baseline->work_of_helpers();
+  if (work.empty()) return;
+  findings.push_back({.message = "no inlined frame is left, though helpers did work", .expected = work.front().chain, .origins = work});
 }
 
 }  // namespace

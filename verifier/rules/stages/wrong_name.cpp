@@ -26,7 +26,7 @@ void check_chains(const FunctionSubject& subject, Findings& findings) {
          .actual = *chain,
          .expected = candidates.front(),
          .sites = sites,
-         .origins = baseline.earlier().sites});
+         .origins = baseline.legal_sites()});
   }
 }
 
@@ -45,7 +45,7 @@ void check_scopes(const FunctionSubject& subject, Findings& findings) {
     findings.push_back({.message = complaint(scope.callee, *candidates.front()->frame.subprogram),
                         .actual = *scope.call_path,
                         .scope = &scope,
-                        .origins = baseline.earlier().sites});
+                        .origins = baseline.legal_sites()});
   }
 }
 

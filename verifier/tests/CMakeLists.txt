@@ -1,0 +1,11 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(unit_tests ${unit_tests})
+target_link_libraries(unit_tests PRIVATE plumbline_inspect GTest::gmock_main)
+gtest_discover_tests(unit_tests)
+
+# For the Python tests, which drive the programs with NVIDIA's real tools.
+add_executable(rewrite_bytecode tileir/rewrite.cpp)
+target_link_libraries(rewrite_bytecode PRIVATE plumbline_tileir)

@@ -1,0 +1,9 @@
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_directory(tmp_path, monkeypatch):
+    """Tests write their files by relative name."""
+    monkeypatch.chdir(tmp_path)
