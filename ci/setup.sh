@@ -1,0 +1,62 @@
+# Sourced by the scripts beside it. Each step does nothing if its work is already done.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+mkdir -p build
+
+export PLUMBLINE_PYTHON=$PWD/build/venv/bin/python PYTHONDONTWRITEBYTECODE=1
+
+BUILD_PACKAGES=(ca-certificates ccache cmake g++ libcli11-dev libdwarf-dev libelf-dev libfmt-dev
+  libzstd-dev llvm-19-dev ninja-build nlohmann-json3-dev pkgconf python3 python3-venv zlib1g-dev)
+
+say() {
+  echo "==> $*"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+  "$@" >build/step.log 2>&1 || {
+    tail -n 60 build/step.log >&2
+    echo "failed: $*" >&2
+    return 1
+  }
+}
+
+install_packages() {
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "Installing system packages: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  quietly "${as_root[@]}" apt-get update
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+install_python() {
+  local requirements=$1 stamp
+  stamp=build/venv/installed-$(cat "$requirements" fixtures/requirements.txt | cksum | cut -d' ' -f1)
+  [[ -e $stamp ]] && return
+  say "Installing $requirements into build/venv"
+  [[ -x build/venv/bin/pip ]] || quietly /usr/bin/python3 -m venv build/venv
+  quietly build/venv/bin/pip install --requirement "$requirements"
+  touch "$stamp"
+}
+
+# Keeps the configuration that build/ has, if it has one.
+build_plumbline() {
+  say "Building build/bin/plumbline (a few minutes the first time)"
+  [[ -e build/build.ninja ]] || quietly cmake --preset release
+  quietly cmake --build build --target plumbline --parallel "$(nproc)"
+}
+
+install_toolchains() {
+  local toolchain
+  for toolchain; do
+    build/bin/plumbline toolchain fingerprint "$toolchain" >/dev/null 2>&1 && continue
+    say "Installing toolchain $toolchain into ${XDG_CACHE_HOME:-~/.cache}/plumbline"
+    quietly build/bin/plumbline toolchain install "$toolchain"
+  done
+}
