@@ -57,9 +57,21 @@ def build_inputs() -> None:
         ("cub_kernels.cu", "-lineinfo", "cub-line.cubin"),
         ("cub_kernels.cu", "-G", "cub-full.cubin"),
     ]:
-        run([NVIDIA / "nvcc", "-cubin", "-arch=sm_90", flag, FIXTURES / "cuda" / source, "-o", output])
+        run(
+            [
+                NVIDIA / "nvcc",
+                "-cubin",
+                "-arch=sm_90",
+                flag,
+                FIXTURES / "cuda" / source,
+                "-o",
+                output,
+            ]
+        )
     kernel = FIXTURES / "demo" / "kernel.py"
-    run([sys.executable, FIXTURES / "compile_cutile.py", kernel, "--kernel=scale", "-o", "scale.bc"])
+    run(
+        [sys.executable, FIXTURES / "compile_cutile.py", kernel, "--kernel=scale", "-o", "scale.bc"]
+    )
     fingerprint = [str(PLUMBLINE), "toolchain", "fingerprint", TOOLCHAIN]
     tileiras = subprocess.check_output(fingerprint, text=True).splitlines()[0].split(maxsplit=2)[2]
     # nvcc's folder holds the libnvvm and ptxas of the same release.

@@ -22,9 +22,9 @@ std::string key_of(const std::vector<ReportFrame>& chain) {
 
 }  // namespace
 
-ReportFrame FindingLog::with_source(FramePattern fields) {
+ReportFrame FindingLog::with_source(FramePattern fields, const std::string& path) {
   ReportFrame frame{std::move(fields)};
-  const SourceFile* file = frame.fields.file ? sources_.find(*frame.fields.file) : nullptr;
+  const SourceFile* file = sources_.find(path);
   if (file == nullptr) return frame;
   if (const std::optional<std::string_view> line = file->line(frame.fields.line.value_or(0))) {
     frame.source = abbreviate(trim(*line), kExcerptLimit);
@@ -34,7 +34,8 @@ ReportFrame FindingLog::with_source(FramePattern fields) {
 
 std::vector<ReportFrame> FindingLog::frames(const Chain* chain) {
   std::vector<ReportFrame> described;
-  for (const Frame* frame : frames_of(chain)) described.push_back(with_source(fields_of(*frame)));
+  for (const Frame* frame : frames_of(chain))
+    described.push_back(with_source(fields_of(*frame), frame->file->normal));
   return described;
 }
 
@@ -51,7 +52,7 @@ ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
   if (finding.entry != nullptr) described.manifest_entry = finding.entry->place;
   if (finding.promised != nullptr) {
     for (const FramePattern& frame : *finding.promised)
-      described.expected.push_back(with_source(frame));
+      described.expected.push_back(with_source(frame, frame.file.value_or("")));
   }
   if (finding.function == nullptr || report_.artifacts[artifact].stage == Stage::kBytecode) {
     described.count = finding.sites.size();
@@ -97,7 +98,8 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
     foreign_files_.clear();
     merged_.clear();
   }
-  if (finding.file != nullptr && waiver == nullptr) add_once(foreign_files_, finding.file);
+  if (finding.file != nullptr && waiver == nullptr && finding.rule->severity == Severity::kError)
+    add_once(foreign_files_, finding.file);
 
   ReportFinding described = describe(artifact, finding, waiver);
   const std::string identity =

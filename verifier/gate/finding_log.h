@@ -25,7 +25,7 @@ class FindingLog {
  private:
   ReportFinding describe(size_t artifact, const Finding& finding, const Limitation* waiver);
   std::vector<ReportFrame> frames(const Chain* chain);
-  ReportFrame with_source(FramePattern fields);
+  ReportFrame with_source(FramePattern fields, const std::string& path);
   size_t cause_of(const Finding& finding, const ReportFinding& described);
 
   Report& report_;

@@ -75,7 +75,8 @@ bool kernel_in_printed_module(const Evidence& evidence) {
 bool omits_only_same_line_frames(const Chain* seen, const Chain* whole) {
   for (; seen != nullptr && whole != nullptr; whole = whole->caller) {
     const Chain* caller = whole->caller;
-    const bool may_go = caller != nullptr && caller->frame.line == whole->frame.line && depth(whole) > depth(seen);
+    const bool may_go =
+        caller != nullptr && caller->frame.line == whole->frame.line && depth(whole) > depth(seen);
     const bool is_there = same_position(seen->frame, whole->frame);
     if (may_go && (!is_there || same_position(seen->frame, caller->frame))) continue;
     if (!is_there) return false;
@@ -100,18 +101,21 @@ bool line_after_operation(const Evidence& evidence, const Sighting& seen, const 
 bool is_shadowed_call(const Evidence& evidence, const Chain& call_path) {
   const Function* earlier = evidence.subject.earlier;
   return earlier != nullptr && std::ranges::any_of(earlier->sites, [&](const Site& operation) {
-    return operation.chain != nullptr && same_positions(operation.chain->caller, &call_path) &&
-           is_line_of_assembly(evidence, call_path.frame, operation);
-  });
+           return operation.chain != nullptr &&
+                  same_positions(operation.chain->caller, &call_path) &&
+                  is_line_of_assembly(evidence, call_path.frame, operation);
+         });
 }
 
 bool call_frame_repeated(const Evidence& evidence, const Sighting& seen, const Site& origin) {
   const Chain* call = seen.chain.caller;
-  while (call != nullptr && call->caller != nullptr && same_position(call->frame, call->caller->frame)) {
+  while (call != nullptr && call->caller != nullptr &&
+         same_position(call->frame, call->caller->frame)) {
     call = call->caller;
   }
   return call != seen.chain.caller && same_positions(call, origin.chain->caller) &&
-         (same_position(seen.chain.frame, origin.chain->frame) || is_line_of_assembly(evidence, seen.chain.frame, origin)) &&
+         (same_position(seen.chain.frame, origin.chain->frame) ||
+          is_line_of_assembly(evidence, seen.chain.frame, origin)) &&
          is_shadowed_call(evidence, *call);
 }
 
@@ -129,9 +133,11 @@ bool middle_frames_dropped(const Evidence& evidence, const Sighting& seen, const
 }
 
 bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth) {
-  if (const Baseline* baseline = evidence.subject.baseline) return is_same_function(*baseline, seen.subprogram, *truth.subprogram);
+  if (const Baseline* baseline = evidence.subject.baseline)
+    return is_same_function(*baseline, seen.subprogram, *truth.subprogram);
   // A manifest's frame may leave the name open.
-  return truth.subprogram->name.empty() || (seen.subprogram != nullptr && seen.subprogram->name == truth.subprogram->name);
+  return truth.subprogram->name.empty() ||
+         (seen.subprogram != nullptr && seen.subprogram->name == truth.subprogram->name);
 }
 
 bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_innermost) {
@@ -139,16 +145,22 @@ bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_inner
   // In line mode ptxas keeps the name from the helper's own code, where it is the innermost.
   const Function* earlier = evidence.subject.earlier;
   return is_innermost || (earlier != nullptr && evidence.subject.function.mode == Mode::kLine &&
-                          std::ranges::any_of(earlier->sites, [&](const Site& operation) { return operation.chain != nullptr && same_positions(operation.chain->caller, seen.caller); }));
+                          std::ranges::any_of(earlier->sites, [&](const Site& operation) {
+                            return operation.chain != nullptr &&
+                                   same_positions(operation.chain->caller, seen.caller);
+                          }));
 }
 
 bool site_named_after_kernel(const Evidence& evidence, const Sighting& seen, const Site& origin) {
   if (!same_positions(&seen.chain, origin.chain)) return false;
   bool has_wrong_name = false;
   const Chain* truth = origin.chain;
-  for (const Chain* rest = &seen.chain; rest != nullptr; rest = rest->caller, truth = truth->caller) {
+  for (const Chain* rest = &seen.chain; rest != nullptr;
+       rest = rest->caller, truth = truth->caller) {
     if (has_name_of(evidence, rest->frame, truth->frame)) continue;
-    if (rest->caller == nullptr || rest->frame.subprogram == nullptr || !has_kernels_name(evidence, *rest, rest == &seen.chain)) return false;
+    if (rest->caller == nullptr || rest->frame.subprogram == nullptr ||
+        !has_kernels_name(evidence, *rest, rest == &seen.chain))
+      return false;
     has_wrong_name = true;
   }
   return has_wrong_name;
@@ -184,8 +196,11 @@ bool input_has_empty_file_name(const Evidence& evidence) {
 
 bool callers_dropped(const Evidence& evidence, const Sighting& seen, const Site& origin) {
   // The line is repeated without its callers, so it must also be there with them.
-  const auto has_whole_chain = [&](const Site& site) { return same_positions(site.chain, origin.chain); };
-  return seen.chain.caller == nullptr && origin.is_inlined() && same_position(seen.chain.frame, origin.chain->frame) &&
+  const auto has_whole_chain = [&](const Site& site) {
+    return same_positions(site.chain, origin.chain);
+  };
+  return seen.chain.caller == nullptr && origin.is_inlined() &&
+         same_position(seen.chain.frame, origin.chain->frame) &&
          std::ranges::any_of(evidence.subject.function.sites, has_whole_chain);
 }
 
@@ -201,13 +216,16 @@ bool same_line_inherited(const Evidence& evidence, const Sighting& seen, const S
          differs && is_legal;
 }
 
-bool site_without_same_line_frame(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
-  return depth(&seen.chain) < depth(origin.chain) && omits_only_same_line_frames(&seen.chain, origin.chain);
+bool site_without_same_line_frame(const Evidence& /*evidence*/, const Sighting& seen,
+                                  const Site& origin) {
+  return depth(&seen.chain) < depth(origin.chain) &&
+         omits_only_same_line_frames(&seen.chain, origin.chain);
 }
 
 bool same_line_frame_dropped(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (!finding.is_absence() || finding.entry != nullptr) return shows<site_without_same_line_frame>(evidence);
+  if (!finding.is_absence() || finding.entry != nullptr)
+    return shows<site_without_same_line_frame>(evidence);
   // No inlined frame is left, so each must have been on its caller's line.
   return !finding.origins.empty() && std::ranges::all_of(finding.origins, [](const Site& origin) {
     const Chain kernel_frame{outermost(*origin.chain)};
@@ -224,7 +242,8 @@ bool latest_caller(const Evidence& evidence, const Sighting& seen, const Site& o
     return false;
   }
   // The chain is right up to a call inside a helper, and goes on as another use of that position.
-  for (; call->caller != nullptr && true_call->caller != nullptr && same_position(call->frame, true_call->frame);
+  for (; call->caller != nullptr && true_call->caller != nullptr &&
+         same_position(call->frame, true_call->frame);
        call = call->caller, true_call = true_call->caller) {
     if (judge_names(*baseline, *call, baseline->chains_at(*call)).is_one_call) return true;
   }
@@ -255,7 +274,8 @@ constexpr auto kPredicates = std::to_array<Predicate>({
                     "callee, with others missing",
      .holds = shows<middle_frames_dropped>},
     {.name = "innermost-named-after-kernel",
-     .description = "every position is right, and an inlined frame has the kernel's name where it is the innermost, or in line mode where its helper has code of its own",
+     .description = "every position is right, and an inlined frame has the kernel's name where it "
+                    "is the innermost, or in line mode where its helper has code of its own",
      .holds = innermost_named_after_kernel},
     {.name = "input-has-no-locations",
      .description = "the kernel has no location in the bytecode",
@@ -265,7 +285,8 @@ constexpr auto kPredicates = std::to_array<Predicate>({
          "each row at fault has the line of a location whose file name is empty in the bytecode",
      .holds = input_has_empty_file_name},
     {.name = "callers-dropped",
-     .description = "the innermost frame of an inlined operation, with no caller, while other code keeps the whole chain",
+     .description = "the innermost frame of an inlined operation, with no caller, while other code "
+                    "keeps the whole chain",
      .holds = shows<callers_dropped>},
     {.name = "same-line-inherited",
      .description = "the code has no row of its own, and inherits a true row with the same line "

@@ -10,7 +10,7 @@ namespace {
 
 /// limitations.json, which the build embeds.
 constexpr unsigned char kBuiltInTable[] = {
-    // NOLINT(modernize-avoid-c-arrays): size unknown here
+// NOLINT(modernize-avoid-c-arrays): size unknown here
 #include "limitations.json.inc"
 };
 
@@ -69,7 +69,8 @@ Symptom read_symptom(const JsonInput& input, bool is_refusal) {
 
 Reproducer read_reproducer(const JsonInput& input) {
   input.allow_keys({"source", "kernels", "arch"});
-  Reproducer reproducer{.source = input.at("source").string(), .kernels = input.strings_at("kernels")};
+  Reproducer reproducer{.source = input.at("source").string(),
+                        .kernels = input.strings_at("kernels")};
   if (const auto arch = input.find("arch")) reproducer.arch = arch->string();
   return reproducer;
 }

@@ -115,6 +115,14 @@ class FunctionMatcher {
   bool is_left_by_optimiser(const ManifestEntry& entry, const Chain& chain) const {
     if (!can_.optimised || !selects_everything(entry)) return false;
     if (same_positions(&chain, function_.sites.front().chain)) return true;
+    // Code after an inlined call's range inherits its last row, so only the row can be judged.
+    const auto has_row = [&](const ChainPattern& pattern) {
+      return std::ranges::any_of(pattern, [&](const FramePattern& frame) {
+        return !frame.is_gap &&
+               matcher_.matches({{.file = frame.file, .line = frame.line}}, &chain);
+      });
+    };
+    if (function_.mode == Mode::kFull) return std::ranges::any_of(entry.chains, has_row);
     return std::ranges::any_of(entry.chains, [&](ChainPattern callers) {
       while (!callers.empty() && !callers.front().is_gap) {
         callers.erase(callers.begin());

@@ -48,6 +48,8 @@ constexpr uint64_t kInstructionSize = 16;
 struct Site {
   const Chain* chain = nullptr;
   SiteKind kind = SiteKind::kOther;
+  /// The chain's last frame is inlined into a caller that is not known, and so has no frame.
+  bool has_unknown_caller = false;
 
   // Of an operation.
   std::string_view op;
@@ -57,8 +59,6 @@ struct Site {
   bool always_runs = false;
   /// Work that must leave instructions: outside any `if`, not cheap, and needed by an effect.
   bool does_lasting_work = false;
-  /// The location's outermost caller is the unknown location, which has no frame.
-  bool has_unknown_caller = false;
   /// A call site is the callee of another, where most producers nest in the caller.
   bool nests_in_callee = false;
 

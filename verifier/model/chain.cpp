@@ -10,6 +10,30 @@
 
 namespace plumbline {
 
+namespace {
+
+std::string without_escapes(std::string_view text) {
+  constexpr std::string_view kLetters = "\\\"bfnrt";
+  constexpr std::string_view kMeanings = "\\\"\b\f\n\r\t";
+  std::string plain;
+  while (!text.empty()) {
+    const std::string_view after = text.front() == '\\' ? text.substr(1, 3) : "";
+    if (after.size() == 3 && after.find_first_not_of("01234567") == std::string_view::npos) {
+      plain += static_cast<char>(std::stoi(std::string(after), nullptr, 8));
+      text.remove_prefix(4);
+    } else if (!after.empty() && kLetters.find(after.front()) != std::string_view::npos) {
+      plain += kMeanings[kLetters.find(after.front())];
+      text.remove_prefix(2);
+    } else {
+      plain += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
+}  // namespace
+
 size_t depth(const Chain* chain) {
   size_t count = 0;
   for (; chain != nullptr; chain = chain->caller) ++count;
@@ -54,6 +78,13 @@ const SourcePath* LocationPool::path(std::string_view text) {
 
 const SourcePath* LocationPool::path(std::string_view directory, std::string_view name) {
   return path(path_under(directory, name));
+}
+
+const SourcePath* LocationPool::escaped_path(std::string_view directory, std::string_view name) {
+  const std::string text = path_under(directory, name);
+  const std::string meant = without_escapes(text);
+  return &paths_.try_emplace(text, SourcePath{text, normal_path(meant), meant != text})
+              .first->second;
 }
 
 const Subprogram* LocationPool::subprogram(Subprogram subprogram) {

@@ -17,6 +17,8 @@ struct SourcePath {
   std::string text;
   /// Without `.`, `..` and doubled slashes. Paths are compared by this.
   std::string normal;
+  /// `text` has backslash escapes, which `normal` has decoded.
+  bool is_escaped = false;
 };
 
 struct Subprogram {
@@ -65,6 +67,8 @@ class LocationPool {
   const SourcePath* path(std::string_view text);
   /// `name` in `directory`, unless it is absolute.
   const SourcePath* path(std::string_view directory, std::string_view name);
+  /// For a cubin: ptxas copies the escapes of a PTX string, such as `\303\266`, undecoded.
+  const SourcePath* escaped_path(std::string_view directory, std::string_view name);
   const Subprogram* subprogram(Subprogram subprogram);
   /// Throws Error past kChainDepthLimit.
   const Chain* chain(const Frame& frame, const Chain* caller);

@@ -35,7 +35,9 @@ bool omits_frames_of(const Chain* part, const Chain* whole) {
   bool has_gap = false;
   for (; whole != nullptr; whole = whole->caller) {
     const bool is_kept = part != nullptr && same_position(part->frame, whole->frame);
-    if (is_kept || (part != nullptr && part->frame.line == 0 && same_file(part->frame, whole->frame))) part = part->caller;
+    if (is_kept ||
+        (part != nullptr && part->frame.line == 0 && same_file(part->frame, whole->frame)))
+      part = part->caller;
     has_gap = has_gap || !is_kept;
   }
   return has_gap && part == nullptr;

@@ -45,9 +45,10 @@ std::string explain_limitation(const Limitation& entry) {
                                         : join(entry.rules, ", "));
   section("Symptom", describe_symptom(entry.symptom));
   const Reproducer& reproducer = entry.reproducer;
-  section("Reproducer", reproducer.source +
-                            (reproducer.kernels.empty() ? "" : ": " + join(reproducer.kernels, ", ")) +
-                            (reproducer.arch.empty() ? "" : ", on " + reproducer.arch));
+  section("Reproducer",
+          reproducer.source +
+              (reproducer.kernels.empty() ? "" : ": " + join(reproducer.kernels, ", ")) +
+              (reproducer.arch.empty() ? "" : ", on " + reproducer.arch));
   return text;
 }
 

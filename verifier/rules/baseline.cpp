@@ -63,7 +63,8 @@ void Baseline::find_work_of_helpers(const Function& later) {
   for (const Site& site : later.sites) with_code.insert(mapped_operation(site));
   const bool writes = !effect_instructions(later, SiteKind::kWrite).empty();
   for (const Site& operation : earlier_.sites) {
-    const bool left_code = has_operation_map() ? with_code.contains(&operation) : writes && operation.does_lasting_work;
+    const bool left_code = has_operation_map() ? with_code.contains(&operation)
+                                               : writes && operation.does_lasting_work;
     if (left_code && operation.is_inlined()) work_of_helpers_.push_back(operation);
   }
 }

@@ -32,6 +32,7 @@ extern const Rule kHelpersLost;
 extern const Rule kManifestSelectsNothing;
 extern const Rule kManifestMissingChain;
 extern const Rule kManifestUnexpectedChain;
+extern const Rule kEscapedFileName;
 extern const Rule kOverlappingScopes;
 
 constexpr std::array kAll = {
@@ -48,7 +49,7 @@ constexpr std::array kAll = {
     &kWrongCallSite,         &kEffectMisplaced,
     &kHelpersLost,           &kManifestSelectsNothing,
     &kManifestMissingChain,  &kManifestUnexpectedChain,
-    &kOverlappingScopes,
+    &kEscapedFileName,       &kOverlappingScopes,
 };
 
 }  // namespace rules

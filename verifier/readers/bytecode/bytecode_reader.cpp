@@ -63,13 +63,13 @@ class FunctionReader {
     const std::optional<Constant> value = tileir::uniform_value(module_, source_, operation);
     return {.chain = location.chain,
             .kind = kind_of(*operation.spec),
+            .has_unknown_caller = location.has_unknown_caller,
             .op = operation.spec->name,
             .constant = value ? &artifact_.constants.emplace_back(*value) : nullptr,
             .is_terminator = role == Role::kTerminator,
             .always_runs = !place.in_region && !may_have_stopped_,
             .does_lasting_work = (role == Role::kWork || role == Role::kLoad) && !place.in_branch &&
                                  live_.contains(&operation),
-            .has_unknown_caller = location.has_unknown_caller,
             .nests_in_callee = location.nests_in_callee};
   }
 

@@ -53,7 +53,7 @@ Header read_header(ByteCursor& program, LocationPool& pool) {
   for (auto name = in.c_string(); !name.empty(); name = in.c_string()) {
     const uint64_t directory = in.uleb();
     if (directory >= directories.size()) fail("directory {} does not exist", directory);
-    header.files.push_back(pool.path(directories[directory], name));
+    header.files.push_back(pool.escaped_path(directories[directory], name));
     in.uleb();  // time
     in.uleb();  // size
   }
@@ -143,14 +143,16 @@ class LineMachine {
   LineState current_state() const {
     if (registers_.file - 1 >= header_.files.size())
       fail("file {} does not exist", registers_.file);
-    if (registers_.context > rows_.size()) {
-      fail("an inline context names row {} of {}", registers_.context, rows_.size());
+    LineState state{.offset = offset_of(registers_.address),
+                    .file = header_.files[registers_.file - 1],
+                    .line = registers_.line,
+                    .name_offset = header_.name_base + registers_.name,
+                    .has_unknown_caller = registers_.context > rows_.size()};
+    if (registers_.context != 0 && !state.has_unknown_caller) {
+      state.caller = rows_[registers_.context - 1] + 1;
+      state.has_unknown_caller = sequence_.states[state.caller - 1].has_unknown_caller;
     }
-    return {.offset = offset_of(registers_.address),
-            .file = header_.files[registers_.file - 1],
-            .line = registers_.line,
-            .caller = registers_.context == 0 ? 0 : rows_[registers_.context - 1] + 1,
-            .name_offset = header_.name_base + registers_.name};
+    return state;
   }
 
   void add_state(const LineState& state) {

@@ -52,9 +52,9 @@ std::vector<const Chain*> SiteBuilder::chains_of(const std::vector<LineState>& s
     const Chain* caller = nullptr;
     if (owner != nullptr && owner->mode != Mode::kFull) {
       // The name register means nothing outside an inlined call.
-      const bool inlined = state.caller != 0;
+      const bool inlined = state.caller != 0 || state.has_unknown_caller;
       frame.subprogram = inlined ? inlined_subprogram(state.name_offset) : owner->subprogram;
-      if (inlined) caller = chains[state.caller - 1];
+      if (state.caller != 0) caller = chains[state.caller - 1];
     }
     chains.push_back(pool_.chain(frame, caller));
   }
@@ -82,6 +82,7 @@ void SiteBuilder::add_sites(uint64_t section, std::span<Function> functions) {
     if (starts_row) owner->mode = std::max(owner->mode, Mode::kLine);
     append({.chain = row != nullptr ? chains[row - rows.states().data()] : nullptr,
             .kind = instruction_kind(first_bytes),
+            .has_unknown_caller = row != nullptr && row->has_unknown_caller,
             .starts_row = starts_row,
             .mapped_operation = map_.operation_at(mapped.at(offset), *owner),
             .begin = offset,

@@ -7,10 +7,14 @@ namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (subject.baseline == nullptr || !function.scopes.empty() || std::ranges::any_of(function.sites, &Site::is_inlined)) return;
+  if (subject.baseline == nullptr || !function.scopes.empty() ||
+      std::ranges::any_of(function.sites, &Site::is_inlined))
+    return;
   const std::span<const Site> work = subject.baseline->work_of_helpers();
   if (work.empty()) return;
-  findings.push_back({.message = "no inlined frame is left, though helpers did work", .expected = work.front().chain, .origins = work});
+  findings.push_back({.message = "no inlined frame is left, though helpers did work",
+                      .expected = work.front().chain,
+                      .origins = work});
 }
 
 }  // namespace

@@ -40,7 +40,10 @@ BAD_FILES = {
     "truncated bytecode": (lambda: demo().read_bytes()[:200], "truncated"),
     "truncated cubin": (lambda: assemble(demo()).read_bytes()[:3000], "truncated"),
     "cubin less a byte": (lambda: assemble(demo()).read_bytes()[:-1], "truncated"),
-    "newer version": (lambda: demo(version="13.6").read_bytes(), "13.6 is not supported; this program reads 13.1 to 13.5"),
+    "newer version": (
+        lambda: demo(version="13.6").read_bytes(),
+        "13.6 is not supported; this program reads 13.1 to 13.5",
+    ),
     "preview": (lambda: patched(demo().read_bytes(), 10, b"\1"), "preview"),
     "newer cubin": (lambda: patched(assemble(demo()).read_bytes(), 8, b"\x09"), "ABI version 9"),
     "unknown opcode": (unknown_opcode, "opcode 25"),

@@ -25,7 +25,9 @@ def test_bytecode_is_assembled_for_sm_120_in_both_modes():
 
 
 def test_mode_and_architectures_choose_what_is_assembled():
-    report = check("--arch", "sm_80", "--arch", "sm_90a", demo(), "--toolchain", SOUND, "--mode", "full")
+    report = check(
+        "--arch", "sm_80", "--arch", "sm_90a", demo(), "--toolchain", SOUND, "--mode", "full"
+    )
     assert cells(report) == [("sm_80", "full"), ("sm_90a", "full")]
 
 

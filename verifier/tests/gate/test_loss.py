@@ -84,7 +84,7 @@ def test_a_fault_in_the_bytecode_still_fails(locate):
 def with_a_helper_line(line):
     """Puts the floating-point minimum on a line of helpers.py, under the loss."""
     helpers = MANIFEST.with_name("helpers.py")
-    return rf's|^\s*min\.|.loc 9 {line} 0\n&|; $a .file 9 "{helpers}"'
+    return rf's|^\s*min\.|.loc 3 {line} 0\n&|; $a .file 3 "{helpers}"'
 
 
 FAULTY_CUBINS = {

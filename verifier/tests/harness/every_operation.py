@@ -64,7 +64,14 @@ class Writer:
         self.integers = self.op("Iota", self.i32)
         self.index = self.op("GetTileBlockId", self.index_type)[0]
         self.token = self.op("MakeToken", self.types.Token)
-        for part in (self.math, self.shapes, self.products, self.pointers, self.views, self.regions):
+        for part in (
+            self.math,
+            self.shapes,
+            self.products,
+            self.pointers,
+            self.views,
+            self.regions,
+        ):
             part()
 
     def math(self):

@@ -300,7 +300,9 @@ def one_name_for_two_helpers():
 
 @fires("linkage-collision")
 def the_same_in_a_full_mode_cubin():
-    return [assemble(one_name_for_two_helpers()[0], "full")]
+    cubin = assemble(two_helpers(("first", 20, "name_1"), ("second", 30, "name_2"))[0], "full")
+    cubin.write_bytes(cubin.read_bytes().replace(b"name_2", b"name_1"))
+    return [cubin]
 
 
 @passes("linkage-collision")
@@ -361,7 +363,7 @@ def one_helper_charged_to_its_call(mode):
     return demo_against(without_frames_of("clamp"), mode)
 
 
-@fires("frame-dropped", *BOTH)
+@fires("frame-dropped", "line")
 def middle_frame(mode):
     def skip_caller(location):
         if location.function.name != "clamp":
@@ -374,6 +376,12 @@ def middle_frame(mode):
 @fires("wrong-name", *BOTH)
 def helper_of_another_name(mode):
     return demo_against(redefine("clamp", name="limit"), mode)
+
+
+@passes("wrong-name", *BOTH)
+def name_that_is_not_ascii(mode):
+    path = demo(locate=redefine("put", name="größe"))
+    return [path, assemble(path, mode)]
 
 
 @fires("wrong-name")
@@ -509,8 +517,27 @@ def write_of_an_atomic_in_the_bytecode(mode):
 @passes("manifest-unexpected-chain", *BOTH)
 def prologue_under_an_entry_for_every_site(mode):
     path = one_store(lambda m: in_helper(m, m.at(5)))
-    entry = {"exact": True, "may_vanish": True, "chains": [[{"line": 4}], [{"line": 21}, {"line": 5}]]}
+    entry = {
+        "exact": True,
+        "may_vanish": True,
+        "chains": [[{"line": 4}], [{"line": 21}, {"line": 5}]],
+    }
     return [path, assemble(path, mode), "--manifest", manifest(entry, kernel="k", sources=Path())]
+
+
+def helper_in(directory, mode):
+    path = demo(locate=redefine("put", filename=f"/{directory}/helpers.py"))
+    return [path, assemble(path, mode)]
+
+
+@fires("escaped-file-name", *BOTH)
+def path_that_ptx_must_escape(mode):
+    return helper_in("größe\\n\t", mode)
+
+
+@passes("escaped-file-name", *BOTH)
+def path_with_spaces(mode):
+    return helper_in("my kernels", mode)
 
 
 @fires("overlapping-scopes")

@@ -38,7 +38,11 @@ def test_it_is_all_anchors_and_survives_an_unrelated_edit():
 
 @pytest.mark.parametrize(
     "locate",
-    [change("scale", at=CONSTANT_LINE, line=21), change("put", line=13), change("scaled", at=9, line=10)],
+    [
+        change("scale", at=CONSTANT_LINE, line=21),
+        change("put", line=13),
+        change("scaled", at=9, line=10),
+    ],
     ids=["constant", "store", "arithmetic"],
 )
 def test_it_catches_a_moved_line(locate):
@@ -70,7 +74,9 @@ def test_without_sources_it_uses_numbers_and_says_so():
 
 def test_only_an_effect_that_always_runs_must_reach_the_cubin():
     document, _ = snapshot(corpus("dead_branch"), "--source-root", FIXTURES)
-    every, required = (entry for entry in document["kernels"][0]["expect"] if entry.get("op") == "store")
+    every, required = (
+        entry for entry in document["kernels"][0]["expect"] if entry.get("op") == "store"
+    )
     assert (len(every["chains"]), every["exact"], every["may_vanish"]) == (2, True, True)
     assert required == {"op": "store", "chains": [["dead_branch: ct.store(out, (block,), tile)"]]}
 

@@ -83,7 +83,9 @@ class NearMiss:
 
 
 NEAR_MISSES = {
-    "older-libnvvm-loses-locations": NearMiss(LOSSY, "generated-file", edit_ptx="s/tile-ir-./tile-ir-/"),
+    "older-libnvvm-loses-locations": NearMiss(
+        LOSSY, "generated-file", edit_ptx="s/tile-ir-./tile-ir-/"
+    ),
     "assert-lines-counted": NearMiss(SOUND, "effect-misplaced", cubin=shifted("one_assert", 1)),
     "mma-lines-counted": NearMiss(SOUND, "invented-line", cubin=shifted("one_product", 2)),
     "conversion-lines-counted": NearMiss(SOUND, "invented-line", cubin=shifted("one_narrowing", 1)),
@@ -91,7 +93,9 @@ NEAR_MISSES = {
     "inlined-frame-named-after-kernel": NearMiss(
         "13.5.79", "wrong-name", edit_ptx=r"s/(function_name \S+),/\1+1,/"
     ),
-    "call-frame-repeated": NearMiss(SOUND, "effect-misplaced", bytecode=shifted("require_few_blocks", -2)),
+    "call-frame-repeated": NearMiss(
+        SOUND, "effect-misplaced", bytecode=shifted("require_few_blocks", -2)
+    ),
     "unknown-file-invented": NearMiss("13.5.79", "generated-file", bytecode=usual_location),
     "dash-file-invented": NearMiss("13.5.79", "generated-file", bytecode=usual_location),
     "inline-context-dropped": NearMiss(
@@ -100,7 +104,9 @@ NEAR_MISSES = {
     "same-line-merged": NearMiss(
         "13.2.86", "effect-misplaced", bytecode=change("store_after_helper", at=12, line=13)
     ),
-    "same-line-frame-dropped": NearMiss(SOUND, "effect-misplaced", bytecode=shifted("put_twice", 1)),
+    "same-line-frame-dropped": NearMiss(
+        SOUND, "effect-misplaced", bytecode=shifted("put_twice", 1)
+    ),
     "ambiguous-caller": NearMiss(SOUND, "effect-misplaced", bytecode=shifted("put_doubled", 1)),
 }
 

@@ -105,13 +105,16 @@ def test_files_as_an_editor_on_windows_saves_them():
         path.write_bytes(codecs.BOM_UTF8 + path.read_bytes().replace(b"\n", b"\r\n"))
     path = bytecode(source / "kernel.py", "scale", name="mein kernel ü.bin")
     report = check(path, "--manifest", source / "manifest.json", "--toolchain", SOUND)
-    assert report["verdict"] == "pass"
+    assert (report["verdict"], report.rules) == ("pass", {"escaped-file-name"})
+    assert {finding["chain"][0]["source"] for finding in report.standing()} >= {"@ct.kernel"}
 
 
 def test_anchors_in_cuda_cpp_hold_for_a_line_mode_cubin():
     chains = [["put: out[index]", "powers: put(out"], ["put: out[index]", "powers: put(copy"]]
     document = {"schema_version": 1, "sources": ["kernels.cu", "helpers.cuh"]}
-    document["kernels"] = [{"name": "powers", "expect": [{"op": "store", "exact": True, "chains": chains}]}]
+    document["kernels"] = [
+        {"name": "powers", "expect": [{"op": "store", "exact": True, "chains": chains}]}
+    ]
     Path("m.json").write_text(json.dumps(document))
     cubin = nvcc("kernels.cu", "k.cubin", "-arch=sm_80", "-lineinfo")
     report = check(cubin, "--manifest", "m.json", "--source-root", FIXTURES / "cuda")
@@ -119,9 +122,11 @@ def test_anchors_in_cuda_cpp_hold_for_a_line_mode_cubin():
 
 
 def test_a_lambda_can_be_an_anchors_function():
-    chain = ["<lambda>: value * factor", "apply: function(tile)", "lambdas: * factor"]
+    chain = ["<lambda>: value - 2.0", "apply: function(tile)", "lambdas: - 2.0"]
     promise = manifest({"chains": [chain]}, kernel="lambdas", sources=FIXTURES / "kernels")
-    assert check(corpus("lambdas"), "--manifest", promise, "--toolchain", SOUND)["verdict"] == "pass"
+    assert (
+        check(corpus("lambdas"), "--manifest", promise, "--toolchain", SOUND)["verdict"] == "pass"
+    )
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ namespace {
 /// From the outermost frame inwards.
 const Chain* chain_of(LocationPool& pool, std::initializer_list<uint32_t> lines) {
   const Chain* chain = nullptr;
-  for (const uint32_t line : lines) chain = pool.chain({.file = pool.path("k.py"), .line = line}, chain);
+  for (const uint32_t line : lines)
+    chain = pool.chain({.file = pool.path("k.py"), .line = line}, chain);
   return chain;
 }
 
@@ -29,7 +30,8 @@ TEST(Chains, AreInternedAndBounded) {
   LocationPool pool;
   EXPECT_EQ(chain_of(pool, {1, 2}), chain_of(pool, {1, 2}));
   const Chain* deepest = nullptr;
-  while (depth(deepest) < kChainDepthLimit) deepest = pool.chain({.file = pool.path("k.py")}, deepest);
+  while (depth(deepest) < kChainDepthLimit)
+    deepest = pool.chain({.file = pool.path("k.py")}, deepest);
   EXPECT_THROW(pool.chain({.file = pool.path("k.py")}, deepest), Error);
 }
 

@@ -3,7 +3,6 @@
 
 #include "readers/cubin/line_program.h"
 #include "readers/source_name.h"
-#include "support/error.h"
 
 namespace plumbline::cubin {
 namespace {
@@ -17,11 +16,12 @@ std::string with_length(const std::string& bytes) {
 
 /// A line program for /src/k.cu whose names start at 16, with one sequence.
 std::string program(const std::string& opcodes, char section = 7) {
-  const std::string header = "\1\1\xfb\x0e\x0a"    // steps, line base and range, opcode base
-                             "\0\1\1\1\1\0\0\0\1"  // operand counts
-                             "/src\0\0"
-                             "k.cu\0\1\0\0\0"
-                             "\x10\0\0\0"s;
+  const std::string header =
+      "\1\1\xfb\x0e\x0a"    // steps, line base and range, opcode base
+      "\0\1\1\1\1\0\0\0\1"  // operand counts
+      "/src\0\0"
+      "k.cu\0\1\0\0\0"
+      "\x10\0\0\0"s;
   const std::string set_address = "\0\x09\2\0\0\0\0"s + section + "\0\0\0"s;
   return with_length("\2\0"s + with_length(header) + set_address + opcodes + "\2\x10\0\1\1"s);
 }
@@ -37,17 +37,17 @@ std::string inlined_at(char row) {
 TEST(LineProgram, AChangeWithoutARowHoldsButIsNotCounted) {
   LocationPool pool;
   const LineTable table = read_line_table(
-      program(kRow + std::string(kNextLine) + kRow +            // rows 1 and 2: two call sites
-              inlined_at(1) + kNextLine + kRow +                // row 3
-              inlined_at(2) + kNextInstruction +                // no row
-              kNextLine + kNextInstruction + kRow +             // row 4
+      program(kRow + std::string(kNextLine) + kRow +  // rows 1 and 2: two call sites
+              inlined_at(1) + kNextLine + kRow +      // row 3
+              inlined_at(2) + kNextInstruction +      // no row
+              kNextLine + kNextInstruction + kRow +   // row 4
               inlined_at(4) + kNextLine + kRow),
       pool);
   const SourcePath* file = pool.path("/src/k.cu");
   StateFinder states(table, 7);
-  EXPECT_THAT(*states.at(0), FieldsAre(0, file, 3, 1, 20));
-  EXPECT_THAT(*states.at(16), FieldsAre(16, file, 3, 2, 20));
-  EXPECT_THAT(*states.at(32), FieldsAre(32, file, 5, 5, 20));
+  EXPECT_THAT(*states.at(0), FieldsAre(0, file, 3, 1, 20, false));
+  EXPECT_THAT(*states.at(16), FieldsAre(16, file, 3, 2, 20, false));
+  EXPECT_THAT(*states.at(32), FieldsAre(32, file, 5, 5, 20, false));
   EXPECT_EQ(states.at(48), nullptr);
 }
 
@@ -56,9 +56,10 @@ TEST(LineProgram, ASequenceWithoutARelocationIsDead) {
   EXPECT_THAT(read_line_table(program(kRow, 0), pool).sequences, testing::IsEmpty());
 }
 
-TEST(LineProgram, AContextMustBeAnEarlierRow) {
+TEST(LineProgram, AContextThatIsNoEarlierRowIsAnUnknownCaller) {
   LocationPool pool;
-  EXPECT_THROW(read_line_table(program(kRow + inlined_at(2) + kNextLine + kRow), pool), Error);
+  const LineTable table = read_line_table(program(kRow + inlined_at(2) + kNextLine + kRow), pool);
+  EXPECT_THAT(*StateFinder(table, 7).at(0), FieldsAre(0, pool.path("/src/k.cu"), 2, 0, 20, true));
 }
 
 TEST(SourceName, FollowsEachFrontEndsConvention) {

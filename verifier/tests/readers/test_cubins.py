@@ -79,18 +79,27 @@ def test_nvcc_relocatable_and_linked(arch, mode):
         artifact = assert_agrees_with_nvdisasm(path, mode)
         assert_sound(path, mode)
     assert {made_by["name"] for made_by in artifact["tools"]} == {"nvlink", "ptxas"}
-    assert not any("never_called" in function["symbol"] for function in artifact["functions"])
+    is_kept = any("never_called" in function["symbol"] for function in artifact["functions"])
+    assert is_kept == (mode == "full")
 
 
-@pytest.mark.parametrize("mode", NVCC_MODES)
-def test_the_older_abi_of_cuda_12(mode):
+def by_ptxas_12(arch, mode):
     ptx = nvcc("kernels.cu", "k.ptx", "-arch=sm_80", NVCC_MODES[mode], kind="-ptx")
-    ptx.write_text(re.sub(r"\.version \S+|\.language \S+", "", ptx.read_text()))
-    ptx.write_text(".version 8.4\n" + ptx.read_text())
+    ptx.write_text(".version 8.4\n" + re.sub(r"\.version \S+|\.language \S+", "", ptx.read_text()))
     flag = {"line": "-lineinfo", "full": "-g"}[mode]
-    tool(NVIDIA / "cuda_nvcc/bin/ptxas", "-arch=sm_90a", flag, ptx, "-o", "old.cubin")
-    artifact = assert_agrees_with_nvdisasm("old.cubin", mode)
-    assert (artifact["arch"], artifact["tools"]) == ("sm_90a", [])
+    tool(NVIDIA / "cuda_nvcc/bin/ptxas", f"-arch={arch}", flag, ptx, "-o", "old.cubin")
+    return "old.cubin"
+
+
+@pytest.mark.parametrize(("arch", "mode"), [("sm_80", "line"), ("sm_90a", "full")])
+def test_the_older_abi_of_cuda_12(arch, mode):
+    artifact = assert_agrees_with_nvdisasm(by_ptxas_12(arch, mode), mode)
+    assert (artifact["arch"], artifact["tools"]) == (arch, [])
+
+
+def test_a_row_that_ptxas_12_inlines_into_itself_is_a_finding():
+    (finding,) = check(by_ptxas_12("sm_90", "line")).standing()
+    assert (finding["rule"], names_and_lines(finding["chain"])) == ("foreign-chain", [("put", 13)])
 
 
 @pytest.mark.parametrize(("arch", "mode"), [("sm_80", "line"), ("sm_90", "full")])

@@ -48,7 +48,8 @@ struct S { float operator()(float x) const { return x; } };
 )cu");
   EXPECT_THAT(file.lines_of("ns::kernel<3>"), ElementsAre(4, 5, 6, 7, 8));
   EXPECT_THAT(file.lines_of("operator()"), ElementsAre(9));
-  for (const char* other : {"declared", "if", "each", "__launch_bounds__"}) EXPECT_THAT(file.lines_of(other), IsEmpty()) << other;
+  for (const char* other : {"declared", "if", "each", "__launch_bounds__"})
+    EXPECT_THAT(file.lines_of(other), IsEmpty()) << other;
 }
 
 TEST(RustExtents, SurviveLifetimesAndBracesInTypes) {

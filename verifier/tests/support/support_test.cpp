@@ -53,13 +53,15 @@ TEST(Text, AbbreviatesBetweenCharacters) {
 }
 
 TEST(Banner, GivesTheWholeVersion) {
-  EXPECT_EQ(version_in_banner("x\nCuda compilation tools, release 13.4, V13.4.92\nBuild"), "13.4.92");
+  EXPECT_EQ(version_in_banner("x\nCuda compilation tools, release 13.4, V13.4.92\nBuild"),
+            "13.4.92");
   EXPECT_EQ(version_in_banner("Cuda compilation tools, release 13.4, V13.4.92-rc1"), "13.4.92-rc1");
   EXPECT_EQ(version_in_banner("gcc 13.4.92"), "");
 }
 
 TEST(JsonInput, RefusesARepeatedKeyButNotOneInAnotherObject) {
-  EXPECT_THAT([] { JsonInput::parse(R"({"a": 1, "b": {}, "a": 2})"); }, ThrowsMessage<Error>(HasSubstr("twice")));
+  EXPECT_THAT([] { JsonInput::parse(R"({"a": 1, "b": {}, "a": 2})"); },
+              ThrowsMessage<Error>(HasSubstr("twice")));
   EXPECT_EQ(JsonInput::parse(R"({"a": {"a": 7}})").at("a").at("a").number(), 7U);
 }
 

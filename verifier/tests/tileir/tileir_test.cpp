@@ -17,7 +17,8 @@ using testing::ThrowsMessage;
 /// The entry `k`, whose `return` lies inside `nesting` loops.
 Module module_with_loops(unsigned nesting) {
   Module module;
-  Function function{.symbol = module.strings.add("k"), .signature = module.types.add({.kind = TypeKind::kFunction})};
+  Function function{.symbol = module.strings.add("k"),
+                    .signature = module.types.add({.kind = TypeKind::kFunction})};
   const auto operation = [](std::string_view name) {
     Operation made{.spec = find_operation(name)};
     made.fields.resize(made.spec->fields.size());
@@ -38,7 +39,8 @@ TEST(Bytecode, AModuleBuiltInMemoryReadsBack) {
   const std::string bytes = write_module(module_with_loops(2));
   const ReadModule read = read_module(bytes);
   std::vector<std::string_view> names;
-  walk(read.module.functions.at(0).body, [&](const Operation& operation) { names.push_back(operation.spec->name); });
+  walk(read.module.functions.at(0).body,
+       [&](const Operation& operation) { names.push_back(operation.spec->name); });
   EXPECT_THAT(names, testing::ElementsAre("loop", "loop", "return", "return", "return"));
   EXPECT_THAT(read.irregularities, testing::IsEmpty());
   EXPECT_EQ(write_module(read.module), bytes);
@@ -46,11 +48,13 @@ TEST(Bytecode, AModuleBuiltInMemoryReadsBack) {
 
 TEST(Bytecode, EveryTruncationIsRefused) {
   const std::string bytes = write_module(module_with_loops(2));
-  for (size_t size = 0; size < bytes.size(); ++size) EXPECT_THROW(read_module(bytes.substr(0, size)), Error) << size;
+  for (size_t size = 0; size < bytes.size(); ++size)
+    EXPECT_THROW(read_module(bytes.substr(0, size)), Error) << size;
 }
 
 TEST(Bytecode, NestingIsBounded) {
-  EXPECT_THAT([] { read_module(write_module(module_with_loops(300))); }, ThrowsMessage<Error>(HasSubstr("limit of 256")));
+  EXPECT_THAT([] { read_module(write_module(module_with_loops(300))); },
+              ThrowsMessage<Error>(HasSubstr("limit of 256")));
 }
 
 TEST(Bytecode, AProducerNeedsVersion13Point3) {

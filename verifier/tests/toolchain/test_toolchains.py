@@ -81,7 +81,9 @@ def test_install_fetches_each_component_once_with_progress(offline):
 
 def test_concurrent_installs_fetch_once(offline):
     with ThreadPoolExecutor(4) as pool:
-        runs = list(pool.map(lambda _: plumbline("toolchain", "install", SOUND, **offline), range(4)))
+        runs = list(
+            pool.map(lambda _: plumbline("toolchain", "install", SOUND, **offline), range(4))
+        )
     assert [done.returncode for done in runs] == [0] * 4
     assert sum(done.stderr.count("Installing ptxas") for done in runs) == 1
     assert cached("ptxas") == [SOUND]
@@ -108,7 +110,9 @@ def test_a_cubin_needs_no_installed_toolchain(offline):
     assert check(assemble(demo()), "--toolchain", SOUND, **offline)["verdict"] == "pass"
 
 
-@pytest.mark.parametrize("name", ["13.4", "13.4.92,nvvm=13.3.33", "13.4.92,libnvvm=--upgrade", "./absent", "/bin/true"])
+@pytest.mark.parametrize(
+    "name", ["13.4", "13.4.92,nvvm=13.3.33", "13.4.92,libnvvm=--upgrade", "./absent", "/bin/true"]
+)
 def test_a_bad_toolchain_is_refused(name):
     assert_refused(plumbline("check", demo(), "--toolchain", name), name)
     assert_refused(plumbline("toolchain", "install", name), name)
@@ -135,7 +139,9 @@ def test_a_release_ignores_the_machines_cuda_and_a_path_obeys_it(variable):
 
 
 def assembler(body):
-    return script("root/bin/tileiras", f'[ "$1" = --version ] && exec echo {BANNER.format(SOUND)}\n{body}')
+    return script(
+        "root/bin/tileiras", f'[ "$1" = --version ] && exec echo {BANNER.format(SOUND)}\n{body}'
+    )
 
 
 def test_components_are_found_beside_a_tileiras():
