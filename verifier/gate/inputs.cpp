@@ -65,6 +65,7 @@ void require_functions(const CheckOptions& options, const std::deque<Artifact>& 
 
 std::vector<const Artifact*> Inputs::artifact_list() const {
   std::vector<const Artifact*> list;
+  list.reserve(artifacts.size());
   for (const Artifact& artifact : artifacts) list.push_back(&artifact);
   return list;
 }

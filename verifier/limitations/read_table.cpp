@@ -1,3 +1,5 @@
+#include <array>
+
 #include "limitations/limitation.h"
 #include "support/banner.h"
 #include "support/error.h"
@@ -9,10 +11,9 @@ namespace plumbline {
 namespace {
 
 /// limitations.json, which the build embeds.
-constexpr unsigned char kBuiltInTable[] = {
-// NOLINT(modernize-avoid-c-arrays): size unknown here
+constexpr auto kBuiltInTable = std::to_array<unsigned char>({
 #include "limitations.json.inc"
-};
+});
 
 /// The strings under `key`, each of which `is_valid` must accept.
 template <typename IsValid>
@@ -117,7 +118,7 @@ Limitation read_limitation(const JsonInput& input) {
 LimitationTable LimitationTable::built_in() {
   LimitationTable table;
   within("the built-in limitations", [&] {
-    table.add_text({reinterpret_cast<const char*>(kBuiltInTable), sizeof kBuiltInTable});
+    table.add_text({reinterpret_cast<const char*>(kBuiltInTable.data()), kBuiltInTable.size()});
   });
   return table;
 }

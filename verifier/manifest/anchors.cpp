@@ -70,7 +70,7 @@ std::optional<std::string> anchor_for(std::string_view function, const SourceFil
     return std::nullopt;
   }
   for (const std::string_view text : {code, whole}) {
-    const std::string anchor = fmt::format("{}{}{}", function, kSeparator, text);
+    std::string anchor = fmt::format("{}{}{}", function, kSeparator, text);
     const std::vector<Occurrence> found = occurrences(function, text, sources);
     // JSON cannot hold bytes that are not UTF-8.
     if (found.size() == 1 && found[0].source->file == &file && found[0].line == line &&

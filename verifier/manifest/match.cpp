@@ -136,8 +136,8 @@ class FunctionMatcher {
   bool is_write_of_another_operation(const ManifestEntry& entry, const Chain& chain) const {
     if (earlier_ == nullptr || effect_of(entry.kind) != SiteKind::kWrite) return false;
     return std::ranges::any_of(earlier_->sites, [&](const Site& operation) {
-      return effect_of(operation.kind) == SiteKind::kWrite &&
-             !selects_operation(entry, operation) && same_positions(&chain, operation.chain);
+      return operation.effect() == SiteKind::kWrite && !selects_operation(entry, operation) &&
+             same_positions(&chain, operation.chain);
     });
   }
 
@@ -186,11 +186,10 @@ class FunctionMatcher {
       }
     }
     if (earlier_ != nullptr && effect_of(entry.kind) == SiteKind::kWrite) {
-      std::ranges::copy_if(earlier_->sites, std::back_inserter(allowed),
-                           [&](const Site& operation) {
-                             return effect_of(operation.kind) == SiteKind::kWrite &&
-                                    !selects_operation(entry, operation);
-                           });
+      std::ranges::copy_if(
+          earlier_->sites, std::back_inserter(allowed), [&](const Site& operation) {
+            return operation.effect() == SiteKind::kWrite && !selects_operation(entry, operation);
+          });
     }
     return allowed;
   }

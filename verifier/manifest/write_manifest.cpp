@@ -30,11 +30,10 @@ std::string entry_text(const ManifestEntry& entry) {
   if (entry.value) text += fmt::format("\"value\": {}, ", to_text(literal_json(*entry.value), -1));
   if (entry.exact) text += "\"exact\": true, ";
   if (entry.may_vanish) text += "\"may_vanish\": true, ";
-  std::vector<std::string> chains;
-  for (const ChainPattern& chain : entry.chains) {
-    chains.push_back("      [" + join(chain, ", ", frame_text) + "]");
-  }
-  return text + "\"chains\": [\n" + join(chains, ",\n") + "\n    ]}";
+  const auto chain_text = [](const ChainPattern& chain) {
+    return "      [" + join(chain, ", ", frame_text) + "]";
+  };
+  return text + "\"chains\": [\n" + join(entry.chains, ",\n", chain_text) + "\n    ]}";
 }
 
 std::string kernel_text(const ManifestKernel& kernel) {

@@ -59,6 +59,9 @@ struct Site {
   bool always_runs = false;
   /// Work that must leave instructions: outside any `if`, not cheap, and needed by an effect.
   bool does_lasting_work = false;
+  /// A view of a tensor that is not known at launch. The kernel may have to write its TMA
+  /// descriptor to global memory.
+  bool builds_descriptor = false;
   /// A call site is the callee of another, where most producers nest in the caller.
   bool nests_in_callee = false;
 
@@ -71,6 +74,8 @@ struct Site {
   uint64_t begin = 0;
   uint64_t end = 0;
 
+  /// The kind of instruction that this operation may cause.
+  SiteKind effect() const { return builds_descriptor ? SiteKind::kWrite : effect_of(kind); }
   bool is_inlined() const { return chain != nullptr && chain->caller != nullptr; }
   size_t instruction_count() const { return (end - begin) / kInstructionSize; }
   /// Whether ptxas wrote a row for just this code. If not, some of it may have inherited the row.

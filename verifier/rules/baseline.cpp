@@ -52,8 +52,8 @@ Baseline::Baseline(const Function& earlier, const Function& later)
     for (; chain != nullptr && seen.insert(chain).second; chain = chain->caller) add_legal(chain);
   }
   for (const Site& site : earlier.sites) {
-    if (effect_of(site.kind) == SiteKind::kWrite) writes_.push_back(site);
-    if (effect_of(site.kind) == SiteKind::kTrap) traps_.push_back(site);
+    if (site.effect() == SiteKind::kWrite) writes_.push_back(site);
+    if (site.effect() == SiteKind::kTrap) traps_.push_back(site);
   }
   find_work_of_helpers(later);
 }

@@ -20,30 +20,33 @@ constexpr auto kCppAttributes = std::to_array<std::string_view>(
 constexpr auto kCppStatements = std::to_array<std::string_view>(
     {"if", "else", "for", "while", "switch", "catch", "return", "case"});
 
+/// `rest` starts at the keyword.
+std::string operator_name(Heading rest) {
+  std::string name;
+  for (size_t at = 0; at < rest.size() && (at < 2 || rest[at].text != "("); ++at)
+    name += rest[at].text;
+  return name;
+}
+
 /// Empty if the heading is not a function's.
 std::string cpp_function_name(Heading heading) {
+  // A call with a lambda among its arguments is still open at the brace.
   int open = 0;
+  for (const Token& token : heading) open += token.bracket_step();
+  if (open != 0) return "";
   int angles = 0;
-  for (size_t at = 0; at < heading.size(); ++at) {
+  for (size_t at = 0; at < heading.size(); open += heading[at++].bracket_step()) {
     const std::string_view text = heading[at].text;
-    if (open == 0 && text == "operator" && at + 1 < heading.size()) {
-      std::string name = "operator" + std::string(heading[++at].text);
-      while (++at < heading.size() && heading[at].text != "(") name += heading[at].text;
-      return name;
+    if (open != 0) continue;
+    if (text == "operator") return operator_name(heading.subspan(at));
+    if (text == "<") ++angles;
+    if (text == ">" && angles > 0) --angles;
+    if (angles != 0) continue;
+    if (text == "=" || contains(kCppStatements, text)) return "";
+    if (text == "(" && at > 0 && heading[at - 1].is_word() &&
+        !contains(kCppAttributes, heading[at - 1].text)) {
+      return std::string(heading[at - 1].text);
     }
-    if (open == 0 && text == "<") ++angles;
-    if (open == 0 && text == ">" && angles > 0) --angles;
-    if (open == 0 && angles == 0) {
-      if (text == "=" || contains(kCppStatements, text)) return "";
-      if (text == "(" && at > 0 && heading[at - 1].is_word() &&
-          !contains(kCppAttributes, heading[at - 1].text)) {
-        // A call with a lambda among its arguments is still open at the brace.
-        int balance = 0;
-        for (const Token& token : heading) balance += token.bracket_step();
-        return balance == 0 ? std::string(heading[at - 1].text) : "";
-      }
-    }
-    open += heading[at].bracket_step();
   }
   return "";
 }

@@ -96,8 +96,8 @@ class Masker {
     if (language_ == Language::kPython) return true;
     if (has(at, "'\\")) return true;
     const bool in_number = at > 0 && std::isxdigit(static_cast<unsigned char>(text_[at - 1])) != 0;
-    return at + 2 < text_.size() && text_[at + 2] == '\'' &&
-           !(in_number && language_ == Language::kCpp);
+    if (in_number && language_ == Language::kCpp) return false;
+    return at + 2 < text_.size() && text_[at + 2] == '\'';
   }
 
   std::string_view text_;

@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 namespace plumbline {
@@ -30,7 +29,7 @@ class ByteCursor {
   template <typename Integer>
   Integer fixed() {
     Integer value{};
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
   uint8_t byte() { return fixed<uint8_t>(); }

@@ -79,7 +79,7 @@ std::span<const OperationRow> operation_rows() {
       {63, "log", kV13_1, kWork, "result; operand source"},
       {64, "log2", kV13_1, kWork, "result; operand source"},
       {65, "loop", kV13_1, kOther, "results; operands init_values; regions(1)"},
-      {66, "make_partition_view", kV13_1, kOther, "result; operand partitionable_view"},
+      {66, "make_partition_view", kV13_1, kView, "result; operand partitionable_view"},
       {67, "make_tensor_view", kV13_1, kOther,
        "results(1); operand base; operands dynamic_shape; operands dynamic_strides"},
       {68, "make_token", kV13_1, kOther, "result"},
@@ -148,8 +148,8 @@ std::span<const OperationRow> operation_rows() {
       {113, "alloca", kV13_3, kOther, "result; flags(global); int num_elem; int alignment"},
       {114, "mmaf_scaled", kV13_3, kWork,
        "result; operand lhs; operand rhs; operand acc; operand lhs_scale; operand rhs_scale"},
-      {115, "make_gather_scatter_view", kV13_3, kOther, "result; operand tensor_view"},
-      {116, "make_strided_view", kV13_3, kOther, "result; operand tensor_view"},
+      {115, "make_gather_scatter_view", kV13_3, kView, "result; operand tensor_view"},
+      {116, "make_strided_view", kV13_3, kView, "result; operand tensor_view"},
       {117, "atomic_red_view_tko", kV13_3, kAtomic,
        "results(1); flags(token); enum(memory_order) memory_order; enum(memory_scope) "
        "memory_scope; enum(atomic_mode) mode; bools inbounds @13.5; operand view; operands index; "

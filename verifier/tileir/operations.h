@@ -16,6 +16,8 @@ enum class Role : uint8_t {
   kOther,
   /// Too costly for an optimiser to fold away: mma, reductions, division, float arithmetic.
   kWork,
+  /// Cuts a tensor view into tiles.
+  kView,
   kLoad,
   kStore,
   kAtomic,

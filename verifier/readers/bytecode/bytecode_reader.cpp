@@ -20,7 +20,8 @@ class FunctionReader {
         source_(source),
         artifact_(artifact),
         resolver_(resolver),
-        live_(live_operations(module, source)) {}
+        live_(live_operations(module, source)),
+        known_at_launch_(source.body.arguments.begin(), source.body.arguments.end()) {}
 
   Function read() && {
     const LocationResolver::Location own = resolver_.resolve(source_.location);
@@ -47,6 +48,10 @@ class FunctionReader {
     for (const tileir::Operation& operation : block.operations) {
       function_.sites.push_back(site_of(operation, place));
       const std::string_view name = operation.spec->name;
+      if ((name == "constant" || name == "assume" || name == "make_tensor_view") &&
+          has_launch_operands(operation)) {
+        known_at_launch_.insert(operation.results.begin(), operation.results.end());
+      }
       // A `loop` has no bound, so what follows it may be unreachable too.
       may_have_stopped_ |= name == "assert" || name == "return" || name == "loop";
       for (const tileir::Region& region : operation.regions) {
@@ -55,6 +60,15 @@ class FunctionReader {
         }
       }
     }
+  }
+
+  bool has_launch_operands(const tileir::Operation& operation) const {
+    return std::ranges::all_of(operation.fields, [&](const tileir::Field& field) {
+      const auto* operands = std::get_if<std::vector<tileir::ValueId>>(&field);
+      return operands == nullptr || std::ranges::all_of(*operands, [&](tileir::ValueId value) {
+               return known_at_launch_.contains(value);
+             });
+    });
   }
 
   Site site_of(const tileir::Operation& operation, Place place) {
@@ -70,6 +84,7 @@ class FunctionReader {
             .always_runs = !place.in_region && !may_have_stopped_,
             .does_lasting_work = (role == Role::kWork || role == Role::kLoad) && !place.in_branch &&
                                  live_.contains(&operation),
+            .builds_descriptor = role == Role::kView && !has_launch_operands(operation),
             .nests_in_callee = location.nests_in_callee};
   }
 
@@ -78,6 +93,7 @@ class FunctionReader {
   Artifact& artifact_;
   LocationResolver& resolver_;
   std::unordered_set<const tileir::Operation*> live_;
+  std::unordered_set<tileir::ValueId> known_at_launch_;
   Function function_;
   bool may_have_stopped_ = false;
 };

@@ -19,7 +19,7 @@ bool has_chain_of(const Function& function, const Site& instruction, const Site&
 void check_instruction(const FunctionSubject& subject, const Site& instruction,
                        Findings& findings) {
   const Site* mapped = subject.baseline->mapped_operation(instruction);
-  const bool is_mapped = mapped != nullptr && effect_of(mapped->kind) == instruction.kind;
+  const bool is_mapped = mapped != nullptr && mapped->effect() == instruction.kind;
   const std::span<const Site> causes =
       is_mapped ? std::span(mapped, 1) : subject.baseline->causes_of(instruction.kind);
   if (std::ranges::any_of(causes, [&](const Site& cause) {
@@ -29,11 +29,11 @@ void check_instruction(const FunctionSubject& subject, const Site& instruction,
 
   const std::string_view any_cause =
       instruction.kind == SiteKind::kTrap ? "any assert" : "any store, atomic or print";
-  Finding finding{.message = fmt::format(
-                      "a {} does not have the chain of {}", to_string(instruction.kind),
-                      is_mapped ? fmt::format("its {}", to_string(mapped->kind)) : any_cause),
-                  .sites = {&instruction},
-                  .origins = causes};
+  Finding finding{
+      .message = fmt::format("a {} does not have the chain of {}", to_string(instruction.kind),
+                             is_mapped ? fmt::format("its {}", mapped->op) : any_cause),
+      .sites = {&instruction},
+      .origins = causes};
   if (instruction.chain != nullptr) {
     std::vector<const Chain*> chains;
     for (const Site& cause : causes) {
@@ -68,7 +68,8 @@ extern constexpr Rule kEffectMisplaced = {
         "maps the instruction to an operation, of that one. In full mode the row must be the "
         "operation's, and some inlined call with its callers must cover the address. An effect "
         "that leaves no instruction is dead code, and the trap in the prologue of -O0 is a stack "
-        "check: neither counts.",
+        "check: neither counts. A view of a tensor that is computed in the kernel may write too: "
+        "its TMA descriptor.",
     .judge_function = check,
 };
 

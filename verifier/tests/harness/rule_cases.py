@@ -13,7 +13,7 @@ from cuda.tile import _bytecode as bc
 from harness import kernels
 from harness.kernels import change, corpus, demo, manifest, redefine, without_frames_of
 from harness.modules import UNKNOWN, module, one_store
-from harness.programs import LOSSY, assemble, nvcc
+from harness.programs import LOSSY, assemble, dump, nvcc
 
 FIRES, PASSES = [], []
 
@@ -425,6 +425,21 @@ def trap_on_another_legal_line(mode):
 def store_in_a_dead_branch(mode):
     path = corpus("dead_branch")
     return [path, assemble(path, mode)]
+
+
+@passes("effect-misplaced", *BOTH)
+def descriptor_written_for_a_load(mode):
+    path = corpus("listed_matmul")
+    cubin = assemble(path, mode)
+    writes = [site for site in dump(cubin)["functions"][0]["sites"] if site["kind"] == "write"]
+    assert "make_partition_view" in {site["mapped_op"]["op"] for site in writes}
+    return [path, cubin]
+
+
+@fires("effect-misplaced")
+def store_on_the_line_of_an_ordinary_load():
+    moved = corpus("no_calls", locate=change("no_calls", at=34, line=33), name="moved")
+    return [corpus("no_calls"), assemble(moved, toolchain="13.3.36")]
 
 
 @passes("effect-misplaced")
