@@ -62,6 +62,7 @@ def build_inputs() -> None:
                 NVIDIA / "nvcc",
                 "-cubin",
                 "-arch=sm_90",
+                "-DLARGE",
                 flag,
                 FIXTURES / "cuda" / source,
                 "-o",
