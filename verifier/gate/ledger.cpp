@@ -39,9 +39,9 @@ void Ledger::account_for(size_t artifact, const FunctionSubject& subject,
   }
   note("columns in the cubin", "its rows have none", artifact);
   if (!subject.baseline->has_operation_map()) {
-    note("which operation each instruction is from",
+    note("the operation map",
          function.mapped_operations.empty()
-             ? "the cubin has no operation map"
+             ? "the cubin has none"
              : "the cubin's operation map is of another module than the bytecode",
          artifact);
   }
