@@ -65,8 +65,10 @@ void SiteBuilder::add_sites(uint64_t section, std::span<Function> functions) {
   ByteCursor code(image_.sections()[section].bytes);
   Owners owners(code.remaining() / kInstructionSize);
   for (Function& function : functions) {
-    std::fill(owners.begin() + static_cast<ptrdiff_t>(function.begin / kInstructionSize),
-              owners.begin() + static_cast<ptrdiff_t>(function.end / kInstructionSize), &function);
+    for (uint64_t at = function.begin / kInstructionSize; at < function.end / kInstructionSize;
+         ++at) {
+      owners[at] = &function;
+    }
   }
   StateFinder rows(lines_, section);
   StateFinder mapped(map_.table(), section);
