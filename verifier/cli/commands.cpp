@@ -8,6 +8,7 @@
 #include "report/explain.h"
 #include "report/report.h"
 #include "support/files.h"
+#include "support/output.h"
 #include "tileir/printer.h"
 #include "tileir/reader.h"
 

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
-#include "cli/console.h"
 #include "report/report.h"
 #include "support/error.h"
+#include "support/output.h"
 #include "support/text.h"
 #include "toolchain/cache.h"
 #include "toolchain/releases.h"

@@ -60,8 +60,8 @@ std::string path_under(std::string_view directory, std::string_view path) {
   return fs::path(directory) / path;
 }
 
-std::string read_text_file(const std::string& path) {
-  const MappedFile file(path, kTextFileLimit);
+std::string read_text_file(const std::string& path, size_t size_limit) {
+  const MappedFile file(path, size_limit);
   std::string_view text = file.bytes();
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     fail("{}: the text is UTF-16; save it as UTF-8", path);

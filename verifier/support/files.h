@@ -61,7 +61,7 @@ constexpr size_t kBinaryFileLimit = 2048 * kMebibyte;
 std::string path_under(std::string_view directory, std::string_view path);
 
 /// A text file without its UTF-8 byte order mark.
-std::string read_text_file(const std::string& path);
+std::string read_text_file(const std::string& path, size_t size_limit = kTextFileLimit);
 
 void write_all(int descriptor, std::string_view bytes);
 

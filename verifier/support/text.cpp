@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <array>
 #include <cstdint>
 
 #include <fmt/core.h>
@@ -42,6 +43,17 @@ std::string_view trim(std::string_view text) {
   const size_t first = text.find_first_not_of(kSpace);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+bool is_utf8(std::string_view text) {
+  const auto* next = reinterpret_cast<const llvm::UTF8*>(text.data());
+  return llvm::isLegalUTF8String(&next, next + text.size()) != 0;
+}
+
+std::string utf8_of(uint32_t code_point) {
+  std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
+  char* end = bytes.data();
+  return llvm::ConvertCodePointToUTF8(code_point, end) ? std::string(bytes.data(), end) : "\ufffd";
 }
 
 std::string printable(std::string_view text) {

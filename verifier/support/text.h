@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,10 @@ namespace plumbline {
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
+
+bool is_utf8(std::string_view text);
+/// `code_point` is at most 0x10FFFF. A surrogate becomes U+FFFD.
+std::string utf8_of(uint32_t code_point);
 
 /// Safe for a terminal: control characters, direction overrides and bytes that are not UTF-8 are
 /// written as `\xNN`.

@@ -95,6 +95,32 @@ Constant decode_scalar(const TypeInfo& scalar, uint64_t pattern) {
   return {static_cast<int64_t>(negative ? pattern | ~low_bits(scalar.bits) : pattern), scalar.bits};
 }
 
+std::optional<uint64_t> encode_float(const TypeInfo& format, double number) {
+  const unsigned magnitude_bits = format.exponent_bits + format.mantissa_bits;
+  const bool is_ieee = format.top_exponent == TopExponent::kInfinityAndNan;
+  const uint64_t overflow =
+      low_bits(magnitude_bits) & (is_ieee ? ~low_bits(format.mantissa_bits) : ~uint64_t{0});
+  if (std::isnan(number)) {
+    if (format.top_exponent == TopExponent::kFinite) return std::nullopt;
+    return overflow | (uint64_t{1} << format.mantissa_bits >> 1);
+  }
+  if (std::signbit(number) && magnitude_bits == format.bits) return std::nullopt;
+  const uint64_t sign = std::signbit(number) ? uint64_t{1} << magnitude_bits : 0;
+  if (std::isinf(number)) return sign | overflow;
+
+  // A format without a mantissa has no subnormal numbers, and no zero.
+  const int64_t first_normal = format.mantissa_bits > 0 ? 1 : 0;
+  const auto least =
+      static_cast<int>(first_normal - static_cast<int64_t>(low_bits(format.exponent_bits - 1)));
+  const int exponent = number == 0 ? least : std::max(std::ilogb(number), least);
+  const auto significand = static_cast<int64_t>(std::nearbyint(
+      std::ldexp(std::abs(number), static_cast<int>(format.mantissa_bits) - exponent)));
+  // A significand that was rounded up to a power of two carries into the exponent.
+  const int64_t pattern =
+      (exponent - least + first_normal - 1) * (int64_t{1} << format.mantissa_bits) + significand;
+  return sign | std::min<uint64_t>(std::max<int64_t>(pattern, 0), overflow);
+}
+
 std::optional<Constant> uniform_value(const TypeInfo& scalar, const Type& tile,
                                       std::string_view bytes) {
   const size_t width = (scalar.bits + 7) / 8;

@@ -80,6 +80,11 @@ struct Type {
 /// The number that `pattern` encodes in a scalar type.
 Constant decode_scalar(const TypeInfo& scalar, uint64_t pattern);
 
+/// The pattern of the value nearest to `number` in a float type, ties to even. Too large a number
+/// becomes infinity, or NaN in a format without it, or the largest value in one with neither.
+/// Nothing if the format has no such sign, or no NaN.
+std::optional<uint64_t> encode_float(const TypeInfo& format, double number);
+
 /// The value of a constant's bytes if every element of the tile is the same.
 std::optional<Constant> uniform_value(const TypeInfo& scalar, const Type& tile,
                                       std::string_view bytes);

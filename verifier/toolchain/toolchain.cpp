@@ -74,7 +74,8 @@ void Toolchain::require_installed() const {
        name_);
 }
 
-Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, Mode mode) const {
+Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
+                             std::optional<int> optimisation_level) const {
   // 13.2 answers newer bytecode with "invalid GPU architecture".
   const std::string& version = fingerprint_[Component::kTileiras];
   if (strverscmp(bytecode.format_version.c_str(), version.c_str()) > 0) {
@@ -89,7 +90,11 @@ Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, 
                   .time_limit = time_limit(kAssemblyTimeLimit),
                   .environment = {{"TMPDIR", work.path()}}};
   if (mode == Mode::kLine) command.arguments.emplace_back("--lineinfo");
-  if (mode == Mode::kFull) command.arguments.insert(command.arguments.end(), {"-g", "-O0"});
+  if (mode == Mode::kFull) {
+    command.arguments.insert(command.arguments.end(), {"-g", "-O0"});
+  } else if (optimisation_level) {
+    command.arguments.push_back(fmt::format("-O{}", *optimisation_level));
+  }
   // An absolute path cannot be taken for an option.
   command.arguments.insert(command.arguments.end(),
                            {fs::absolute(bytecode.path), "-o", root / "out.cubin"});

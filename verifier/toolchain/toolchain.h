@@ -33,7 +33,9 @@ class Toolchain {
   void require_installed() const;
 
   /// Throws Error if the bytecode is newer than this tileiras, which may not say so itself.
-  Assembly assemble(const Artifact& bytecode, const std::string& arch, Mode mode) const;
+  /// Full mode always has optimisation level 0.
+  Assembly assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
+                    std::optional<int> optimisation_level = std::nullopt) const;
 
  private:
   std::string name_;
