@@ -3,6 +3,15 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 # A folder uses only those before it, and the verifier's.
 plumbline_library(syntax PUBLIC plumbline_support)
+plumbline_library(expand PUBLIC plumbline_syntax plumbline_tileir)
+plumbline_library(passes PUBLIC plumbline_expand)
+plumbline_library(backends PUBLIC plumbline_passes plumbline_manifest plumbline_toolchain)
+
+find_package(CLI11 CONFIG REQUIRED)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(plumbc ${cli_sources})
+target_compile_definitions(plumbc PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(plumbc PRIVATE plumbline_backends CLI11::CLI11)
 
 if(PLUMBLINE_BUILD_TESTS)
   add_subdirectory(tests)

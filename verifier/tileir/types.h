@@ -75,6 +75,8 @@ struct Type {
   std::optional<uint64_t> padding;
   std::vector<TypeId> parameters;
   std::vector<TypeId> results;
+
+  auto operator<=>(const Type&) const = default;
 };
 
 /// The number that `pattern` encodes in a scalar type.

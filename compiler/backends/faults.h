@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "backends/chains.h"
+
+namespace plumbline::compiler {
+
+/// A location on its way into the output.
+struct Located {
+  /// Null for the kernel's own location.
+  const tileir::OperationSpec* operation = nullptr;
+  const std::vector<CallSubprogram>* subprograms = nullptr;
+  CallChain chain;
+};
+
+/// A known bug of front ends, for `--inject`. Each hook may be null.
+struct Fault {
+  std::string_view name;
+  std::string_view description;
+  /// What a kernel must have for the fault to change anything.
+  std::string_view needs;
+  void (*edit_location)(Located&) = nullptr;
+  void (*edit_subprograms)(std::vector<CallSubprogram>&) = nullptr;
+  void (*tamper)(std::string_view pass, Program&) = nullptr;
+};
+
+std::span<const Fault> faults();
+/// Throws Error if there is none.
+const Fault& fault_named(std::string_view name);
+
+}  // namespace plumbline::compiler

@@ -1,0 +1,187 @@
+#include "backends/promises.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "passes/traits.h"
+#include "support/text.h"
+
+namespace plumbline::compiler {
+namespace {
+
+using tileir::DebugId;
+using tileir::Operation;
+using tileir::Role;
+
+SiteKind kind_of(Role role) {
+  switch (role) {
+    case Role::kLoad:
+      return SiteKind::kLoad;
+    case Role::kStore:
+      return SiteKind::kStore;
+    case Role::kAtomic:
+      return SiteKind::kAtomic;
+    case Role::kAssert:
+      return SiteKind::kAssert;
+    case Role::kPrint:
+      return SiteKind::kPrint;
+    default:
+      return SiteKind::kOther;
+  }
+}
+
+/// Whether a view is of an array that the launch did not give. For one, the assembler may write a
+/// TMA descriptor to global memory, at the line of a load.
+bool may_build_descriptors(const tileir::Function& kernel) {
+  std::unordered_set<tileir::ValueId> given(kernel.body.arguments.begin(),
+                                            kernel.body.arguments.end());
+  bool may_build = false;
+  tileir::walk(kernel.body, [&](const Operation& operation) {
+    const std::string_view name = operation.spec->name;
+    bool is_given = true;
+    for_each_operand(operation, [&](tileir::ValueId operand) {
+      is_given = is_given && given.contains(operand);
+    });
+    if (is_given && (name == "constant" || name == "assume")) given.insert(operation.results[0]);
+    may_build = may_build || (name == "make_tensor_view" && !is_given);
+  });
+  return may_build;
+}
+
+/// Whether an optimiser may find that nothing after the operation runs.
+bool may_stop(const Operation& operation) {
+  bool stops = operation.spec->role == Role::kAssert || operation.spec->name == "return" ||
+               operation.spec->name == "loop";
+  for (const tileir::Region& region : operation.regions) {
+    stops = stops || std::ranges::any_of(region.front().operations, may_stop);
+  }
+  return stops;
+}
+
+class Promises {
+ public:
+  Promises(const Program& program, Stage stage) : program_(program), stage_(stage) {}
+
+  void add(const tileir::OperationSpec& spec, DebugId location,
+           const std::optional<Literal>& value = {}) {
+    const SiteKind kind = kind_of(spec.role);
+    if (stage_ == Stage::kCubin) add_to({.may_vanish = true}, location);
+    if (stage_ == Stage::kCubin && effect_of(kind) == SiteKind::kOther) return;
+    // A value selects constants of any dtype, and the implicit `return` has no chain to list.
+    const bool is_exact = spec.name != "constant" && spec.name != "return" &&
+                          (effect_of(kind) != SiteKind::kWrite || !builds_descriptors_);
+    add_to({.op = std::string(kind == SiteKind::kOther ? spec.name : to_string(kind)),
+            .kind = kind,
+            .value = value,
+            .exact = is_exact,
+            .may_vanish = true},
+           location);
+  }
+
+  /// For a write that no optimiser may remove.
+  void add_lasting(const tileir::OperationSpec& spec, DebugId location) {
+    const SiteKind kind = kind_of(spec.role);
+    add_to({.op = std::string(to_string(kind)), .kind = kind}, location);
+  }
+
+  std::vector<ManifestEntry> entries(const std::vector<CallSubprogram>& subprograms) && {
+    std::vector<ManifestEntry> all;
+    for (auto& [key, group] : groups_) {
+      const auto vanishing = groups_.find({std::get<0>(key), std::get<1>(key), true});
+      const auto lasting = groups_.find({std::get<0>(key), std::get<1>(key), false});
+      // Where every write lasts, one entry says both things.
+      if (lasting != groups_.end() && lasting->second.locations == vanishing->second.locations) {
+        if (!group.entry.may_vanish) continue;
+        group.entry.may_vanish = false;
+      }
+      for (const DebugId location : group.locations)
+        group.entry.chains.push_back(pattern_of(location, subprograms));
+      all.push_back(std::move(group.entry));
+    }
+    return all;
+  }
+
+ private:
+  struct Group {
+    ManifestEntry entry;
+    std::set<DebugId> locations;
+  };
+
+  void add_to(const ManifestEntry& entry, DebugId location) {
+    Group& group = groups_[{entry.kind == SiteKind::kOther, entry.selection(), entry.may_vanish}];
+    group.entry = entry;
+    group.locations.insert(location);
+  }
+
+  ChainPattern pattern_of(DebugId location, const std::vector<CallSubprogram>& subprograms) const {
+    ChainPattern pattern;
+    for (const CallFrame& frame : chain_of(program_.locations, location)) {
+      const CallSubprogram& function = subprograms[frame.call];
+      pattern.push_back({.subprogram = function.name,
+                         .linkage_name = function.linkage_name,
+                         .file = function.path,
+                         .line = frame.position.line,
+                         .column = frame.position.column,
+                         .definition_line = function.definition.line});
+    }
+    return pattern;
+  }
+
+  const Program& program_;
+  Stage stage_;
+  bool builds_descriptors_ = may_build_descriptors(program_.kernel());
+  /// Memory operations and other effects come first.
+  std::map<std::tuple<bool, std::string, bool>, Group> groups_;
+};
+
+/// Drops the directories that all paths share, so that the manifest suits any checkout.
+std::vector<CallSubprogram> with_short_paths(std::vector<CallSubprogram> subprograms) {
+  std::string shared = subprograms.front().path;
+  for (const CallSubprogram& each : subprograms) {
+    shared.erase(std::ranges::mismatch(shared, each.path).in1, shared.end());
+  }
+  const size_t length = shared.rfind('/') + 1;
+  for (CallSubprogram& each : subprograms) each.path.erase(0, length);
+  return subprograms;
+}
+
+}  // namespace
+
+Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& subprograms,
+                     Stage stage) {
+  const tileir::Function& kernel = program.kernel();
+  Promises promises(program, stage);
+  tileir::walk(kernel.body, [&](const Operation& operation) {
+    const std::optional<DebugId> location = program.locations.promised(operation);
+    // A branch or loop that has no result is not on record, so its kind could not be listed whole.
+    if (!location || is_control_flow(operation)) return;
+    const std::optional<Constant> value =
+        operation.spec->name == "constant"
+            ? tileir::uniform_value(program.module, kernel, operation)
+            : std::nullopt;
+    promises.add(*operation.spec, *location,
+                 value ? std::optional(value->shortest_literal()) : std::nullopt);
+  });
+  // No pass removes these.
+  for (const auto& [spec, location] : program.locations.statements) {
+    if (kind_of(spec->role) != SiteKind::kOther || spec->name == "return")
+      promises.add(*spec, location);
+  }
+  for (const Operation& operation : kernel.body.operations) {
+    if (may_stop(operation)) break;
+    const std::optional<DebugId> location = program.locations.promised(operation);
+    const bool writes =
+        operation.spec->role == Role::kStore || operation.spec->role == Role::kAtomic;
+    if (location && writes) promises.add_lasting(*operation.spec, *location);
+  }
+
+  const std::vector<CallSubprogram> relative = with_short_paths(subprograms);
+  Manifest manifest{
+      .kernels = {{relative.front().linkage_name, std::move(promises).entries(relative)}}};
+  for (const CallSubprogram& each : relative) add_once(manifest.sources, each.path);
+  return manifest;
+}
+
+}  // namespace plumbline::compiler

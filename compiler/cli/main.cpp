@@ -1,0 +1,111 @@
+#include <cstdio>
+#include <exception>
+
+#include <CLI/CLI.hpp>
+
+#include "backends/faults.h"
+#include "cli/compile.h"
+#include "passes/passes.h"
+#include "support/output.h"
+#include "support/text.h"
+#include "syntax/diagnostic.h"
+
+namespace plumbline::compiler {
+namespace {
+
+constexpr int kRejected = 1;
+constexpr int kCouldNotCompile = 2;
+
+constexpr const char* kFooter =
+    "Example:\n"
+    "  plumbc add.py --kernel add --args 'f32[?], f32[?], 64' --manifest add.json -o add.bc\n\n"
+    "Exit codes: 0 compiled, 1 an error in the kernel, 2 could not compile.";
+
+int complain(std::string_view message, int exit_code) {
+  std::fputs(fmt::format("plumbc: error: {}\n", printable(message)).c_str(), stderr);
+  return exit_code;
+}
+
+void add_options(CLI::App& app, CompileOptions& options) {
+  // An unset variable in a script must not switch an option off.
+  const auto add = [&](const char* name, auto& value, const char* help) {
+    return app.add_option(name, value, help)->check([](const std::string& given) {
+      return given.empty() ? "the value is empty" : "";
+    });
+  };
+  add("file", options.file, "A cuTile Python file");
+  add("--kernel", options.kernel, "The kernel's name in it");
+  app.add_option("--args", options.arguments,
+                 "Its arguments: f32[?,?], f32[?,?]:aligned, list[f32[?]], i32, or a constant");
+  add("-I", options.import_roots, "Look for imports in this directory too")
+      ->allow_extra_args(false);
+  add("--debug", options.debug, "Which locations to write (line)")
+      ->check(CLI::IsMember({"none", "line", "full"}));
+  add("--emit", options.emit, "What to write (bytecode)")
+      ->check(CLI::IsMember({"bytecode", "tileir", "cubin"}));
+  add("--bytecode-version", options.bytecode_version,
+      "Else 13.3, or the later one that the kernel needs")
+      ->check(CLI::IsMember({"13.1", "13.2", "13.3", "13.4", "13.5"}));
+  add("--arch", options.arch, "The architecture of a cubin, and of hints (sm_120)");
+  CLI::Option* toolchain =
+      add("--toolchain", options.toolchain,
+          "A release (13.4.92), a mix (13.4.92,libnvvm=13.3.33) or the path of a tileiras");
+  app.add_flag("--install", options.installs, "Install the toolchain if it is missing")
+      ->needs(toolchain);
+  add("-O", options.optimisation, "0 turns the optimising passes off")->check(CLI::Range(0, 3));
+  app.add_flag("--verify-locations", options.verifies_locations,
+               "Check the locations after each pass, and name one that breaks them");
+  add("--path-map", options.path_map,
+      "OLD=NEW: write paths that begin with OLD as beginning with NEW")
+      ->allow_extra_args(false);
+  add("--inject", options.fault, "Write the locations with this known fault");
+  add("--manifest", options.manifest, "Write what the compiler promises, for `plumbline check`");
+  add("-o,--output", options.output, "The file to write, or - for standard output");
+}
+
+void list_faults() {
+  emit("-", join(faults(), "", [](const Fault& fault) {
+         return fmt::format("{:25} {}\n", fault.name, fault.description);
+       }));
+}
+
+int run(int count, char** values) {
+  CLI::App app("Compiles a cuTile Python kernel, and knows its every location.", "plumbc");
+  CompileOptions options;
+  app.set_version_flag("--version", "plumbc " PLUMBLINE_VERSION);
+  app.footer(kFooter);
+  add_options(app, options);
+  const CLI::App* listing = app.add_subcommand("faults", "List what --inject takes");
+  try {
+    app.parse(count, values);
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    fail("{} (see --help)", error.what());
+  }
+  if (listing->parsed()) {
+    list_faults();
+  } else if (options.file.empty() || options.kernel.empty()) {
+    fail("a file and --kernel are required (see --help)");
+  } else {
+    compile(options);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace plumbline::compiler
+
+int main(int count, char** values) {
+  using namespace plumbline::compiler;
+  try {
+    return run(count, values);
+  } catch (const Diagnostic& diagnostic) {
+    std::fputs(diagnostic.what(), stderr);
+    return kRejected;
+  } catch (const LocationFault& fault) {
+    return complain(fault.what(), kRejected);
+  } catch (const std::exception& error) {
+    return complain(error.what(), kCouldNotCompile);
+  }
+}

@@ -1,0 +1,186 @@
+#include "expand/expand.h"
+
+#include "expand/arrays.h"
+#include "expand/expander.h"
+#include "expand/kernel_hints.h"
+#include "expand/rejection.h"
+#include "support/text.h"
+#include "syntax/parse.h"
+
+namespace plumbline::compiler {
+namespace {
+
+using Kind = ArgumentType::Kind;
+
+/// Those with a decorator that ends in "kernel", for a message.
+std::vector<std::string_view> likely_kernels(const SourceModule& module) {
+  std::vector<std::string_view> names;
+  for (const Node* statement : module.tree.root->children) {
+    if (statement->kind != NodeKind::kFunctionDef) continue;
+    for (const Node* decorator : statement->children[2]->children) {
+      const Node* named = decorator->kind == NodeKind::kCall ? decorator->children[0] : decorator;
+      if (named->text == "kernel") add_once(names, std::string_view(statement->text));
+    }
+  }
+  return names;
+}
+
+class KernelExpansion {
+ public:
+  explicit KernelExpansion(const KernelRequest& request)
+      : request_(request), importer_(request.path, request.import_roots) {}
+
+  Program run() && {
+    frames_.enter_host(importer_.main().file, {});
+    try {
+      expand_kernel(find_kernel());
+    } catch (const Rejection& rejection) {
+      throw frames_.diagnostic(rejection.what());
+    }
+    program_.sources = importer_.files_read();
+    return std::move(program_);
+  }
+
+ private:
+  Group find_kernel() {
+    const std::optional<Value> found = expander_.global(importer_.main(), request_.name);
+    const Group* kernel = found ? found->as(GroupKind::kKernel) : nullptr;
+    if (kernel != nullptr && (*kernel)[0].is<const Closure*>() &&
+        (*kernel)[0].get<const Closure*>()->definition->kind == NodeKind::kFunctionDef) {
+      return *kernel;
+    }
+    const std::vector<std::string_view> others = likely_kernels(importer_.main());
+    fail("{}: '{}' is {}; {}", request_.path, request_.name,
+         found ? "not a function with @ct.kernel" : "not defined",
+         others.empty() ? "the file has no kernel" : "the kernels are " + join(others, ", "));
+  }
+
+  void expand_kernel(const Group& kernel) {
+    const Closure& closure = *kernel[0].get<const Closure*>();
+    const Node& definition = *closure.definition;
+    const std::vector<Parameter> parameters = parameters_of(definition);
+    const Nodes written = definition.children[0]->children;
+    frames_.enter_kernel(closure.scope->module->file, definition);
+    apply_kernel_hints(program_, builder_, kernel[1].get<Group>(), request_.target.arch);
+    builder_.insert(Draft("make_token"), {builder_.new_value(builder_.token_type())});
+
+    Arguments arguments;
+    for (const ArgumentType& type : request_.arguments) {
+      const size_t index = arguments.positional.size();
+      const Annotation annotation =
+          index < written.size() ? annotation_of(closure, *written[index]) : Annotation();
+      if (annotation.is_constant && type.kind != Kind::kConstant) {
+        frames_.at(written[index]->span, [&]() -> bool {
+          reject("'{}' is a compile-time constant, so --args needs its value, not {}",
+                 parameters[index].name, type.text);
+        });
+      }
+      arguments.positional.push_back(argument(type, annotation));
+    }
+    expander_.expand_kernel(closure, bind_arguments(parameters, std::move(arguments)));
+
+    tileir::Function& function = program_.kernel();
+    tileir::Type signature{.kind = tileir::TypeKind::kFunction};
+    for (const tileir::ValueId value : function.body.arguments)
+      signature.parameters.push_back(function.value_types[value]);
+    function.signature = builder_.tables().type(signature);
+    function.symbol = builder_.tables().string(request_.name);
+    function.location = frames_.location();
+  }
+
+  std::vector<std::optional<Value>> bind_arguments(std::span<const Parameter> parameters,
+                                                   Arguments arguments) const {
+    try {
+      return match_arguments(request_.name, parameters, std::move(arguments));
+    } catch (const Rejection& mismatch) {
+      fail("{}: --args: {}; the parameters are {}", request_.path, mismatch.what(),
+           join(parameters, ", ", &Parameter::name));
+    }
+  }
+
+  Annotation annotation_of(const Closure& kernel, const Node& parameter) {
+    const Node* written = parameter.children[0];
+    if (written == nullptr) return {};
+    const Node* root = written;
+    while (root->kind == NodeKind::kSubscript || root->kind == NodeKind::kAttribute)
+      root = root->children[0];
+    // Any other is for a type checker, and may name what only that imports.
+    if (root->kind != NodeKind::kName || !expander_.global(*kernel.scope->module, root->text))
+      return {};
+    const Value value =
+        expander_.evaluate_on_host(kernel.scope->module->file, *kernel.scope, *written);
+    return value.is<Annotation>() ? value.get<Annotation>() : Annotation();
+  }
+
+  Tile parameter(const DType* type) {
+    Tile value = builder_.new_tile(type);
+    program_.kernel().body.arguments.push_back(value.id);
+    return value;
+  }
+
+  Value argument(const ArgumentType& type, const Annotation& annotation) {
+    ArrayLayout layout = type.layout;
+    if (annotation.is_64_bit) layout.index = dtype("i64");
+    if (type.kind == Kind::kConstant) return constant(type.text);
+    if (type.kind == Kind::kScalar) {
+      return parameter(annotation.is_64_bit && layout.element == dtype("i32") ? dtype("i64")
+                                                                              : layout.element);
+    }
+    if (type.kind == Kind::kArrayList) {
+      return Group(GroupKind::kArrayList,
+                   {parameter(pointer_to(dtype("i64"))), parameter(dtype("i32")), layout});
+    }
+    if (type.kind == Kind::kTuple) {
+      Values items;
+      for (const ArgumentType& item : type.items) items.push_back(argument(item, annotation));
+      return tuple(std::move(items));
+    }
+    std::vector<Tile> parts = {parameter(pointer_to(layout.element))};
+    while (parts.size() <= 2 * layout.shape.size()) parts.push_back(parameter(layout.index));
+    return on_definition(assume_layout(builder_, layout, parts).value());
+  }
+
+  /// It may use the names of the kernel's file, as in `ct.float16`.
+  Value constant(const std::string& text) {
+    const auto refuse = [&](std::string_view cause) -> Value {
+      fail("{}: --args: '{}' is no array, dtype or constant: {}", request_.path, text, cause);
+    };
+    try {
+      const SourceFile& file = constant_files_.emplace_back(SourceFile{"--args", text + "\n"});
+      const Tree& tree = constant_trees_.emplace_back(parse_expression(file));
+      return on_definition(expander_.evaluate_on_host(file, file_scope_, *tree.root));
+    } catch (const Diagnostic& diagnostic) {
+      return refuse(diagnostic.message());
+    } catch (const Rejection& rejection) {
+      return refuse(rejection.what());
+    }
+  }
+
+  /// Nobody wrote an argument's numbers in the source, so they are on the kernel's definition.
+  Value on_definition(Value value) const {
+    if (auto* number = std::get_if<Number>(&value)) number->origin = frames_.origin();
+    const auto* group = value.as<Group>();
+    if (group == nullptr) return value;
+    Values items;
+    for (const Value& item : group->items()) items.push_back(on_definition(item));
+    return Group(group->kind(), std::move(items));
+  }
+
+  const KernelRequest& request_;
+  Importer importer_;
+  Scope file_scope_{&importer_.main()};
+  std::deque<SourceFile> constant_files_;
+  std::deque<Tree> constant_trees_;
+  Program program_;
+  Frames frames_{program_.locations};
+  Builder builder_{program_, frames_, request_.target};
+  Expander expander_{builder_, importer_};
+};
+
+}  // namespace
+
+Program expand(const KernelRequest& request) {
+  return KernelExpansion(request).run();
+}
+
+}  // namespace plumbline::compiler

@@ -1,0 +1,101 @@
+#include "expand/signature.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "support/text.h"
+
+namespace plumbline::compiler {
+namespace {
+
+using Kind = ArgumentType::Kind;
+
+constexpr int kNestingLimit = 32;
+
+/// At the commas outside brackets and quotes. A last comma is allowed.
+std::vector<std::string_view> split_items(std::string_view text) {
+  std::vector<std::string_view> items;
+  size_t begin = 0;
+  int depth = 0;
+  char quote = '\0';
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char next = text[at];
+    if (quote != '\0') {
+      if (next == '\\') ++at;
+      if (next == quote) quote = '\0';
+    } else if (next == '"' || next == '\'') {
+      quote = next;
+    } else if (next == '(' || next == '[') {
+      if (++depth > kNestingLimit) fail("brackets are nested more than {} deep", kNestingLimit);
+    } else if (next == ')' || next == ']') {
+      --depth;
+    } else if (next == ',' && depth == 0) {
+      items.push_back(trim(text.substr(begin, at - begin)));
+      begin = at + 1;
+    }
+  }
+  if (const std::string_view last = trim(text.substr(begin)); !last.empty()) items.push_back(last);
+  return items;
+}
+
+int64_t parse_extent(std::string_view text) {
+  if (text == "?") return tileir::kDynamicExtent;
+  int32_t extent = 0;
+  if (std::from_chars(text.begin(), text.end(), extent).ptr != text.end() || extent <= 0) {
+    fail("an extent is '?' or a positive integer, not '{}'", text);
+  }
+  return extent;
+}
+
+ArrayLayout parse_array(std::string_view text) {
+  const size_t open = text.find('[');
+  const size_t close = text.rfind(']');
+  if (open == std::string_view::npos || close == std::string_view::npos || close < open) {
+    fail("an array is written like f32[?,?]");
+  }
+  ArrayLayout layout{.element = find_dtype(trim(text.substr(0, open))), .index = dtype("i32")};
+  if (layout.element == nullptr) {
+    fail("there is no dtype '{}'; the dtypes are {}", text.substr(0, open),
+         join(dtypes(), ", ", &DType::short_name));
+  }
+  for (const std::string_view extent : split_items(text.substr(open + 1, close - open - 1))) {
+    layout.shape.push_back(parse_extent(extent));
+  }
+  const std::string_view suffix = trim(text.substr(close + 1));
+  layout.is_aligned = suffix == ":aligned";
+  if (!suffix.empty() && !layout.is_aligned) fail("only ':aligned' may follow an array");
+  return layout;
+}
+
+ArgumentType parse_argument(std::string_view text) {
+  if (text.empty()) fail("an argument is empty");
+  ArgumentType argument{.text = std::string(text)};
+  const std::string_view head = trim(text.substr(0, text.find('[')));
+  if (text.starts_with('(') && text.ends_with(')')) {
+    argument.items = parse_signature(text.substr(1, text.size() - 2));
+    const auto constants = std::ranges::count(argument.items, Kind::kConstant, &ArgumentType::kind);
+    if (constants < std::ssize(argument.items)) argument.kind = Kind::kTuple;
+  } else if (const DType* scalar = find_dtype(text)) {
+    argument.kind = Kind::kScalar;
+    argument.layout.element = scalar;
+  } else if (head == "list" && text.ends_with(']')) {
+    argument.kind = Kind::kArrayList;
+    const std::string_view inner = text.substr(text.find('[') + 1);
+    argument.layout = within(text, [&] { return parse_array(inner.substr(0, inner.size() - 1)); });
+  } else if (find_dtype(head) != nullptr ||
+             (contains(text, '?') && text.find_first_of("'\"") == std::string_view::npos)) {
+    argument.kind = Kind::kArray;
+    argument.layout = within(text, [&] { return parse_array(text); });
+  }
+  return argument;
+}
+
+}  // namespace
+
+std::vector<ArgumentType> parse_signature(std::string_view text) {
+  std::vector<ArgumentType> arguments;
+  for (const std::string_view item : split_items(text)) arguments.push_back(parse_argument(item));
+  return arguments;
+}
+
+}  // namespace plumbline::compiler

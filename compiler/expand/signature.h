@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "expand/value.h"
+
+namespace plumbline::compiler {
+
+/// One of a kernel's arguments, as `--args` describes it.
+struct ArgumentType {
+  enum class Kind : uint8_t { kScalar, kArray, kArrayList, kTuple, kConstant };
+
+  Kind kind = Kind::kConstant;
+  /// As it was written. For a constant, that is a Python expression.
+  std::string text;
+  /// For a scalar, only the element.
+  ArrayLayout layout;
+  std::vector<ArgumentType> items;
+};
+
+/// "f32[?,?]:aligned, list[f16[?]], i32, 64". Throws Error.
+std::vector<ArgumentType> parse_signature(std::string_view text);
+
+}  // namespace plumbline::compiler
