@@ -35,21 +35,26 @@ install_packages() {
     apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
+# Toolchains are fetched with its pip.
+create_python() {
+  [[ -x build/venv/bin/pip ]] || quietly /usr/bin/python3 -m venv build/venv
+}
+
 install_python() {
   local requirements=$1 stamp
   stamp=build/venv/installed-$(cat "$requirements" fixtures/requirements.txt | cksum | cut -d' ' -f1)
   [[ -e $stamp ]] && return
   say "Installing $requirements into build/venv"
-  [[ -x build/venv/bin/pip ]] || quietly /usr/bin/python3 -m venv build/venv
+  create_python
   quietly build/venv/bin/pip install --requirement "$requirements"
   touch "$stamp"
 }
 
 # Keeps the configuration that build/ has, if it has one.
 build_plumbline() {
-  say "Building build/bin/plumbline (a few minutes the first time)"
+  say "Building plumbline and plumbc into build/bin (a few minutes the first time)"
   [[ -e build/build.ninja ]] || quietly cmake --preset release
-  quietly cmake --build build --target plumbline --parallel "$(nproc)"
+  quietly cmake --build build --target plumbline plumbc --parallel "$(nproc)"
 }
 
 install_toolchains() {

@@ -52,16 +52,6 @@ std::vector<Parameter> parameters_of(const Node& definition) {
   return parameters;
 }
 
-Value Expander::make_closure(const Node& definition) {
-  Closure& closure = closures_.emplace_back(Closure{&definition, active_->scope});
-  closure.is_top_level = active_->scope->outer == nullptr;
-  for (const Node* parameter : definition.children[0]->children) {
-    const Node* given = closure.is_top_level ? nullptr : parameter->children[1];
-    closure.defaults.push_back(given != nullptr ? std::optional(evaluate(*given)) : std::nullopt);
-  }
-  return &closure;
-}
-
 Arguments Expander::evaluate_arguments(Nodes nodes) {
   Arguments arguments;
   for (const Node* node : nodes) {
@@ -108,6 +98,8 @@ Value Expander::call(const Value& callee, Arguments arguments) {
     return call_closure(**closure, std::move(arguments));
   if (const auto* type = callee.as<const DType*>())
     return construct(builder_, *type, std::move(arguments));
+  if (const Group* frozen = callee.as(GroupKind::kFrozenClosure))
+    return call_closure(thaw(*frozen), std::move(arguments));
   if (const Group* method = callee.as(GroupKind::kMethod)) {
     arguments.positional.insert(arguments.positional.begin(), (*method)[1]);
     return call((*method)[0], std::move(arguments));
@@ -137,7 +129,7 @@ Scope& Expander::scope_of_call(const Closure& closure, std::vector<std::optional
       const Node& written = *parameter.children[1];
       value = closure.is_top_level
                   ? on_host_before(module, definition, [&] { return evaluate(written); })
-                  : closure.defaults[index].value_or(Value());
+                  : closure.defaults[index];
       auto* number = std::get_if<Number>(&*value);
       if (number != nullptr && !number->origin.is_known()) {
         number->origin = frames_.at(written.span, [&] { return frames_.origin(); });
@@ -162,7 +154,7 @@ Value Expander::call_closure(const Closure& closure, Arguments arguments) {
 
 Value Expander::run_function(const Node& definition) {
   const Node& body = *definition.children[1];
-  if (definition.kind == kLambda) return evaluate(body);
+  if (definition.kind == kLambda) return result_of_call(evaluate(body));
   const size_t first = builder_.block().operations.size();
   if (execute(body)) leave_function({});
   std::vector<Exit>& returns = active_->returns;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "expand/binding.h"
@@ -30,8 +31,12 @@ struct Closure {
   const Node* definition = nullptr;
   Scope* scope = nullptr;
   /// By parameter. A function at the top of a module has none: they are evaluated when needed.
-  std::vector<std::optional<Value>> defaults;
+  Values defaults;
   bool is_top_level = false;
+
+  // In a kFrozenClosure, of the call that returned it.
+  Names captured;
+  const Names* outer_locals = nullptr;
 };
 
 /// Runs Python at compile time, and inserts operations for what only the run can know. Every call
@@ -123,8 +128,13 @@ class Expander {
   void comprehend(const Node& item, Nodes clauses, Values& items);
   Values evaluate_comprehension(const Node& node);
 
-  // calls.cpp
+  // closures.cpp
   Value make_closure(const Node& definition);
+  Value result_of_call(const Value& value);
+  Value freeze(const Value& value, std::vector<const Closure*>& under_way);
+  const Closure& thaw(const Group& frozen);
+
+  // calls.cpp
   Arguments evaluate_arguments(Nodes nodes);
   Value evaluate_call(const Node& node);
   Value call(const Value& callee, Arguments arguments);
@@ -166,6 +176,7 @@ class Expander {
   Activation* active_ = nullptr;
   std::deque<Scope> scopes_;
   std::deque<Closure> closures_;
+  std::map<std::tuple<const Node*, const Scope*, Names>, Closure> frozen_;
   std::map<const Node*, Names> bound_names_;
   size_t steps_ = 0;
   size_t depth_ = 0;

@@ -49,7 +49,7 @@ Value Importer::import(std::string_view name, const SourceModule& importer) {
   const size_t dots = std::min(name.find_first_not_of('.'), name.size());
   const std::vector<std::string_view> parts = split(name.substr(dots), '.');
   if (dots == 0 && is_library(parts.front())) {
-    return is_library(name) ? Value(Library{std::string(name)}) : HostObject{std::string(name)};
+    return library_module(name);
   }
   fs::path directory = importer.directory / ".";
   for (size_t level = 1; level < dots; ++level) directory /= "..";
@@ -61,7 +61,7 @@ Value Importer::import(std::string_view name, const SourceModule& importer) {
   for (const std::string_view part : std::span(parts).subspan(1)) {
     module = module != nullptr && module->is_package ? submodule(module->directory, part) : nullptr;
   }
-  return module != nullptr ? Value(module) : HostObject{std::string(name)};
+  return module != nullptr ? Value(module) : HostObject{std::string(name), true};
 }
 
 std::vector<std::string> Importer::files_read() const {

@@ -29,6 +29,16 @@ bool is_counted(const Node& node) {
   return node.kind == NodeKind::kFor && !leaves_early(*node.children[2]);
 }
 
+/// At most `stop`, so that a long step cannot wrap round. The distance to it fits only as unsigned.
+Tile next_count(Builder& builder, const Tile& counter, const Tile& stop, const Tile& step) {
+  const auto as_unsigned = [&](const Value& value) {
+    return convert(builder, value, dtype(counter.dtype->bits() == 64 ? "u64" : "u32"));
+  };
+  const Value advance =
+      binary(builder, "min", as_unsigned(step), as_unsigned(binary(builder, "-", stop, counter)));
+  return binary(builder, "+", counter, convert(builder, advance, counter.dtype)).get<Tile>();
+}
+
 void require_no_else(const Node& loop) {
   if (!loop.children.back()->children.empty()) reject("'else' after a loop is not supported");
 }
@@ -143,7 +153,7 @@ bool Expander::begin_iteration(const Node& node, const std::vector<Tile>& bounds
     const Arm end = [&] { return jump(true), std::nullopt; };
     if (!branch(goes_on, {}, [] { return Value(); }, end)) return false;
     if (bounds.empty()) return true;
-    active_->loops.back()->counter = {binary(builder_, "+", counter, bounds[2]).get<Tile>().id};
+    active_->loops.back()->counter = {next_count(builder_, counter, bounds[1], bounds[2]).id};
   }
   assign(*node.children[0], counter);
   return true;

@@ -136,7 +136,7 @@ Value annotate(Annotation annotation, const Value& index) {
 Value attribute_of(const Value& object, std::string_view name) {
   if (const auto* library = object.as<Library>()) return library_member(library->name, name);
   if (const auto* host = object.as<HostObject>())
-    return HostObject{fmt::format("{}.{}", host->name, name)};
+    return HostObject{fmt::format("{}.{}", host->name, name), host->is_missing};
   if (std::optional<Value> found = property(object, name)) return std::move(*found);
   const Builtin* method = find_builtin(class_of(object), name);
   if (method == nullptr && object.is<Number>()) method = find_builtin("builtins.int", name);

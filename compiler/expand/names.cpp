@@ -65,6 +65,13 @@ void add_bound_names(const Node& node, Names& names) {
   }
 }
 
+void add_used_names(const Node& node, Names& names) {
+  if (node.kind == kName) names.insert(node.text);
+  for (const Node* child : node.children) {
+    if (child != nullptr) add_used_names(*child, names);
+  }
+}
+
 bool leaves_early(const Node& body) {
   return has_jump(&body, true);
 }

@@ -5,14 +5,17 @@
 
 #include "syntax/tree.h"
 
-/// Questions about syntax that Python's scopes make necessary. None looks into a nested function.
+/// Questions about syntax that Python's scopes make necessary.
 namespace plumbline::compiler {
 
 /// Parts of the tree's text.
 using Names = std::set<std::string_view>;
 
-/// Adds the names that `node` assigns, defines, imports or deletes.
+/// Adds the names that `node` assigns, defines, imports or deletes in its own scope.
 void add_bound_names(const Node& node, Names& names);
+
+/// Adds every name that `node` mentions, in nested functions too.
+void add_used_names(const Node& node, Names& names);
 
 /// Whether the body of a loop has a `return`, or a `break` of that loop.
 bool leaves_early(const Node& body);

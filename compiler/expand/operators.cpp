@@ -26,6 +26,11 @@ Value joined(const Value& model, const Values& parts) {
   return Group(model.get<Group>().kind(), std::move(items));
 }
 
+bool is_type(const Value& value) {
+  return value.is<const Builtin*>() || value.is<Library>() || value.is<HostObject>() ||
+         value.is_none();
+}
+
 bool are_alike_sequences(const Value& left, const Value& right) {
   return left.as_sequence() != nullptr && right.as(left.get<Group>().kind()) != nullptr;
 }
@@ -107,6 +112,7 @@ Value apply_operator(Builder& builder, std::string_view symbol, const Value& lef
   if (symbol == "+" && ((is_text(left) && is_text(right)) || are_alike_sequences(left, right))) {
     return joined(left, {left, right});
   }
+  if (symbol == "|" && is_type(left) && is_type(right)) return HostObject{"a union of types"};
   const Value& repeated = left.is_numeric() ? right : left;
   const std::optional<int64_t> count = (left.is_numeric() ? left : right).as_integer();
   if (symbol != "*" || !count || (!is_text(repeated) && repeated.as_sequence() == nullptr)) {

@@ -35,7 +35,7 @@ bool Expander::execute_statement(const Node& node) {
       jump(node.kind == kBreak);
       return false;
     case kReturn:
-      leave_function(evaluate_or_none(node.children[0]));
+      leave_function(result_of_call(evaluate_or_none(node.children[0])));
       return false;
     case kExpr:
       // The value is dropped, so it need not be usable.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "expand/rejection.h"
+#include "support/text.h"
 
 namespace plumbline::compiler {
 namespace {
@@ -78,7 +79,9 @@ Value to_str(const Value& value) {
 }
 
 Value to_repr(const Value& value) {
-  const std::string quote = is_text(value) ? "'" : "";
+  const auto* text = value.as<std::string>();
+  const bool needs_other_quote = text != nullptr && contains(*text, '\'') && !contains(*text, '"');
+  const std::string quote(is_text(value) ? 1 : 0, needs_other_quote ? '"' : '\'');
   return concatenate({quote, to_str(value), quote});
 }
 

@@ -15,8 +15,8 @@ constexpr uint32_t kGroupDepthLimit = 64;
 /// In the order of GroupKind.
 constexpr auto kGroupPhrases = std::to_array<std::string_view>(
     {"a tuple", "a list", "a dict", "a slice", "a range", "a static_iter()",
-     "a string with run-time values", "a method", "an array", "a list of arrays", "a tiled view",
-     "raw memory", "a ct.Slice", "a ByTarget", "a kernel decorator", "a kernel"});
+     "a string with run-time values", "a method", "a function", "an array", "a list of arrays",
+     "a tiled view", "raw memory", "a ct.Slice", "a ByTarget", "a kernel decorator", "a kernel"});
 static_assert(kGroupPhrases.size() == static_cast<size_t>(GroupKind::kKernel) + 1);
 
 std::string describe_group(const Group& group) {
@@ -132,7 +132,9 @@ std::string describe(const Value& value) {
   }
   if (const auto* library = value.as<Library>()) return library->name;
   if (const auto* host = value.as<HostObject>()) {
-    return host->name + ", which is host code or was not found (see -I)";
+    return host->name + (host->is_missing
+                             ? ", from a module that plumbc neither knows nor finds (see -I)"
+                             : ", which plumbc does not support");
   }
   if (const auto* unusable = value.as<Unusable>()) return "no value: " + unusable->reason;
   if (value.is<const Closure*>() || value.is<const Builtin*>()) return "a function";

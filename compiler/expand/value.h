@@ -51,6 +51,7 @@ enum class GroupKind : uint8_t {
   kUnrolled,       // what `static_iter` was given
   kFormatted,      // strings, and a tuple of tile and specification for each run-time value
   kMethod,         // built-in, object
+  kFrozenClosure,  // closure, tuple of its variables, tuple of its defaults
   kArray,          // pointer, tuple of extents, tuple of strides
   kArrayList,      // pointer to the table, length, ArrayLayout
   kTiledView,      // array, Shape of a tile, Shape of a step, padding mode
@@ -120,6 +121,8 @@ struct Library {
 /// Anything of a library that plumbc does not know. Naming it is fine; using it is not.
 struct HostObject {
   std::string name;
+  /// It comes from a module that is not on the import path.
+  bool is_missing = false;
 
   bool operator==(const HostObject&) const = default;
 };

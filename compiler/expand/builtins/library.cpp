@@ -13,8 +13,14 @@
 namespace plumbline::compiler {
 namespace {
 
-constexpr auto kLibraries = std::to_array<std::string_view>(
-    {"builtins", "cuda", "cuda.tile", "cupy", "functools", "math", "numpy", "torch", "typing"});
+constexpr auto kLibraries =
+    std::to_array<std::string_view>({"builtins", "cuda", "cuda.tile", "cupy", "functools", "math",
+                                     "numpy", "operator", "torch", "typing"});
+
+/// Private, yet kernels import from them what `cuda.tile` exports.
+constexpr auto kCudaTileParts =
+    std::to_array<std::string_view>({"cuda.tile._datatype", "cuda.tile._memory_model",
+                                     "cuda.tile._numeric_semantics", "cuda.tile._stub"});
 
 /// Of Python's own, those that plumbc has no use for.
 constexpr auto kHostBuiltins = std::to_array<std::string_view>(
@@ -61,6 +67,11 @@ const Builtin* find_in(std::span<const Builtin> table, std::string_view name) {
 
 bool is_library(std::string_view name) {
   return contains(kLibraries, name);
+}
+
+Value library_module(std::string_view name) {
+  if (contains(kCudaTileParts, name)) return Library{"cuda.tile"};
+  return is_library(name) ? Value(Library{std::string(name)}) : HostObject{std::string(name)};
 }
 
 const Builtin* find_builtin(std::string_view owner, std::string_view name) {

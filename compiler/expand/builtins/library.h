@@ -9,6 +9,8 @@
 namespace plumbline::compiler {
 
 bool is_library(std::string_view name);
+/// A Library, or a HostObject for a part of one that plumbc does not know.
+Value library_module(std::string_view name);
 
 /// Null if `owner` has no such function or method.
 const Builtin* find_builtin(std::string_view owner, std::string_view name);

@@ -20,6 +20,12 @@ Value to_string(Call& call) {
   return call.name() == "str" ? to_str(call["x"]) : to_repr(call["x"]);
 }
 
+Value bitwise_operator(Call& call) {
+  const std::string function =
+      fmt::format("bitwise_{}", call.name().substr(0, call.name().find('_')));
+  return binary(call.builder(), function, call.numeric("x"), call.numeric("y"));
+}
+
 /// Only `raise` has a use for one, and that needs just its text.
 Value exception(Call& call) {
   return concatenate(
@@ -127,6 +133,18 @@ constexpr auto kFunctions = std::to_array<Builtin>({
     {"math.tan", "x /", math_function},
     {"math.tanh", "x /", math_function},
     {"math.trunc", "x /", round_number},
+
+    {"operator.add", "x y /", binary_function},
+    {"operator.floordiv", "x y /", binary_function},
+    {"operator.mod", "x y /", binary_function},
+    {"operator.mul", "x y /", binary_function},
+    {"operator.pow", "x y /", binary_function},
+    {"operator.sub", "x y /", binary_function},
+    {"operator.truediv", "x y /", binary_function},
+    {"operator.and_", "x y /", bitwise_operator},
+    {"operator.or_", "x y /", bitwise_operator},
+    {"operator.xor", "x y /", bitwise_operator},
+
 });
 
 }  // namespace

@@ -1,31 +1,17 @@
 """Whole-process time and peak memory of `plumbline check` and `nvdisasm -gi`, as a table."""
 
 import os
-import statistics
 import subprocess
 import sys
 import sysconfig
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-FIXTURES = ROOT / "fixtures"
-WORK = ROOT / "build" / "bench"
-PLUMBLINE = ROOT / "build" / "bin" / "plumbline"
+from timing import BIN, FIXTURES, WORK, Command, median_times, run
+
+PLUMBLINE = BIN / "plumbline"
 NVIDIA = Path(sysconfig.get_path("purelib")) / "nvidia" / "cu13" / "bin"
 
-ROUNDS = 5
-CHECKS_PER_ROUND = 10
 TOOLCHAIN = "13.4.92"
-
-Command = list[str | Path]
-
-
-def run(command: Command) -> float:
-    """Seconds taken. The command must succeed."""
-    start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
 
 
 def peak_megabytes(command: Command) -> float:
@@ -38,11 +24,7 @@ def measure(title: str, cubin: str, *other_arguments: str | Path) -> None:
     ours: Command = [PLUMBLINE, "check", cubin, *other_arguments]
     theirs: Command = [NVIDIA / "nvdisasm", "-gi", cubin]
     our_peak, their_peak = peak_megabytes(ours), peak_megabytes(theirs)
-    our_times, their_times = [], []
-    for _ in range(ROUNDS):
-        their_times.append(run(theirs))
-        our_times += [run(ours) for _ in range(CHECKS_PER_ROUND)]
-    our_time, their_time = statistics.median(our_times), statistics.median(their_times)
+    our_time, their_time = median_times(ours, theirs)
     print(
         f"| {title} | {Path(cubin).stat().st_size / 1e6:.2f} MB "
         f"| {our_time * 1e3:.1f} ms, {our_peak:.0f} MB "

@@ -1,0 +1,59 @@
+"""Each fault of --inject makes `check` fail under its rule, whatever limitations are in force."""
+
+import re
+
+import pytest
+
+from compiler_harness.plumbc import attempt, fixture, plumbc, write_kernel
+from harness.programs import LOSSY, RELEASES, ROOT, assert_refused, check
+
+# The manual says which rule catches which.
+RULES = dict(
+    re.findall(
+        r"^\| `([a-z-]+)` \|.*\| `([a-z-]+)` \|$",
+        (ROOT / "docs/compiling.md").read_text(),
+        re.MULTILINE,
+    )
+)
+
+
+def test_the_manual_has_every_fault():
+    listed = [line.split()[0] for line in plumbc("faults").stdout.splitlines()]
+    assert listed == list(RULES)
+    assert len(listed) >= 10
+
+
+@pytest.mark.parametrize("toolchain", [*RELEASES, LOSSY])
+@pytest.mark.parametrize("fault", RULES)
+def test_the_gate_bites(fault, toolchain):
+    sound = fixture("scale", "--toolchain", toolchain, name="sound.bc")
+    faulty = fixture("scale", "--toolchain", toolchain, "--inject", fault)
+    assert faulty.with_suffix(".json").read_text() == sound.with_suffix(".json").read_text()
+    report = check(faulty, "--manifest", "scale.json", "--toolchain", toolchain)
+    assert report["verdict"] == "fail"
+    assert RULES[fault] in report.rules
+
+
+@pytest.mark.parametrize("toolchain", [*RELEASES, LOSSY])
+def test_the_same_kernel_passes_without_a_fault(toolchain):
+    path = fixture("scale", "--toolchain", toolchain)
+    assert not check(path, "--manifest", "scale.json", "--toolchain", toolchain).rules
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O1"])
+def test_the_pass_that_loses_locations_is_named(level):
+    path = write_kernel("ct.store(x, 0, 1.0)")
+    done = attempt(path, level, "--inject", "pass-loses-locations", "--verify-locations")
+    assert done.returncode == 1
+    assert "the pass memory-order left store_view_tko of k.py:4:5 with no location" in done.stderr
+
+
+def test_a_fault_that_would_change_nothing_is_refused():
+    path = write_kernel("ct.store(x, 0, 1.0)")
+    assert_refused(
+        attempt(path, "--inject", "callers-dropped"), "changes nothing", "a call of a helper"
+    )
+    assert_refused(
+        attempt(path, "--inject", "lines-from-zero", "--debug", "none"), "needs locations"
+    )
+    assert_refused(attempt(path, "--inject", "gremlins"), "plumbc faults")
