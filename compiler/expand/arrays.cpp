@@ -157,7 +157,7 @@ Value insert_access(Builder& builder, Draft& access, const DType* dtype, Shape s
     builder.insert(access, {builder.new_value(builder.token_type())});
     return {};
   }
-  const Tile result = builder.new_tile(dtype, std::move(shape));
+  Tile result = builder.new_tile(dtype, std::move(shape));
   builder.insert(access, {result.id, builder.new_value(builder.token_type())});
   return result;
 }

@@ -77,7 +77,7 @@ Arguments Expander::evaluate_arguments(Nodes nodes) {
 
 Value Expander::evaluate_call(const Node& node) {
   const Value callee = evaluate(*node.children[0]);
-  Nodes given = Nodes(node.children).subspan(1);
+  const Nodes given = Nodes(node.children).subspan(1);
   const auto* builtin = callee.as<const Builtin*>();
   if (builtin == nullptr || !(*builtin)->name.starts_with("static_")) {
     return call(callee, evaluate_arguments(given));

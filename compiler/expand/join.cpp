@@ -137,7 +137,7 @@ Joined join_exits(Builder& builder, std::span<const Exit> exits, std::string_vie
 
 Value placeholder_for(Builder& builder, const Value& value, ValueIds& added) {
   if (value.is_numeric()) {
-    const Tile tile = builder.new_tile(dtype_of(value), shape_of(value));
+    Tile tile = builder.new_tile(dtype_of(value), shape_of(value));
     added.push_back(tile.id);
     return tile;
   }

@@ -55,6 +55,15 @@ void require_known(const Group& options) {
   }
 }
 
+void add_hint(Builder& builder, tileir::Attribute& dictionary, const Hint& hint, int64_t value) {
+  if (hint.name == "num_worker_warps") {
+    builder.require(value == 4 || value == 8 ? tileir::kV13_3 : tileir::kV13_5,
+                    fmt::format("num_worker_warps={}", value));
+  }
+  dictionary.keys.push_back(builder.tables().string(hint.in_bytecode));
+  dictionary.items.push_back(builder.number_attribute(Integer{value}, dtype("i32")));
+}
+
 }  // namespace
 
 void apply_kernel_hints(Program& program, Builder& builder, const Group& options,
@@ -72,13 +81,7 @@ void apply_kernel_hints(Program& program, Builder& builder, const Group& options
     }
     if (builder.hint_key() == arch) values = {{arch, here}};
     for (const auto& [target, value] : values) {
-      if (!value) continue;
-      if (hint.name == "num_worker_warps") {
-        builder.require(*value == 4 || *value == 8 ? tileir::kV13_3 : tileir::kV13_5,
-                        fmt::format("num_worker_warps={}", *value));
-      }
-      targets[target].keys.push_back(builder.tables().string(hint.in_bytecode));
-      targets[target].items.push_back(builder.number_attribute(Integer{*value}, dtype("i32")));
+      if (value) add_hint(builder, targets[target], hint, *value);
     }
   }
   tileir::Attribute all{.kind = tileir::AttributeKind::kHints};

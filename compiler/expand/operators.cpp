@@ -1,6 +1,7 @@
 #include "expand/operators.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "expand/arithmetic.h"
 #include "expand/builtins/matrices.h"
@@ -118,7 +119,7 @@ Value apply_operator(Builder& builder, std::string_view symbol, const Value& lef
   if (symbol != "*" || !count || (!is_text(repeated) && repeated.as_sequence() == nullptr)) {
     reject_operands(symbol, left, right);
   }
-  if (*count > static_cast<int64_t>(kItemLimit)) reject("a value may hold {} items", kItemLimit);
+  if (std::cmp_greater(*count, kItemLimit)) reject("a value may hold {} items", kItemLimit);
   return joined(repeated, Values(std::max<int64_t>(*count, 0), repeated));
 }
 

@@ -147,8 +147,8 @@ Scalar convert(const Scalar& scalar, const DType* to) {
 }
 
 Scalar fold(std::string_view operation, const Scalar& left, const Scalar& right, bool may_wrap) {
-  if (operation == "min") return fold_comparison("<", right, left) ? right : left;
-  if (operation == "max") return fold_comparison(">", right, left) ? right : left;
+  if (operation == "min") return fold_comparison(">", left, right) ? right : left;
+  if (operation == "max") return fold_comparison("<", left, right) ? right : left;
   if (is_real(left) || is_real(right) || operation == "/" || operation == "atan2" ||
       (operation == "**" && to_integer(right) < 0)) {
     return fold_reals(operation, to_real(left), to_real(right));

@@ -109,7 +109,7 @@ Value convert(Builder& builder, const Value& numeric, const DType* to, std::stri
   if (const auto* number = numeric.as<Number>(); number != nullptr && rounding == "nearest_even") {
     return Number{convert(number->scalar, to), to, number->origin};
   }
-  const Tile tile = to_tile(builder, numeric);
+  Tile tile = to_tile(builder, numeric);
   if (tile.dtype == to) return tile;
   if (tile.dtype->pointee != nullptr || to->pointee != nullptr) {
     reject("{} cannot become {}", tile.dtype->text(), to->text());
@@ -159,7 +159,7 @@ Tile broadcast(Builder& builder, const Tile& tile, const Shape& shape) {
   if (broadcast_shapes(tile.shape, shape) != shape) {
     reject("the shape {} does not broadcast to {}", describe(tile.shape), describe(shape));
   }
-  const Tile ranked = reshape(builder, tile, padded(tile.shape, shape.size()));
+  Tile ranked = reshape(builder, tile, padded(tile.shape, shape.size()));
   if (ranked.shape == shape) return ranked;
   return builder.tile(Draft("broadcast", {ranked.id}), tile.dtype, shape);
 }

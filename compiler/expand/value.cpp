@@ -20,7 +20,7 @@ constexpr auto kGroupPhrases = std::to_array<std::string_view>(
 static_assert(kGroupPhrases.size() == static_cast<size_t>(GroupKind::kKernel) + 1);
 
 std::string describe_group(const Group& group) {
-  const std::string phrase(kGroupPhrases.at(static_cast<size_t>(group.kind())));
+  std::string phrase(kGroupPhrases.at(static_cast<size_t>(group.kind())));
   if (group.kind() == GroupKind::kArray) {
     return fmt::format("{} of {} with rank {}", phrase, group[0].get<Tile>().dtype->pointee->text(),
                        group[1].get<Group>().items().size());

@@ -55,7 +55,7 @@ class HeldStopSignals {
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
     if (!command.environment.contains(name)) entries.emplace_back(text);

@@ -29,7 +29,7 @@ Value ensure_constant(Call& call) {
 }
 
 Value kernel(Call& call) {
-  Value options = Group(GroupKind::kKernelOptions, call["hints"].get<Group>().items());
+  const Value options = Group(GroupKind::kKernelOptions, call["hints"].get<Group>().items());
   return call.has("function") ? call.invoke(options, {call["function"]}) : options;
 }
 

@@ -134,7 +134,7 @@ Value grid_dependency(Call& call) {
 }
 
 Value assume_divisible_by(Call& call) {
-  const Value scalar = call.indices("x", 1)[0];
+  Value scalar = call.indices("x", 1)[0];
   const int64_t divisor = call.integer("divisor");
   if (divisor < 1) call.expected("divisor", "positive");
   // Tile IR takes only a power of two, so the assumption is that of the divisor's largest.

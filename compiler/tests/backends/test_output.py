@@ -122,7 +122,13 @@ def entries(path, operation):
 
 
 def test_only_a_write_that_always_runs_must_reach_the_cubin():
-    body = "ct.store(x, 0, 1.0)\nif n != n:\n    ct.store(x, 1, 1.0)\nct.assert_(n != n)\nct.store(x, 2, 1.0)"
+    body = """
+        ct.store(x, 0, 1.0)
+        if n != n:
+            ct.store(x, 1, 1.0)
+        ct.assert_(n != n)
+        ct.store(x, 2, 1.0)
+    """
     path = build(write_kernel(body), "k", "f32[?], i32")
     assert entries(path, "store") == [(False, False, [4]), (True, True, [4, 6, 8])]
     assert entries(path, "assert") == [(True, True, [7])]

@@ -1,4 +1,4 @@
-"""Reads plumbc's text, and runs a kernel that has only integer scalars, branches, loops and prints."""
+"""Reads plumbc's text, and runs a kernel of integer scalars, branches, loops and prints."""
 
 import operator
 import re

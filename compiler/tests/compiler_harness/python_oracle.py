@@ -106,8 +106,9 @@ class RandomProgram:
             arms = choose([[*leaving, "else:", *staying], [*staying, "else:", *leaving], leaving])
             return [f"if {self.condition(1)}:", *arms]
         if kind == "for":
+            step = choose([1, 2])
             return [
-                f"for {first} in range({self.value(0)} % 2, {self.value(1)} % 5, {choose([1, 2])}):",
+                f"for {first} in range({self.value(0)} % 2, {self.value(1)} % 5, {step}):",
                 *inner("run"),
             ]
         if kind == "unroll":

@@ -88,7 +88,8 @@ def test_folding_computes_as_the_gpu_does(expression, value):
         ("if n > 0:\n    print(n * n)\nprint(n * n)", ["muli"] * 2),
         ("print(ct.uint32(n) < 5, n < 5)", ["cmpi"] * 2),
         (
-            "ct.load(x, 0, 4, memory_order=ct.MemoryOrder.ACQUIRE, memory_scope=ct.MemoryScope.SYS)",
+            "ct.load(x, 0, 4, memory_order=ct.MemoryOrder.ACQUIRE,"
+            " memory_scope=ct.MemoryScope.SYS)",
             ["load_view_tko"],
         ),
         ("ct.atomic_add(x, 0, 1.0)", ["atomic_rmw_tko"]),
