@@ -130,6 +130,11 @@ tileir::ValueId make_view(Builder& builder, const Array& array, const Tiling& ti
       tiling.padding != "zero") {
     reject("the padding {} is for floats, not {}", tiling.padding, array.element()->text());
   }
+  const auto is_unit = [](const Value& stride) { return stride.as_integer() == 1; };
+  if (array.element()->bits() < 8 && std::ranges::count_if(array.strides, is_unit) != 1) {
+    reject("an array of {} needs one stride that is known to be 1, as with ':aligned'",
+           array.element()->text());
+  }
   // Rejects a shape that no tile can have.
   builder.tile_type(array.element(), tiling.tile);
   ValueIds extents;

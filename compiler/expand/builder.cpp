@@ -1,5 +1,6 @@
 #include "expand/builder.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -64,6 +65,9 @@ tileir::TypeId Builder::element_type(const DType* dtype) {
 
 tileir::TypeId Builder::tile_type(const DType* dtype, const Shape& shape) {
   require_tile_shape(shape);
+  if (dtype->bits() < 8 && std::ranges::count(shape, 1) == std::ssize(shape)) {
+    reject("a tile of {} has at least two elements, which share a byte", dtype->text());
+  }
   return tables_.type({.kind = TypeKind::kTile, .element = element_type(dtype), .shape = shape});
 }
 

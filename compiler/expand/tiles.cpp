@@ -53,6 +53,7 @@ std::optional<Draft> conversion(Builder& builder, const Tile& tile, const DType*
         .choose("signedness", to->signedness())
         .choose("rounding_mode", "nearest_int_to_zero");
   }
+  if (to == dtype("f8e8m0")) reject("only a float can become {}", to->text());
   if (to->is_float() || from->is_bool() || from->bits() < to->bits()) {
     return Draft(to->is_float() ? "itof" : "exti", {tile.id})
         .choose("signedness", from->signedness());

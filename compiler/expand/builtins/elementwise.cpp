@@ -32,7 +32,7 @@ std::optional<tileir::Version> conversion_since(const DType* from, const DType* 
 }
 
 void require_bits(const Call& call, const DType* type) {
-  if (type->is_bool() || type->pointee != nullptr)
+  if (type->is_bool() || type == dtype("tf32") || type->pointee != nullptr)
     reject("{}() does not take {}", call.name(), type->text());
 }
 
