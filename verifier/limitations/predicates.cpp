@@ -177,6 +177,19 @@ bool innermost_named_after_kernel(const Evidence& evidence) {
   return scope->callee == function.subprogram && std::ranges::none_of(function.scopes, is_inside);
 }
 
+bool helpers_only_scale(const Evidence& evidence) {
+  constexpr auto kScaling =
+      std::to_array<std::string_view>({"broadcast", "mulf", "reshape", "constant", "addf", "subf"});
+  const Function* earlier = evidence.subject.earlier;
+  if (earlier == nullptr) return false;
+  std::vector<std::string_view> inlined;
+  for (const Site& site : earlier->sites) {
+    if (site.is_inlined()) add_once(inlined, site.op);
+  }
+  return contains(inlined, "broadcast") && contains(inlined, "mulf") &&
+         std::ranges::all_of(inlined, [&](std::string_view op) { return contains(kScaling, op); });
+}
+
 bool input_has_no_locations(const Evidence& evidence) {
   const Function* earlier = evidence.subject.earlier;
   return earlier != nullptr && earlier->mode == Mode::kNone;
@@ -277,6 +290,10 @@ constexpr auto kPredicates = std::to_array<Predicate>({
      .description = "every position is right, and an inlined frame has the kernel's name where it "
                     "is the innermost, or in line mode where its helper has code of its own",
      .holds = innermost_named_after_kernel},
+    {.name = "helpers-only-scale",
+     .description = "the helpers multiply by a value that they broadcast, and otherwise at most "
+                    "add and subtract",
+     .holds = helpers_only_scale},
     {.name = "input-has-no-locations",
      .description = "the kernel has no location in the bytecode",
      .holds = input_has_no_locations},

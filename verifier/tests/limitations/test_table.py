@@ -7,7 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from harness.kernels import bytecode, change, each_frame, redefine, usual_location
+from harness.kernels import (
+    bytecode,
+    change,
+    each_frame,
+    redefine,
+    usual_location,
+    without_frames_of,
+)
 from harness.programs import LOSSY, ROOT, SOUND, assemble, check, plumbline, schema, script
 
 TABLE = json.loads((ROOT / "verifier" / "limitations" / "limitations.json").read_text())
@@ -17,7 +24,8 @@ NEWEST_PTXAS = "13.5.37"
 
 def reproducer(limitation, kernel=None, **options):
     how = ENTRIES[limitation]["reproducer"]
-    return bytecode(ROOT / how["source"], kernel or how["kernels"][0], "13.2", **options)
+    version = "13.3" if limitation.startswith("four-bit") else "13.2"
+    return bytecode(ROOT / how["source"], kernel or how["kernels"][0], version, **options)
 
 
 def releases():
@@ -89,6 +97,9 @@ NEAR_MISSES = {
     "assert-lines-counted": NearMiss(SOUND, "effect-misplaced", cubin=shifted("one_assert", 1)),
     "mma-lines-counted": NearMiss(SOUND, "invented-line", cubin=shifted("one_product", 2)),
     "conversion-lines-counted": NearMiss(SOUND, "invented-line", cubin=shifted("one_narrowing", 1)),
+    "four-bit-conversion-lines-counted": NearMiss(
+        "13.5.79", "invented-line", cubin=shifted("to_four_bits", 1)
+    ),
     "left-nested-call-sites": NearMiss("13.5.79", "effect-misplaced", bytecode=usual_location),
     "inlined-frame-named-after-kernel": NearMiss(
         "13.5.79", "wrong-name", edit_ptx=r"s/(function_name \S+),/\1+1,/"
@@ -129,7 +140,16 @@ def test_a_near_miss_stands_with_the_limitation_in_force(limitation):
 
 
 def test_every_limitation_has_a_near_miss():
-    assert {*NEAR_MISSES, "two-compile-units-refused"} == set(ENTRIES)
+    tested_below = {"two-compile-units-refused", "scalar-product-charged-to-store"}
+    assert {*NEAR_MISSES, *tested_below} == set(ENTRIES)
+
+
+def test_the_loss_of_a_helper_that_does_more_than_scale_stands():
+    limitation, kernel = "scalar-product-charged-to-store", "scaled_and_grown"
+    flat = reproducer(limitation, kernel, locate=without_frames_of("scale_and_grow"), name="flat")
+    cubin = assemble(flat, "line", "13.3.36")
+    report = check(reproducer(limitation, kernel), cubin, "--toolchain", "13.3.36")
+    assert report.rules == {"helpers-lost"}
 
 
 def test_a_refusal_is_explained_only_for_two_units_and_never_waived():
