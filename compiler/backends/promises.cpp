@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "passes/traits.h"
+#include "readers/bytecode/bytecode_reader.h"
 #include "support/text.h"
 
 namespace plumbline::compiler {
@@ -14,23 +15,6 @@ namespace {
 using tileir::DebugId;
 using tileir::Operation;
 using tileir::Role;
-
-SiteKind kind_of(Role role) {
-  switch (role) {
-    case Role::kLoad:
-      return SiteKind::kLoad;
-    case Role::kStore:
-      return SiteKind::kStore;
-    case Role::kAtomic:
-      return SiteKind::kAtomic;
-    case Role::kAssert:
-      return SiteKind::kAssert;
-    case Role::kPrint:
-      return SiteKind::kPrint;
-    default:
-      return SiteKind::kOther;
-  }
-}
 
 /// Whether a view is of an array that the launch did not give. For one, the assembler may write a
 /// TMA descriptor to global memory, at the line of a load.
@@ -66,7 +50,7 @@ class Promises {
 
   void add(const tileir::OperationSpec& spec, DebugId location,
            const std::optional<Literal>& value = {}) {
-    const SiteKind kind = kind_of(spec.role);
+    const SiteKind kind = kind_of(spec);
     if (stage_ == Stage::kCubin) add_to({.may_vanish = true}, location);
     if (stage_ == Stage::kCubin && effect_of(kind) == SiteKind::kOther) return;
     // A value selects constants of any dtype, and the implicit `return` has no chain to list.
@@ -82,7 +66,7 @@ class Promises {
 
   /// For a write that no optimiser may remove.
   void add_lasting(const tileir::OperationSpec& spec, DebugId location) {
-    const SiteKind kind = kind_of(spec.role);
+    const SiteKind kind = kind_of(spec);
     add_to({.op = std::string(to_string(kind)), .kind = kind}, location);
   }
 
@@ -166,8 +150,7 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
   });
   // No pass removes these.
   for (const auto& [spec, location] : program.locations.statements) {
-    if (kind_of(spec->role) != SiteKind::kOther || spec->name == "return")
-      promises.add(*spec, location);
+    if (kind_of(*spec) != SiteKind::kOther || spec->name == "return") promises.add(*spec, location);
   }
   for (const Operation& operation : kernel.body.operations) {
     if (may_stop(operation)) break;

@@ -45,8 +45,13 @@ Value Expander::look_up(std::string_view name) {
   return std::move(*found);
 }
 
-void Expander::step() {
-  if (++steps_ > kStepLimit) reject("expansion does not end within {} steps", kStepLimit);
+void Expander::step_over(const Value& value) {
+  if (const auto* group = value.as<Group>()) step(group->items().size());
+}
+
+void Expander::step(size_t count) {
+  steps_ += count;
+  if (steps_ > kStepLimit) reject("expansion does not end within {} steps", kStepLimit);
   if (depth_ > kDepthLimit) reject("the code is nested too deeply, as by recursion without end");
 }
 

@@ -91,7 +91,9 @@ class Expander {
   Value look_up(std::string_view name);
   std::optional<Value> variable(std::string_view name) const;
   /// Counts against the limits that keep expansion finite.
-  void step();
+  void step(size_t count = 1);
+  /// For a tuple or the like that was just made or walked.
+  void step_over(const Value& value);
   void require_static(const Node& node) const;
   template <typename Work>
   auto activate(Activation& activation, const Work& work) {

@@ -44,6 +44,7 @@ Value Expander::evaluate(const Node& node) {
     step();
     Value value = evaluate_unchecked(node);
     --depth_;
+    if (node.kind != kName) step_over(value);
     if (const auto* unusable = value.as<Unusable>()) reject("{}", unusable->reason);
     // A number that has no origin yet was written, computed or fetched from a module here.
     if (auto* number = std::get_if<Number>(&value);
@@ -151,6 +152,7 @@ Value Expander::evaluate_logical(const Node& node, size_t first) {
 Value Expander::evaluate_comparison(const Node& node, const Value& left, size_t next) {
   const Node& comparator = *node.children[next];
   const Value right = evaluate(*comparator.children[0]);
+  step_over(right);
   Value result = compare(builder_, comparator.text, left, right);
   if (next + 1 == node.children.size()) return result;
   ++depth_;

@@ -59,6 +59,7 @@ bool Expander::execute_for(const Node& node) {
     }));
   }
   const Values items = frames_.at(written.span, [&] { return items_of(iterable); });
+  step(items.size());
   auto next = items.begin();
   return unroll(*node.children[2], [&] {
     if (next == items.end()) return false;

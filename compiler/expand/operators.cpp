@@ -126,7 +126,9 @@ Value apply_operator(Builder& builder, std::string_view symbol, const Value& lef
 Value compare(Builder& builder, std::string_view symbol, const Value& left, const Value& right) {
   if (left.is<HostObject>() || right.is<HostObject>()) reject_operands(symbol, left, right);
   if (symbol.starts_with("is")) {
-    if (left.is<Tile>() && right.is<Tile>()) reject_operands(symbol, left, right);
+    const bool is_known =
+        left.is_none() || right.is_none() || (left.is_constant() && right.is_constant());
+    if (!is_known) reject_operands(symbol, left, right);
     return boolean((left == right) == (symbol == "is"));
   }
   if (symbol == "in") return is_member(builder, left, right);

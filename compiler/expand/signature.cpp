@@ -1,6 +1,7 @@
 #include "expand/signature.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "support/text.h"
@@ -38,6 +39,15 @@ std::vector<std::string_view> split_items(std::string_view text) {
   return items;
 }
 
+/// Tile IR's names are taken too, in any case: i1, f8E4M3FN.
+const DType* dtype_named(std::string_view name) {
+  const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
+  const auto found = std::ranges::find_if(dtypes(), [&](const DType& each) {
+    return std::ranges::equal(tileir::type_info(each.kind).name, name, {}, lower, lower);
+  });
+  return found != dtypes().end() ? &*found : find_dtype(name);
+}
+
 int64_t parse_extent(std::string_view text) {
   if (text == "?") return tileir::kDynamicExtent;
   int32_t extent = 0;
@@ -53,7 +63,7 @@ ArrayLayout parse_array(std::string_view text) {
   if (open == std::string_view::npos || close == std::string_view::npos || close < open) {
     fail("an array is written like f32[?,?]");
   }
-  ArrayLayout layout{.element = find_dtype(trim(text.substr(0, open))), .index = dtype("i32")};
+  ArrayLayout layout{.element = dtype_named(trim(text.substr(0, open))), .index = dtype("i32")};
   if (layout.element == nullptr) {
     fail("there is no dtype '{}'; the dtypes are {}", text.substr(0, open),
          join(dtypes(), ", ", &DType::short_name));
@@ -75,14 +85,14 @@ ArgumentType parse_argument(std::string_view text) {
     argument.items = parse_signature(text.substr(1, text.size() - 2));
     const auto constants = std::ranges::count(argument.items, Kind::kConstant, &ArgumentType::kind);
     if (constants < std::ssize(argument.items)) argument.kind = Kind::kTuple;
-  } else if (const DType* scalar = find_dtype(text)) {
+  } else if (const DType* scalar = dtype_named(text)) {
     argument.kind = Kind::kScalar;
     argument.layout.element = scalar;
   } else if (head == "list" && text.ends_with(']')) {
     argument.kind = Kind::kArrayList;
     const std::string_view inner = text.substr(text.find('[') + 1);
     argument.layout = within(text, [&] { return parse_array(inner.substr(0, inner.size() - 1)); });
-  } else if (find_dtype(head) != nullptr ||
+  } else if (dtype_named(head) != nullptr ||
              (contains(text, '?') && text.find_first_of("'\"") == std::string_view::npos)) {
     argument.kind = Kind::kArray;
     argument.layout = within(text, [&] { return parse_array(text); });

@@ -46,6 +46,19 @@ def test_every_fixture_passes_in_both_modes(kernel):
     assert_passes(checked(fixture(kernel), SOUND))
 
 
+@pytest.mark.parametrize(
+    ("kernel", "toolchain", "limitation"),
+    [
+        ("lambdas", "13.3.36", "scalar-product-charged-to-store"),
+        ("conversions", "13.5.79", "four-bit-conversion-lines-counted"),
+    ],
+)
+def test_faults_of_one_release_are_named(kernel, toolchain, limitation):
+    report = checked(fixture(kernel), toolchain)
+    assert_passes(report)
+    assert limitation in report.limitations
+
+
 @pytest.mark.parametrize("kernel", ALGORITHMS)
 @pytest.mark.parametrize("toolchain", [*(each for each in RELEASES if each != SOUND), LOSSY])
 def test_the_other_toolchains(kernel, toolchain):

@@ -24,7 +24,7 @@ def test_it_needs_no_python():
 def test_every_form_of_argument():
     body = "print(a.shape, a.strides[1], b[0].dtype, c.dtype, d[0].ndim, d[1], e, f, g, h, i)"
     path = write_kernel(body, "a, b, c, d, e, f, g, h, i=9")
-    arguments = "f16[?, 8]:aligned,list[bfloat16[?]], bool, (f32[], 3), "
+    arguments = "f16[?, 8]:aligned,list[bfloat16[?]], i1, (f32[], 3), "
     arguments += "-1e-3, 'a, b]', (1, (None,)), ct.int8,"
     assert '"(%d, 8) 1 bfloat16 bool_ 0 3 -0.001 a, b] (1, (None,)) int8 9' in text_of(
         path, arguments=arguments

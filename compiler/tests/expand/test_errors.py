@@ -28,6 +28,7 @@ CASES = {
     "forever(0)": "recursion in forever()",
     "countdown(n)": "recursion",
     "doubling(60)": "does not end within",
+    "ct.static_eval([len(list(range(10**5))) for i in range(10**5)])": "does not end within",
     "ct.static_eval([0] * 10**9)": "may hold",
     "ct.static_eval(2**200)": "more than 127 bits",
     "for i in ^ct.static_iter(range(10**9)): pass": "unrolled may have",
@@ -45,6 +46,7 @@ CASES = {
     "^ct.store(x, 0, ct.float64(n))": "does not become float32",
     "^ct.atomic_max(x, 0, 1.0)": "does not take an array of float32",
     "^ct.load(x, 0, 4) + ct.load(x, 0, 8)": "do not broadcast",
+    "a = ^n is True": "'is' does not take a run-time int32 and True",
     "^ct.uint8(n) + n": "no common dtype",
     "^ct.int8(n) + 300": "out of the range of int8",
     "^ct.add(n, n, flush_to_zero=True)": "flush_to_zero is for float32",
@@ -133,6 +135,12 @@ def test_an_error_shows_its_line_and_the_calls():
         "    7 |     outer(x, n)\n"
         "      |     ^~~~~~~~~~~\n"
     )
+
+
+def test_half_bytes_need_a_known_stride():
+    path = write_kernel("ct.load(x, 0, 4)")
+    assert "one stride that is known to be 1" in attempt(path, arguments="f4e2m1[?], i32").stderr
+    assert attempt(path, arguments="f4e2m1[?]:aligned, i32").returncode == 0
 
 
 def test_text_from_the_source_cannot_steer_a_terminal():
