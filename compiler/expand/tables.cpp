@@ -12,9 +12,9 @@ void fill(Index& index, const Table& table) {
 
 template <typename Index, typename Table, typename Item>
 auto intern(Index& index, Table& table, const Item& item) {
-  if (const auto found = index.find(item); found != index.end()) return found->second;
-  const typename Index::key_type key(item);
-  return index[key] = table.add(key);
+  const auto [entry, is_new] = index.try_emplace(item);
+  if (is_new) entry->second = table.add(item);
+  return entry->second;
 }
 
 std::string packed_booleans(std::span<const uint64_t> patterns) {
@@ -35,7 +35,7 @@ Tables::Tables(tileir::Module& module) : module_(module) {
 }
 
 tileir::StringId Tables::string(std::string_view text) {
-  return intern(strings_, module_.strings, text);
+  return intern(strings_, module_.strings, std::string(text));
 }
 
 tileir::TypeId Tables::type(const tileir::Type& type) {

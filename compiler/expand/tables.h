@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <unordered_map>
 
 #include "tileir/module.h"
 
@@ -24,9 +24,9 @@ class Tables {
 
  private:
   tileir::Module& module_;
-  std::map<std::string, tileir::StringId, std::less<>> strings_;
+  std::unordered_map<std::string, tileir::StringId> strings_;
   std::map<tileir::Type, tileir::TypeId> types_;
-  std::map<std::string, tileir::ConstantId, std::less<>> constants_;
+  std::unordered_map<std::string, tileir::ConstantId> constants_;
 };
 
 }  // namespace plumbline::compiler

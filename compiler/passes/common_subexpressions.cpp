@@ -1,4 +1,4 @@
-#include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "passes/passes.h"
@@ -13,6 +13,13 @@ using tileir::ValueId;
 /// Equal for operations that compute the same.
 using Key = std::vector<int64_t>;
 
+struct KeyHash {
+  size_t operator()(const Key& key) const {
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(key.data()), key.size() * sizeof(int64_t)});
+  }
+};
+
 class Merger {
  public:
   explicit Merger(const tileir::Function& kernel) : kernel_(kernel) {
@@ -23,8 +30,9 @@ class Merger {
   }
 
   void visit(tileir::Block& block) {
-    std::vector<Available::iterator> added;
+    std::vector<const Key*> added;
     std::vector<Operation> kept;
+    kept.reserve(block.operations.size());
     for (Operation& operation : block.operations) {
       for_each_operand(operation,
                        [&](ValueId& operand) { operand = replacement_[index_of(operand)]; });
@@ -32,11 +40,11 @@ class Merger {
       if (!is_movable(operation) || !merge(operation, added)) kept.push_back(std::move(operation));
     }
     block.operations = std::move(kept);
-    for (const auto entry : added) available_.erase(entry);
+    for (const Key* key : added) available_.erase(available_.find(*key));
   }
 
  private:
-  using Available = std::map<Key, ValueIds>;
+  using Available = std::unordered_map<Key, ValueIds, KeyHash>;
 
   Key key_of(const Operation& operation) const {
     Key key = {operation.spec->opcode};
@@ -62,7 +70,7 @@ class Merger {
   }
 
   /// Whether an earlier operation takes this one's place.
-  bool merge(const Operation& operation, std::vector<Available::iterator>& added) {
+  bool merge(const Operation& operation, std::vector<const Key*>& added) {
     Key key = key_of(operation);
     if (operation.spec->name == "constant") {
       // A literal costs nothing, so it keeps its own position. Its users still count as equal.
@@ -71,7 +79,7 @@ class Merger {
       key.push_back(static_cast<int64_t>(operation.location));
     }
     const auto [entry, is_first] = available_.try_emplace(std::move(key), operation.results);
-    if (is_first) added.push_back(entry);
+    if (is_first) added.push_back(&entry->first);
     for (size_t index = 0; index < operation.results.size(); ++index) {
       replacement_[index_of(operation.results[index])] = entry->second[index];
     }
@@ -83,7 +91,7 @@ class Merger {
   ValueIds same_as_;
   /// In the blocks around the current one.
   Available available_;
-  std::map<Key, ValueId> constants_;
+  std::unordered_map<Key, ValueId, KeyHash> constants_;
 };
 
 }  // namespace

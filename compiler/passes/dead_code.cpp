@@ -1,3 +1,4 @@
+#include <memory_resource>
 #include <span>
 #include <unordered_map>
 
@@ -24,6 +25,7 @@ std::span<const ValueId> destinations(const Operation& terminator, const Operati
 class Liveness {
  public:
   explicit Liveness(tileir::Function& kernel) : values_(kernel.value_types.items().size()) {
+    operations_.reserve(values_.size());
     survey(kernel.body, {});
     while (!pending_values_.empty() || !pending_operations_.empty()) {
       for (const ValueId value : std::exchange(pending_values_, {})) mark(value);
@@ -113,7 +115,8 @@ class Liveness {
   }
 
   std::vector<OfValue> values_;
-  std::unordered_map<const Operation*, OfOperation> operations_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<const Operation*, OfOperation> operations_{&memory_};
   ValueIds pending_values_;
   std::vector<const Operation*> pending_operations_;
 };
@@ -130,6 +133,7 @@ void keep_live(ValueIds& values, std::span<const ValueId> counterparts, const Li
 
 void sweep(tileir::Block& block, const Enclosing& around, const Liveness& liveness) {
   std::vector<Operation> kept;
+  kept.reserve(block.operations.size());
   for (Operation& operation : block.operations) {
     if (operation.spec->role == Role::kTerminator) {
       const Operation* target = around.target_of(operation);
