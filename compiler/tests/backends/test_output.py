@@ -71,7 +71,7 @@ def test_without_passes(kernel):
 
 
 @pytest.mark.parametrize("version", ["13.1", "13.2", "13.3", "13.4", "13.5"])
-@pytest.mark.parametrize("kernel", ["messages", "matmul"])
+@pytest.mark.parametrize("kernel", ["messages", "persistent_matmul"])
 def test_each_version(kernel, version):
     path = fixture(kernel, "--bytecode-version", version)
     assert path.read_bytes()[8:10] == bytes(map(int, version.split(".")))
@@ -90,7 +90,7 @@ def test_the_version_rises_only_if_it_was_not_given():
 
 
 @pytest.mark.parametrize("mode", ["line", "full"])
-@pytest.mark.parametrize("kernel", ["softmax", "array_list"])
+@pytest.mark.parametrize("kernel", ["softmax_rows", "array_list"])
 def test_a_cubin_passes_alone_with_its_manifest(kernel, mode):
     options = ["--emit", "cubin", "--toolchain", SOUND, "--debug", mode, "--arch", "sm_100"]
     path = fixture(kernel, *options, name="out.cubin")

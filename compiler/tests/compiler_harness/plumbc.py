@@ -8,13 +8,15 @@ from harness.kernels import loaded
 from harness.programs import BIN, FIXTURES, dump, environment
 
 REFERENCE = FIXTURES / "reference"
-# Each kernel's file and arguments.
-KERNELS = {
-    kernel: (path, arguments)
+LISTED = [
+    (kernel, (path, arguments))
     for folder in ("demo", "kernels", "reference")
     for path in sorted((FIXTURES / folder).glob("*.py"))
     for kernel, arguments in getattr(loaded(path), "SIGNATURES", {}).items()
-}
+]
+# Each kernel's file and arguments.
+KERNELS = dict(LISTED)
+assert len(KERNELS) == len(LISTED), "two fixtures have one name"
 EFFECTS = ("load_", "store_", "atomic_", "assert", "print")
 
 

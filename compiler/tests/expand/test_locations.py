@@ -167,11 +167,13 @@ def test_path_map_makes_the_output_independent_of_the_checkout():
     for checkout in (Path("one").resolve(), Path("some where/else").resolve()):
         shutil.copytree(REFERENCE, checkout / "src")
         options = ["--path-map", f"{checkout}/sr=/wrong", "--path-map", f"{checkout}=/project"]
-        output = build(checkout / "src/softmax.py", "softmax", KERNELS["softmax"][1], *options)
+        output = build(
+            checkout / "src/softmax.py", "softmax_rows", KERNELS["softmax_rows"][1], *options
+        )
         outputs.append((output.read_bytes(), output.with_suffix(".json").read_text()))
         files = {f["file"] for site in sites(output) for f in site["chain"] or []}
         assert files == {"/project/src/softmax.py", "/project/src/tiling.py"}
-        assert check(output, "--manifest", "softmax.json")["verdict"] == "pass"
+        assert check(output, "--manifest", "softmax_rows.json")["verdict"] == "pass"
     assert outputs[0] == outputs[1]
     assert json.loads(outputs[0][1])["sources"] == ["softmax.py", "tiling.py"]
 
