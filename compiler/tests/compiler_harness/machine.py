@@ -58,7 +58,7 @@ def parse(text):
             open_blocks.append(block)
         else:
             results, name, rest = re.match(r"((?:%\d+,? )*)(?:= )?(\w+)(.*)", line).groups()
-            fields = dict(re.findall(r'(\w+)=("[^"]*"|\[.*?\]|\S+)', rest))
+            fields = dict(re.findall(r'(\w+)=("(?:\\.|[^"\\])*"|\[.*?\]|\S+)', rest))
             operands = values_in(re.sub('".*"', "", rest))
             types = rest.rpartition(" : ")[2] if results else ""
             operation = Operation(values_in(results), name, fields, operands, types)
@@ -130,7 +130,7 @@ class Machine:
                 return None, carried
             case "print_tko":
                 numbers = tuple(wrapped(*value, True) for value in operands[:-1])
-                text = operation.fields["format"][1:-1].replace("\\x0a", "\n")
+                text = operation.fields["format"][1:-1].encode().decode("unicode_escape")
                 self.output += text.replace("%ll", "%") % numbers
                 return None, ["token"]
             case "make_token" | "join_tokens":

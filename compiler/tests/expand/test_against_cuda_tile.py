@@ -97,10 +97,7 @@ def test_the_fixtures_call_every_kernel_side_function():
 
 def verdicts(expression, **dtypes):
     """What each compiler makes of `expression`: its dtype and shape, or None if it is refused."""
-    lines = [
-        f"{name} = ct.gather(x, ct.arange(4, dtype=ct.int32)).astype(ct.{dtype})"
-        for name, dtype in dtypes.items()
-    ]
+    lines = [f"{name} = ct.ones(4, ct.{dtype})" for name, dtype in dtypes.items()]
     lines += [f"r = {expression}", 'ct.static_assert(False, f"<{r.dtype} {r.shape}>")']
     path = write_kernel("\n".join(lines), name=f"k{next(FILE_NUMBERS)}.py")
     with pytest.raises(ct.TileError) as theirs:
