@@ -19,9 +19,19 @@ struct Output {
   std::string path;
 };
 
+struct WhereOptions {
+  std::string file;
+  /// Without any, and without `traps`, they come from standard input.
+  std::vector<std::string> addresses;
+  bool traps = false;
+  std::string bytecode;
+  std::string source_root;
+};
+
 int run_check(const CheckOptions& options, const Output& output);
 int run_dump(const std::string& file, bool cross_check, const Output& output);
 int run_snapshot(const SnapshotOptions& options);
+int run_where(const WhereOptions& options);
 int run_explain(const std::string& id, const std::vector<std::string>& limitation_files);
 
 int run_toolchain_list();

@@ -28,6 +28,7 @@ class Arguments {
     add_check();
     add_dump();
     add_snapshot();
+    add_where();
     add_toolchain();
     add_explain();
   }
@@ -115,6 +116,17 @@ class Arguments {
     add_repeated(command, "--kernel", snapshot_.kernels, "Record only this symbol or source name");
   }
 
+  void add_where() {
+    CLI::App& command = add_command(app_, "where", "Show the source lines of addresses in a cubin",
+                                    [this] { return run_where(where_); });
+    add(command, "file", where_.file, "A cubin")->required();
+    add(command, "addresses", where_.addresses, "SYMBOL+OFFSET; else a log on standard input");
+    command.add_flag("--traps", where_.traps, "Show every trap");
+    add(command, "--bytecode", where_.bytecode,
+        "What the cubin was assembled from, to show each operation's own chain");
+    add(command, "--source-root", where_.source_root, "Where the sources are");
+  }
+
   void add_toolchain() {
     CLI::App& group =
         *app_.add_subcommand("toolchain", "Install and identify assemblers")->require_subcommand(1);
@@ -143,6 +155,7 @@ class Arguments {
   std::function<int()> action_;
   CheckOptions check_;
   SnapshotOptions snapshot_;
+  WhereOptions where_;
   Output output_;
   std::string fail_on_;
   std::string subject_;

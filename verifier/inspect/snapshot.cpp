@@ -15,14 +15,10 @@
 namespace plumbline {
 namespace {
 
-/// In full mode, the possible chains whose function is defined last above the row, in its file.
+/// In full mode, the fitting chains whose function is defined last.
 std::vector<Chain> likely_chains(const Function& function, const Site& site) {
-  std::vector<Chain> chains = possible_chains(function, site);
+  std::vector<Chain> chains = fitting_chains(function, site);
   if (function.mode != Mode::kFull) return chains;
-  std::erase_if(chains, [](const Chain& chain) {
-    const Frame& row = chain.frame;
-    return row.subprogram->file != row.file || row.subprogram->line > row.line;
-  });
   uint32_t nearest = 0;
   for (const Chain& chain : chains) nearest = std::max(nearest, chain.frame.subprogram->line);
   std::erase_if(chains, [&](const Chain& chain) { return chain.frame.subprogram->line < nearest; });

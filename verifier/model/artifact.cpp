@@ -80,6 +80,16 @@ std::vector<Chain> possible_chains(const Function& function, const Site& site) {
   return chains;
 }
 
+std::vector<Chain> fitting_chains(const Function& function, const Site& site) {
+  std::vector<Chain> chains = possible_chains(function, site);
+  if (function.mode != Mode::kFull) return chains;
+  std::erase_if(chains, [](const Chain& chain) {
+    const Frame& row = chain.frame;
+    return row.subprogram->file != row.file || row.subprogram->line > row.line;
+  });
+  return chains;
+}
+
 std::vector<const Site*> effect_instructions(const Function& function, SiteKind kind) {
   std::vector<const Site*> effects;
   bool in_prologue = true;

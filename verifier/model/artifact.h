@@ -184,6 +184,9 @@ Capabilities capabilities(const Artifact& artifact, const Function& function);
 /// and in each scope that covers it, and most never existed; otherwise there is one, or none.
 std::vector<Chain> possible_chains(const Function& function, const Site& site);
 
+/// In full mode, those of them whose function is defined above the row, in its file.
+std::vector<Chain> fitting_chains(const Function& function, const Site& site);
+
 /// The function's writes or traps, less the stack check that -O0 puts in the prologue.
 std::vector<const Site*> effect_instructions(const Function& function, SiteKind kind);
 

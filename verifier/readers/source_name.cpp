@@ -28,6 +28,10 @@ std::string_view without_cutile_signature(std::string_view symbol) {
 
 }  // namespace
 
+std::string demangled(std::string_view symbol) {
+  return llvm::demangle(symbol);
+}
+
 std::string source_name_of(std::string_view linkage_name) {
   if (const size_t at = linkage_name.find('@'); at != std::string_view::npos && at > 0) {
     return linkage_name.starts_with("lambda@") ? "<lambda>"

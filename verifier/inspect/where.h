@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "inspect/address.h"
+#include "source/source_finder.h"
+
+namespace plumbline {
+
+/// Turns addresses in a cubin into chains with their source lines, as text for a terminal.
+class Locator {
+ public:
+  /// `bytecode` is what the cubin was assembled from, or empty. Throws Error.
+  Locator(const std::string& cubin, const std::string& bytecode, std::string source_root);
+
+  struct Answer {
+    std::string text;
+    bool is_located = false;
+  };
+
+  /// Throws Error if the cubin has no such address.
+  Answer locate(const Address& address);
+  /// Each trap instruction, less the stack check of a debug build.
+  std::vector<Address> traps() const;
+
+ private:
+  std::string chain_text(std::string_view label, const Chain& chain);
+  std::string operation_text(const Function& function, const Site& site);
+
+  Artifact cubin_;
+  std::optional<Artifact> bytecode_;
+  SourceFinder sources_;
+};
+
+}  // namespace plumbline
