@@ -38,7 +38,8 @@ bool Expander::execute_statement(const Node& node) {
       leave_function(result_of_call(evaluate_or_none(node.children[0])));
       return false;
     case kExpr:
-      // The value is dropped, so it need not be usable.
+      // The value is dropped, so it need not be usable, and a docstring may hold anything.
+      if (node.children[0]->kind == kConstant) break;
       frames_.at(node.children[0]->span, [&] { return evaluate_unchecked(*node.children[0]); });
       break;
     case kAssign:

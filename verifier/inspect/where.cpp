@@ -80,12 +80,12 @@ std::string Locator::chain_text(std::string_view label, const Chain& chain) {
   std::string text;
   for (const Frame* frame : frames_of(&chain)) {
     const SourceFile* source = sources_.find(frame->file->normal);
-    const std::optional<std::string_view> line =
-        source != nullptr ? source->line(frame->line) : std::nullopt;
+    const std::string_view line =
+        source != nullptr ? trim(source->line(frame->line).value_or("")) : "";
     const std::string row = fmt::format(
         "  {:<4} {} {}:{}{}", text.empty() ? label : "from",
         frame->subprogram != nullptr ? frame->subprogram->name : "?", frame->file->normal,
-        frame->line, line ? " | " + abbreviate(trim(*line), kExcerptLimit) : "");
+        frame->line, line.empty() ? "" : " | " + abbreviate(line, kExcerptLimit));
     text += printable(row) + '\n';
   }
   return text;

@@ -57,6 +57,7 @@ def test_only_what_the_kernel_reaches_is_evaluated():
         with open("nowhere") as file:
             DATA = {b"bytes", file.read()}
         def helper(size=8, device=functional.device()):
+            "A size \\N{EM DASH} or its default."
             return size
         SIZE = helper(device=None)
         if __name__ == "__main__":
