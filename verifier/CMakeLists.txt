@@ -6,7 +6,7 @@ plumbline_library(support PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE p
 plumbline_library(model PUBLIC plumbline_support)
 plumbline_library(tileir PUBLIC plumbline_model)
 plumbline_library(readers PUBLIC plumbline_tileir
-                  PRIVATE plumbline_llvm plumbline_libdwarf PkgConfig::libelf)
+                  PRIVATE plumbline_llvm plumbline_libdwarf PkgConfig::libelf PkgConfig::compression)
 plumbline_library(source PUBLIC plumbline_model)
 plumbline_library(manifest PUBLIC plumbline_readers plumbline_source)
 plumbline_library(rules PUBLIC plumbline_manifest)

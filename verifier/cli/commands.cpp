@@ -1,10 +1,12 @@
 #include "cli/commands.h"
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "cli/console.h"
 #include "inspect/dump.h"
-#include "readers/read_artifact.h"
+#include "readers/read_file.h"
 #include "report/explain.h"
 #include "report/report.h"
 #include "support/files.h"
@@ -13,6 +15,28 @@
 #include "tileir/reader.h"
 
 namespace plumbline::cli {
+namespace {
+
+void keep_only(const std::vector<std::string>& names, std::vector<Artifact>& artifacts) {
+  std::set<std::string_view> met;
+  for (Artifact& artifact : artifacts) {
+    std::erase_if(artifact.functions, [&](const Function& function) {
+      bool is_wanted = false;
+      for (const std::string& name : names) {
+        if (!function.is_named(name)) continue;
+        met.insert(name);
+        is_wanted = true;
+      }
+      return !is_wanted;
+    });
+  }
+  for (const std::string& name : names) {
+    if (!met.contains(name)) fail("there is no kernel \"{}\"", name);
+  }
+  std::erase_if(artifacts, [](const Artifact& artifact) { return artifact.functions.empty(); });
+}
+
+}  // namespace
 
 int run_check(const CheckOptions& options, const Output& output) {
   require_distinct(output.path, options.files);
@@ -32,7 +56,7 @@ int run_check(const CheckOptions& options, const Output& output) {
   return result.exit_code();
 }
 
-int run_dump(const std::string& file, bool cross_check, const Output& output) {
+int run_dump(const std::string& file, const CheckOptions& options, const Output& output) {
   require_distinct(output.path, {&file, 1});
   if (output.format == "tileir") {
     const MappedFile bytecode(file, kBinaryFileLimit);
@@ -41,13 +65,24 @@ int run_dump(const std::string& file, bool cross_check, const Output& output) {
          }));
     return kPassed;
   }
-  const Artifact artifact = read_artifact(file, {cross_check});
-  emit(output.path, output.format == "json" ? dump_json(artifact) : dump_text(artifact));
-  const auto difference = std::ranges::find(
-      artifact.irregularities, Irregularity::Kind::kReadersDisagree, &Irregularity::kind);
-  if (difference == artifact.irregularities.end()) return kPassed;
-  complain("error", file + ": " + difference->detail);
-  return kFindings;
+  std::vector<Artifact> artifacts = read_selected(file, {options.cross_check}, options.archs);
+  if (!options.kernels.empty()) within(file, [&] { keep_only(options.kernels, artifacts); });
+  emit(output.path, output.format == "json" ? dump_json(artifacts) : dump_text(artifacts));
+  for (const Artifact& artifact : artifacts) {
+    const auto difference = std::ranges::find(
+        artifact.irregularities, Irregularity::Kind::kReadersDisagree, &Irregularity::kind);
+    if (difference == artifact.irregularities.end()) continue;
+    complain("error", artifact.name() + ": " + difference->detail);
+    return kFindings;
+  }
+  return kPassed;
+}
+
+int run_diff(const DiffOptions& options, const Output& output) {
+  require_distinct(output.path, std::array{options.base, options.head});
+  const BuildDiff diff = compare_builds(options);
+  emit(output.path, output.format == "json" ? diff_json(diff) : diff_text(diff));
+  return diff.has_loss() ? kFindings : kPassed;
 }
 
 int run_snapshot(const SnapshotOptions& options) {

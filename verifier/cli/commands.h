@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gate/plumbline.h"
+#include "inspect/diff.h"
 #include "inspect/snapshot.h"
 
 /// Each subcommand, from its parsed arguments to an exit code.
@@ -24,12 +25,15 @@ struct WhereOptions {
   /// Without any, and without `traps`, they come from standard input.
   std::vector<std::string> addresses;
   bool traps = false;
+  std::string arch;
   std::string bytecode;
   std::string source_root;
 };
 
 int run_check(const CheckOptions& options, const Output& output);
-int run_dump(const std::string& file, bool cross_check, const Output& output);
+/// Of `options`, only `archs`, `kernels` and `cross_check` count.
+int run_dump(const std::string& file, const CheckOptions& options, const Output& output);
+int run_diff(const DiffOptions& options, const Output& output);
 int run_snapshot(const SnapshotOptions& options);
 int run_where(const WhereOptions& options);
 int run_explain(const std::string& id, const std::vector<std::string>& limitation_files);

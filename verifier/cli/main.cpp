@@ -14,6 +14,10 @@ namespace {
 constexpr const char* kToolchainHelp =
     "A release (13.4.92), a mix (13.4.92,libnvvm=13.3.33) or the path of a tileiras";
 
+constexpr const char* kFilesHelp =
+    "Tile IR bytecode, LLVM IR, PTX, cubins, fatbins, objects, libraries or programs";
+constexpr const char* kArchHelp = "Select the code for this architecture (sm_120)";
+
 /// An unset variable in a CI script must not switch a check off.
 std::string refuse_empty(const std::string& value) {
   return value.empty() ? "the value is empty" : "";
@@ -29,6 +33,7 @@ class Arguments {
     add_dump();
     add_snapshot();
     add_where();
+    add_diff();
     add_toolchain();
     add_explain();
   }
@@ -71,12 +76,12 @@ class Arguments {
   }
 
   void add_check() {
-    CLI::App& command =
-        add_command(app_, "check", "Check the debug information of bytecode and cubins", [this] {
+    CLI::App& command = add_command(
+        app_, "check", "Check debug information, each stage against the one before", [this] {
           check_.fail_on_warning = fail_on_ == "warning";
           return run_check(check_, output_);
         });
-    add(command, "files", check_.files, "Tile IR bytecode and cubins")->required();
+    add(command, "files", check_.files, kFilesHelp)->required();
     add(command, "--manifest", check_.manifest, "What the compiler promises");
     add(command, "--source-root", check_.source_root,
         "Where the sources are; else beside the manifest");
@@ -85,7 +90,9 @@ class Arguments {
         ->check(CLI::IsMember({"none", "line", "full"}));
     add_repeated(command, "--arch", check_.archs,
                  "Assemble for this architecture (sm_120), or select its cubins");
-    CLI::Option* toolchain = add(command, "--toolchain", check_.toolchain, kToolchainHelp);
+    CLI::Option* toolchain =
+        add(command, "--toolchain", check_.toolchain,
+            (kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)")).c_str());
     command.add_flag("--install", check_.install, "Install the toolchain if it is missing")
         ->needs(toolchain);
     add_repeated(command, "--limitations", check_.limitation_files, "Apply this table too");
@@ -98,10 +105,11 @@ class Arguments {
   }
 
   void add_dump() {
-    CLI::App& command = add_command(app_, "dump", "Print a file's locations", [this] {
-      return run_dump(subject_, check_.cross_check, output_);
-    });
-    add(command, "file", subject_, "Tile IR bytecode or a cubin")->required();
+    CLI::App& command = add_command(app_, "dump", "Print a file's locations",
+                                    [this] { return run_dump(subject_, check_, output_); });
+    add(command, "file", subject_, "Any file that check takes")->required();
+    add_repeated(command, "--arch", check_.archs, kArchHelp);
+    add_repeated(command, "--kernel", check_.kernels, "Print only this symbol or source name");
     command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
     add_output(command, {"text", "json", "tileir"});
   }
@@ -109,7 +117,7 @@ class Arguments {
   void add_snapshot() {
     CLI::App& command = add_command(app_, "snapshot", "Write a manifest that the files pass",
                                     [this] { return run_snapshot(snapshot_); });
-    add(command, "files", snapshot_.files, "Tile IR bytecode and cubins")->required();
+    add(command, "files", snapshot_.files, kFilesHelp)->required();
     add(command, "-o,--output", snapshot_.output, "The manifest to write")->required();
     add(command, "--source-root", snapshot_.source_root,
         "What its sources are relative to; else itself");
@@ -119,12 +127,24 @@ class Arguments {
   void add_where() {
     CLI::App& command = add_command(app_, "where", "Show the source lines of addresses in a cubin",
                                     [this] { return run_where(where_); });
-    add(command, "file", where_.file, "A cubin")->required();
+    add(command, "file", where_.file, "A cubin, or a file that holds some")->required();
+    add(command, "--arch", where_.arch, kArchHelp);
     add(command, "addresses", where_.addresses, "SYMBOL+OFFSET; else a log on standard input");
     command.add_flag("--traps", where_.traps, "Show every trap");
     add(command, "--bytecode", where_.bytecode,
         "What the cubin was assembled from, to show each operation's own chain");
     add(command, "--source-root", where_.source_root, "Where the sources are");
+  }
+
+  void add_diff() {
+    CLI::App& command =
+        add_command(app_, "diff", "Show the debug information gained and lost between two builds",
+                    [this] { return run_diff(diff_, output_); });
+    add(command, "base", diff_.base, "Any file that check takes")->required();
+    add(command, "head", diff_.head, "The same from the later build")->required();
+    add_repeated(command, "--arch", diff_.archs, kArchHelp);
+    add_repeated(command, "--kernel", diff_.kernels, "Compare only this symbol or source name");
+    add_output(command, {"text", "json"});
   }
 
   void add_toolchain() {
@@ -156,6 +176,7 @@ class Arguments {
   CheckOptions check_;
   SnapshotOptions snapshot_;
   WhereOptions where_;
+  DiffOptions diff_;
   Output output_;
   std::string fail_on_;
   std::string subject_;

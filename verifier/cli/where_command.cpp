@@ -13,7 +13,8 @@ namespace {
 class Answers {
  public:
   explicit Answers(const WhereOptions& options)
-      : file_(options.file), locator_(options.file, options.bytecode, options.source_root) {}
+      : file_(options.file),
+        locator_(options.file, options.arch, options.bytecode, options.source_root) {}
 
   /// One that cannot be answered does not hide the others.
   void give(const Address& address) {

@@ -46,6 +46,7 @@ Presence presence_in(const Function& function, const Baseline& baseline) {
   Presence presence{LegalSet(baseline), LegalSet(baseline)};
   std::set<std::pair<const Chain*, const Chain*>> seen;
   for (const Site& site : function.sites) {
+    if (function.stage != Stage::kBytecode && !site.has_line()) continue;
     for (const Chain& chain : possible_chains(function, site)) {
       if (!seen.emplace(site.chain, chain.caller).second) continue;
       presence.chains.add(&chain);
@@ -67,8 +68,8 @@ Coverage measure_coverage(const FunctionSubject& subject) {
     coverage.calls = earlier.calls.share_in(later.calls);
   }
   Share promised;
-  for (const EntryOutcome& outcome : subject.manifest) {
-    if (!outcome.checkable) continue;
+  for (const EntryOutcome& outcome : subject.outcomes) {
+    if (!outcome.checkable || outcome.is_forbidding) continue;
     promised.kept += outcome.chains_found;
     promised.total += outcome.entry->chains.size();
   }

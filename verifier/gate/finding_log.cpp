@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "model/compare.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -49,15 +50,19 @@ ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
                           .expected = frames(finding.expected)};
   if (waiver != nullptr) described.limitation = waiver->id;
   if (finding.function != nullptr) described.function = finding.function->symbol;
-  if (finding.entry != nullptr) described.manifest_entry = finding.entry->place;
+  if (!finding.promise.empty()) described.manifest_entry = finding.promise;
   if (finding.promised != nullptr) {
     for (const FramePattern& frame : *finding.promised)
       described.expected.push_back(with_source(frame, frame.file.value_or("")));
   }
-  if (finding.function == nullptr || report_.artifacts[artifact].stage == Stage::kBytecode) {
+  const Stage stage = report_.artifacts[artifact].stage;
+  const bool has_own_site = !finding.sites.empty() && !finding.sites.front()->is_in_callee;
+  if (finding.function == nullptr || stage != Stage::kCubin) {
     described.count = finding.sites.size();
+    if (has_own_site && stage != Stage::kBytecode)
+      described.artifact_line = finding.sites.front()->begin;
   } else if (!finding.sites.empty()) {
-    described.offset = finding.sites.front()->begin - finding.function->begin;
+    if (has_own_site) described.offset = finding.sites.front()->begin - finding.function->begin;
     for (const Site* site : finding.sites) described.count += site->instruction_count();
   } else if (const InlinedScope* scope = finding.scope;
              scope != nullptr && scope->begin < scope->end) {
@@ -67,8 +72,8 @@ ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
   return described;
 }
 
-size_t FindingLog::cause_of(const Finding& finding, const ReportFinding& described) {
-  const std::string function = described.function.value_or("");
+std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& described) const {
+  const std::string function = canonical_symbol(described.function.value_or(""));
   // A promise that is broken in the bytecode is broken again at each later stage.
   const std::string promise = fmt::format("promise {} {}", function, key_of(described.expected));
   const SourcePath* file = finding.file;
@@ -84,34 +89,48 @@ size_t FindingLog::cause_of(const Finding& finding, const ReportFinding& describ
     key = promise;
   } else if (file != nullptr) {
     key = "file " + file->text;
-  } else if (finding.actual) {
+  } else if (finding.actual && finding.rule->severity != Severity::kNote) {
     key = fmt::format("row {} {}:{}", function, finding.actual->frame.file->text,
                       finding.actual->frame.line);
   }
-  if (described.limitation) key = "limitation " + *described.limitation;
-  return causes_.try_emplace(key, causes_.size()).first->second;
+  return key;
 }
 
-void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver) {
+void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver,
+                     const ExpectedFinding* expected) {
   if (const std::pair function(artifact, finding.function); function != function_) {
     function_ = function;
     foreign_files_.clear();
     merged_.clear();
   }
-  if (finding.file != nullptr && waiver == nullptr && finding.rule->severity == Severity::kError)
+  if (finding.file != nullptr && waiver == nullptr && expected == nullptr &&
+      finding.rule->severity == Severity::kError)
     add_once(foreign_files_, finding.file);
 
   ReportFinding described = describe(artifact, finding, waiver);
-  const std::string identity =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}", described.rule, described.message,
-                  described.limitation.value_or(""), described.manifest_entry.value_or(""),
-                  key_of(described.chain), key_of(described.expected));
-  const auto [known, is_new] = merged_.try_emplace(identity, report_.findings.size());
+  if (expected != nullptr) described.accepted = expected->reason;
+  const ReportArtifact& judged = report_.artifacts[artifact];
+  // A library has hundreds of images, all built alike.
+  const bool is_of_image = finding.function == nullptr && !judged.member.empty();
+  if (is_of_image) described.count = 1;
+  const std::string identity = fmt::format(
+      "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", judged.path, described.rule, described.message,
+      described.limitation.value_or(""), described.accepted.value_or(""),
+      described.manifest_entry.value_or(""), key_of(described.chain), key_of(described.expected));
+  const auto [known, is_new] =
+      (is_of_image ? merged_images_ : merged_).try_emplace(identity, report_.findings.size());
   if (!is_new) {
     report_.findings[known->second].count += described.count;
     return;
   }
-  described.cause = cause_of(finding, described);
+  const std::string cause = cause_of(finding, described);
+  const std::string fault = fmt::format("{}\n{}\n{}", described.rule,
+                                        canonical_symbol(described.function.value_or("")), cause);
+  Stage& first = first_stages_.try_emplace(fault, judged.stage).first->second;
+  described.first_stage = first = std::min(first, judged.stage);
+  described.cause =
+      causes_.try_emplace(waiver != nullptr ? "limitation " + waiver->id : cause, causes_.size())
+          .first->second;
   report_.findings.push_back(std::move(described));
   if (waiver != nullptr) ++mention(*waiver).waived;
 }

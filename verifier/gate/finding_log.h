@@ -15,24 +15,29 @@ namespace plumbline {
 /// Writes findings into a report: alike ones as one, with their source lines, numbered by cause.
 class FindingLog {
  public:
-  FindingLog(Report& report, SourceFinder sources)
-      : report_(report), sources_(std::move(sources)) {}
+  FindingLog(Report& report, SourceFinder& sources) : report_(report), sources_(sources) {}
 
-  /// `waiver` may be null. A function's findings must come together, in the order of the rules.
-  void add(size_t artifact, const Finding& finding, const Limitation* waiver);
+  /// `waiver` and `expected` may be null. A function's findings must come together, in the order
+  /// of the rules, and earlier stages first.
+  void add(size_t artifact, const Finding& finding, const Limitation* waiver,
+           const ExpectedFinding* expected);
+
   ReportLimitation& mention(const Limitation& limitation);
 
  private:
   ReportFinding describe(size_t artifact, const Finding& finding, const Limitation* waiver);
   std::vector<ReportFrame> frames(const Chain* chain);
   ReportFrame with_source(FramePattern fields, const std::string& path);
-  size_t cause_of(const Finding& finding, const ReportFinding& described);
+  std::string cause_of(const Finding& finding, const ReportFinding& described) const;
 
   Report& report_;
-  SourceFinder sources_;
+  SourceFinder& sources_;
   /// Indices into the report's findings, and cause numbers, by what makes them the same.
   std::map<std::string, size_t> merged_;
   std::map<std::string, size_t> causes_;
+  /// The same for findings about a container's images.
+  std::map<std::string, size_t> merged_images_;
+  std::map<std::string, Stage> first_stages_;
   /// The files that the function in hand should not name.
   std::pair<size_t, const Function*> function_;
   std::vector<const SourcePath*> foreign_files_;

@@ -3,11 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "gate/coverage.h"
-#include "gate/finding_log.h"
-#include "gate/inputs.h"
-#include "gate/ledger.h"
-#include "gate/stages.h"
+#include "gate/judge.h"
 #include "readers/read_artifact.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -19,11 +15,6 @@ constexpr std::string_view kDefaultArch = "sm_120";
 /// tileiras's exit code for bytecode that it finds invalid.
 constexpr int kInvalidBytecode = 3;
 
-SourceFinder source_finder(const CheckOptions& options, const std::optional<Manifest>& manifest) {
-  return manifest ? SourceFinder(options.source_root, manifest->root, manifest->sources)
-                  : SourceFinder(options.source_root);
-}
-
 class Gate {
  public:
   Gate(const CheckOptions& options, const Toolchain* toolchain, Report& report)
@@ -31,89 +22,40 @@ class Gate {
         toolchain_(toolchain),
         report_(report),
         inputs_(read_inputs(options)),
-        log_(report, source_finder(options, inputs_.manifest)),
-        ledger_(report, inputs_.manifest ? &*inputs_.manifest : nullptr) {}
+        judge_(options, inputs_, toolchain, report),
+        ledger_(judge_.ledger()) {}
 
   void run() {
     const std::vector<const Artifact*> given = inputs_.artifact_list();
     const Stages stages(given, options_.kernels);
     const bool has_cubin = given.back()->stage == Stage::kCubin;
-    if (!has_cubin && toolchain_ != nullptr) {
+    const bool assembles =
+        !has_cubin && toolchain_ != nullptr && given.front()->stage == Stage::kBytecode;
+    if (assembles) {
       if (options_.install) toolchain_->install();
       toolchain_->require_installed();
     }
-    for (const std::string& path : inputs_.left_out)
-      ledger_.note(path, "--arch leaves it out", std::nullopt);
-    if (!has_cubin && toolchain_ == nullptr) {
-      ledger_.note("the cubin", "neither a cubin nor a --toolchain was given", std::nullopt);
+    for (const auto& [what, reason] : inputs_.left_out) ledger_.note(what, reason, std::nullopt);
+    if (!has_cubin && !assembles) {
+      ledger_.note("the cubin",
+                   given.front()->stage == Stage::kBytecode
+                       ? "neither a cubin nor a --toolchain was given"
+                       : "none was given",
+                   std::nullopt);
     }
-
     for (const Artifact* artifact : given) {
-      const size_t index = judge_artifact(*artifact, stages, inputs_.mode);
-      if (!has_cubin && toolchain_ != nullptr && !stages.selected_functions(*artifact).empty())
+      const bool has_work = !stages.selected_functions(*artifact).empty();
+      if (!has_work && !artifact->member.empty()) continue;
+      const size_t index = judge_.judge_artifact(*artifact, stages, inputs_.mode);
+      if (assembles && has_work && artifact->stage == Stage::kBytecode)
         assemble_and_judge(*artifact, index);
     }
-    if (toolchain_ == nullptr) report_common_ptxas();
+    judge_.judge_run();
+    if (toolchain_ == nullptr) report_common_tools();
     decide();
   }
 
  private:
-  /// Returns the artifact's index in the report.
-  size_t judge_artifact(const Artifact& artifact, const Stages& stages,
-                        std::optional<Mode> asked_mode, bool assembled = false) {
-    const bool is_cubin = artifact.stage == Stage::kCubin;
-    const Fingerprint fingerprint = is_cubin ? fingerprint_of(artifact, toolchain_) : Fingerprint();
-    const size_t index = report_.artifacts.size();
-    report_.artifacts.push_back({artifact.path, assembled, artifact.stage, artifact.format_version,
-                                 artifact.arch, artifact.mode, fingerprint});
-    const std::vector<const Function*> functions = stages.selected_functions(artifact);
-    for (const Finding& finding : judge(ArtifactSubject{artifact, functions, asked_mode})) {
-      log_.add(index, finding, nullptr);
-    }
-    if (options_.cross_check && is_cubin && artifact.compile_units == 0) {
-      ledger_.note("DIEs with a second reader", "the cubin has none", index);
-    }
-    for (const Function* function : functions) {
-      // Routines that the assembler added have nothing to judge.
-      if (function->is_kernel || function->mode != Mode::kNone || artifact.mode == Mode::kNone) {
-        judge_function(index, artifact, *function, stages);
-      }
-    }
-    return index;
-  }
-
-  void judge_function(size_t index, const Artifact& artifact, const Function& function,
-                      const Stages& stages) {
-    const Function* earlier = stages.earlier(artifact, function);
-    const bool has_locations = function.mode != Mode::kNone;
-    std::optional<Baseline> baseline;
-    if (has_locations && earlier != nullptr && earlier->mode != Mode::kNone)
-      baseline.emplace(*earlier, function);
-    LocationPool scratch;
-    std::vector<EntryOutcome> outcomes;
-    if (has_locations && inputs_.manifest) {
-      outcomes = match_manifest(*inputs_.manifest, artifact, function, earlier, scratch);
-    }
-    const FunctionSubject subject{artifact, function,
-                                  earlier,  baseline ? &*baseline : nullptr,
-                                  outcomes, stages.stage_without(function)};
-
-    const Build build{report_.artifacts[index].toolchain, artifact.arch, function.mode};
-    std::map<const ManifestEntry*, std::string> waived_entries;
-    for (const Finding& finding : judge(subject)) {
-      const Limitation* waiver = inputs_.limitations.waiver(build, subject, finding);
-      if (waiver != nullptr && finding.entry != nullptr)
-        waived_entries.emplace(finding.entry, waiver->id);
-      log_.add(index, finding, waiver);
-    }
-    ledger_.account_for(index, subject, waived_entries);
-
-    ReportFunction judged{function.symbol, function.is_kernel, {}, measure_coverage(subject)};
-    if (baseline) judged.compared_with.emplace_back(to_string(Stage::kBytecode));
-    if (judged.coverage.manifest_chains) judged.compared_with.emplace_back("manifest");
-    report_.artifacts[index].functions.push_back(std::move(judged));
-  }
-
   void assemble_and_judge(const Artifact& bytecode, size_t index) {
     std::vector<std::string> archs;
     for (const std::string& arch : options_.archs) add_once(archs, arch);
@@ -134,7 +76,8 @@ class Gate {
           read.path = bytecode.path;
           return read;
         });
-        judge_artifact(cubin, Stages(std::array{&bytecode, &cubin}, options_.kernels), mode, true);
+        judge_.judge_artifact(cubin, Stages(std::array{&bytecode, &cubin}, options_.kernels), mode,
+                              true);
       }
     }
   }
@@ -149,24 +92,25 @@ class Gate {
                                                          build, bytecode, *completion.exit_code)
                                                    : nullptr;
     if (known != nullptr) {
-      log_.mention(*known);
+      judge_.log().mention(*known);
       reason += fmt::format("; this is the known limitation {}", known->id);
     }
     ledger_.note("the cubin for " + cell, reason, index);
     const bool is_at_fault =
         std::ranges::any_of(report_.findings, [&](const ReportFinding& finding) {
           return finding.artifact == index && finding.severity == Severity::kError &&
-                 !finding.manifest_entry;
+                 !finding.manifest_entry && finding.counts();
         });
     // The findings in the bytecode already fail the check, and say more than the assembler does.
     if (is_at_fault && completion.exit_code == kInvalidBytecode) return;
     refusals_.try_emplace({bytecode.path, reason}).first->second.push_back(cell);
   }
 
-  void report_common_ptxas() {
+  /// Those of the last stage, if all its artifacts agree.
+  void report_common_tools() {
     std::vector<Fingerprint> seen;
     for (const ReportArtifact& artifact : report_.artifacts) {
-      if (artifact.stage == Stage::kCubin) add_once(seen, artifact.toolchain);
+      if (artifact.stage == report_.artifacts.back().stage) add_once(seen, artifact.toolchain);
     }
     if (seen.size() == 1) report_.toolchain = seen.front();
   }
@@ -178,7 +122,7 @@ class Gate {
     }
     const Severity failing = options_.fail_on_warning ? Severity::kWarning : Severity::kError;
     const bool fails = std::ranges::any_of(report_.findings, [&](const ReportFinding& finding) {
-      return finding.severity >= failing && !finding.limitation;
+      return finding.severity >= failing && finding.counts();
     });
     // A finding is a definite answer, and often the reason why an entry could not be checked.
     const std::optional<std::string> gap = ledger_.close(!options_.kernels.empty());
@@ -198,8 +142,8 @@ class Gate {
   const Toolchain* toolchain_;
   Report& report_;
   Inputs inputs_;
-  FindingLog log_;
-  Ledger ledger_;
+  Judge judge_;
+  Ledger& ledger_;
   /// The architectures and modes that failed, by file and reason.
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> refusals_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "readers/read_artifact.h"
+#include "readers/read_file.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -15,9 +15,6 @@ void require_valid(const CheckOptions& options) {
   if (!options.mode.empty() && !parse_mode(options.mode)) {
     fail("--mode: \"{}\" is not none, line or full", options.mode);
   }
-  for (const std::string& arch : options.archs) {
-    if (!is_arch_name(arch)) fail("--arch: \"{}\" is not an architecture, such as sm_120", arch);
-  }
   if (!options.source_root.empty() && !std::filesystem::is_directory(options.source_root)) {
     fail("{}: the source root is not a directory", options.source_root);
   }
@@ -26,17 +23,16 @@ void require_valid(const CheckOptions& options) {
 void read_artifacts(const CheckOptions& options, Inputs& inputs) {
   std::vector<std::string> archs_given;
   for (const std::string& path : options.files) {
-    Artifact artifact = read_artifact(path, {options.cross_check});
-    const auto is_its_arch = [&](const std::string& arch) {
-      return arch_matches(artifact.arch, arch);
-    };
-    if (artifact.stage == Stage::kCubin) add_once(archs_given, artifact.arch);
-    if (artifact.stage == Stage::kCubin && !options.archs.empty() &&
-        std::ranges::none_of(options.archs, is_its_arch)) {
-      inputs.left_out.push_back(path);
-    } else {
-      inputs.artifacts.push_back(std::move(artifact));
+    FileContents contents = read_file(path, {options.cross_check}, options.archs);
+    for (const std::string& arch : contents.archs) add_once(archs_given, arch);
+    if (contents.has_other_archs) {
+      inputs.left_out.emplace_back(
+          contents.artifacts.empty() ? path : "the other architectures of " + path,
+          "--arch leaves it out");
     }
+    for (const std::string& kind : contents.unread)
+      inputs.left_out.emplace_back(fmt::format("{} in {}", kind, path), "it cannot be read");
+    std::ranges::move(contents.artifacts, std::back_inserter(inputs.artifacts));
   }
   std::ranges::stable_sort(inputs.artifacts, {}, &Artifact::stage);
   for (const std::string& wanted : options.archs) {
@@ -61,6 +57,39 @@ void require_functions(const CheckOptions& options, const std::deque<Artifact>& 
   }
 }
 
+void add_manifest(const CheckOptions& options, Inputs& inputs) {
+  const Manifest& manifest =
+      inputs.manifest.emplace(read_manifest(options.manifest, options.source_root));
+  if (manifest.mode && inputs.mode && manifest.mode != inputs.mode) {
+    fail("{}: its mode is {}, but --mode is {}", manifest.path, to_string(*manifest.mode),
+         options.mode);
+  }
+  if (manifest.mode) inputs.mode = manifest.mode;
+  for (const ExpectedFinding& expected : manifest.expected_findings) {
+    const Rule* rule = find_rule(expected.rule);
+    if (rule == nullptr || rule->judge_run != nullptr) {
+      fail("{}: {}.rule: \"{}\" is not a rule on artifacts", manifest.path, expected.place,
+           expected.rule);
+    }
+  }
+}
+
+/// The different versions of a tool; an empty one for an artifact that does not name it.
+std::vector<std::string> versions_of(Component component,
+                                     const std::vector<const Artifact*>& artifacts) {
+  std::vector<std::string> versions;
+  for (const Artifact* artifact : artifacts) {
+    bool is_named = false;
+    for (const Tool& tool : artifact->tools) {
+      if (tool.name != to_string(component)) continue;
+      add_once(versions, tool.version);
+      is_named = true;
+    }
+    if (!is_named) add_once(versions, {});
+  }
+  return versions;
+}
+
 }  // namespace
 
 std::vector<const Artifact*> Inputs::artifact_list() const {
@@ -75,8 +104,7 @@ Inputs read_inputs(const CheckOptions& options) {
   Inputs inputs{.mode = parse_mode(options.mode)};
   read_artifacts(options, inputs);
   require_functions(options, inputs.artifacts);
-  if (!options.manifest.empty())
-    inputs.manifest = read_manifest(options.manifest, options.source_root);
+  if (!options.manifest.empty()) add_manifest(options, inputs);
   if (!options.no_limitations) {
     inputs.limitations = LimitationTable::built_in();
     for (const std::string& path : options.limitation_files) inputs.limitations.add_file(path);
@@ -84,20 +112,30 @@ Inputs read_inputs(const CheckOptions& options) {
   return inputs;
 }
 
-Fingerprint fingerprint_of(const Artifact& cubin, const Toolchain* toolchain) {
-  std::vector<std::string> noted;
-  for (const Tool& tool : cubin.tools) {
-    if (tool.name == "ptxas") add_once(noted, tool.version);
-  }
+Fingerprint fingerprint_of(const Artifact& artifact, const std::vector<const Artifact*>& sources,
+                           const Toolchain* toolchain) {
+  if (artifact.stage < Stage::kPtx) return {};
   Fingerprint fingerprint = toolchain != nullptr ? toolchain->fingerprint() : Fingerprint();
-  std::string& ptxas = fingerprint[Component::kPtxas];
-  if (ptxas.empty()) {
-    if (noted.size() == 1) ptxas = noted.front();
-  } else if (noted != std::vector{ptxas}) {
-    fail("{}: made by ptxas {}, but the toolchain {} has ptxas {}", cubin.path,
-         noted.empty() ? "of a release that leaves no note" : join(noted, " and "),
-         toolchain->name(), ptxas);
+  const bool is_cubin = artifact.stage == Stage::kCubin;
+  // Every ptxas that tileiras works with leaves a note. Older ones do not.
+  const bool needs_note = is_cubin && !fingerprint[Component::kTileiras].empty();
+  for (const Component component : {Component::kLibnvvm, Component::kPtxas, Component::kNvlink}) {
+    const bool is_inherited = is_cubin && component == Component::kLibnvvm;
+    const std::vector<std::string> noted =
+        versions_of(component, is_inherited ? sources : std::vector{&artifact});
+    std::string& version = fingerprint[component];
+    const bool is_silent = noted.empty() || noted == std::vector{std::string()};
+    if (version.empty()) {
+      if (noted.size() == 1) version = noted.front();
+    } else if (is_silent ? needs_note && component == Component::kPtxas
+                         : noted != std::vector{version}) {
+      fail("{0}: made by {1} {2}, but the toolchain {3} has {1} {4}", artifact.name(),
+           to_string(component),
+           is_silent ? "of a release that leaves no note" : join(noted, " and "), toolchain->name(),
+           version);
+    }
   }
+  if (!is_cubin) fingerprint[Component::kPtxas] = fingerprint[Component::kNvlink] = "";
   return fingerprint;
 }
 

@@ -2,6 +2,8 @@
 
 #include <deque>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "gate/plumbline.h"
@@ -18,16 +20,18 @@ struct Inputs {
   LimitationTable limitations;
   /// Earlier stages first.
   std::deque<Artifact> artifacts;
-  /// Cubins of an architecture that `--arch` does not select.
-  std::vector<std::string> left_out;
+  /// What the files hold besides, each with the reason why it is not checked.
+  std::vector<std::pair<std::string, std::string>> left_out;
 
+  const Manifest* manifest_if_any() const { return manifest ? &*manifest : nullptr; }
   std::vector<const Artifact*> artifact_list() const;
 };
 
 Inputs read_inputs(const CheckOptions& options);
 
-/// What made the cubin: the toolchain, if one is given, and the ptxas that the cubin names. Throws
-/// Error if the two disagree.
-Fingerprint fingerprint_of(const Artifact& cubin, const Toolchain* toolchain);
+/// What made PTX or a cubin: the toolchain, if one is given, and the tools that it and its
+/// `sources` name. Throws Error if these disagree.
+Fingerprint fingerprint_of(const Artifact& artifact, const std::vector<const Artifact*>& sources,
+                           const Toolchain* toolchain);
 
 }  // namespace plumbline

@@ -5,14 +5,57 @@
 
 #include <fmt/core.h>
 
+#include "manifest/pattern.h"
+
 namespace plumbline {
 namespace {
 
-bool asks_for(const ManifestEntry& entry, std::optional<uint32_t> FramePattern::* field) {
+template <typename Value>
+bool asks_for(const ManifestEntry& entry, std::optional<Value> FramePattern::* field) {
   return std::ranges::any_of(entry.chains, [&](const ChainPattern& chain) {
     return std::ranges::any_of(
         chain, [&](const FramePattern& frame) { return (frame.*field).has_value(); });
   });
+}
+
+struct Promise {
+  std::string_view place;
+  std::string what;
+  /// Why the function cannot be held to it; empty if it can.
+  std::string_view obstacle;
+};
+
+/// Of a function with locations.
+std::vector<Promise> promises_made(const FunctionSubject& subject) {
+  const Capabilities can = capabilities(subject.function);
+  std::vector<Promise> promises;
+  for (const EntryOutcome& outcome : subject.outcomes) {
+    const ManifestEntry& entry = *outcome.entry;
+    const std::string_view obstacle = can.kinds ? "this stage does not tell that operation apart"
+                                                : "a cubin tells only writes and traps apart";
+    promises.push_back({entry.place, entry.op.empty() ? entry.place : entry.selection(),
+                        outcome.checkable ? "" : obstacle});
+  }
+  for (const ManifestKernel* kernel : subject.promises) {
+    if (!kernel->order_place.empty())
+      promises.push_back({kernel->order_place, "the order of lines",
+                          can.order ? "" : "an optimiser has moved the code"});
+    if (!kernel->signature_place.empty())
+      promises.push_back({kernel->signature_place, "the signature",
+                          can.variables ? "" : "only full mode has variables"});
+  }
+  return promises;
+}
+
+std::vector<Promise> promises_of(const ManifestKernel& kernel) {
+  std::vector<Promise> promises;
+  for (const auto* entries : {&kernel.expect, &kernel.forbid}) {
+    for (const ManifestEntry& entry : *entries)
+      promises.push_back({entry.place, entry.selection()});
+  }
+  if (!kernel.order_place.empty()) promises.push_back({kernel.order_place, "order"});
+  if (!kernel.signature_place.empty()) promises.push_back({kernel.signature_place, "signature"});
+  return promises;
 }
 
 }  // namespace
@@ -23,22 +66,57 @@ void Ledger::note(std::string what, std::string reason, std::optional<size_t> ar
   }
 }
 
-void Ledger::account_for(size_t artifact, const FunctionSubject& subject,
-                         const std::map<const ManifestEntry*, std::string>& waived) {
+bool Ledger::checks_a_promise(const FunctionSubject& subject) {
+  return subject.function.mode != Mode::kNone &&
+         std::ranges::any_of(promises_made(subject),
+                             [](const Promise& promise) { return promise.obstacle.empty(); });
+}
+
+void Ledger::account_for(const Artifact& artifact) {
+  if (artifact.module) checked_.insert(kMergePlace);
+}
+
+void Ledger::account_for(size_t artifact, const FunctionSubject& subject, const Waivers& waivers) {
   const Function& function = subject.function;
-  if (manifest_ != nullptr) account_for_entries(artifact, subject, waived);
-  if (subject.artifact.stage != Stage::kCubin || !function.is_kernel ||
-      function.mode == Mode::kNone)
-    return;
+  met_.insert(subject.promises.begin(), subject.promises.end());
+  if (manifest_ != nullptr && !manifest_->kernels.empty() && subject.promises.empty() &&
+      function.is_kernel) {
+    note(function.symbol + " against the manifest", "the manifest does not name this kernel",
+         artifact);
+  }
+  if (function.mode == Mode::kNone) return;
+  account_for_promises(artifact, subject, waivers);
+  account_for_stages(artifact, subject);
+  if (subject.sources == nullptr) return;
+  for (const std::string& path : subject.sources->missing_files) {
+    note("the lines of " + path,
+         "the file was not found, or is not Python, C++ or Rust; see --source-root", std::nullopt);
+  }
+}
+
+void Ledger::account_for_stages(size_t artifact, const FunctionSubject& subject) {
+  const Function& function = subject.function;
+  if (subject.baseline != nullptr) {
+    for (const std::string_view callee : subject.baseline->unknown_callees()) {
+      note(fmt::format("the inlined code of {}", callee),
+           fmt::format("no {} that was given defines it", subject.baseline->earlier_noun()),
+           artifact);
+    }
+  }
+  if (function.stage < Stage::kPtx || !function.is_kernel) return;
   if (subject.baseline == nullptr) {
-    note("the cubin against its input",
-         subject.earlier == nullptr ? "no bytecode of the kernel was given"
-                                    : "the bytecode has no locations",
+    const bool is_cubin = function.stage == Stage::kCubin;
+    note(fmt::format("the {} against its input", noun_of(function.stage)),
+         subject.earlier != nullptr
+             ? fmt::format("the {} has no locations", noun_of(subject.earlier->stage))
+         : is_cubin ? "no bytecode of the kernel was given, nor LLVM IR or PTX"
+                    : "no LLVM IR of the kernel was given",
          artifact);
     return;
   }
+  if (function.stage != Stage::kCubin) return;
   note("columns in the cubin", "its rows have none", artifact);
-  if (!subject.baseline->has_operation_map()) {
+  if (subject.earlier->stage == Stage::kBytecode && !subject.baseline->has_operation_map()) {
     note("the operation map",
          function.mapped_operations.empty()
              ? "the cubin has none"
@@ -47,62 +125,66 @@ void Ledger::account_for(size_t artifact, const FunctionSubject& subject,
   }
 }
 
-void Ledger::account_for_entries(size_t artifact, const FunctionSubject& subject,
-                                 const std::map<const ManifestEntry*, std::string>& waived) {
-  const Function& function = subject.function;
-  bool is_named = false;
-  for (const ManifestKernel& kernel : manifest_->kernels) {
-    if (!names_function(kernel, function, subject.earlier)) continue;
-    is_named = true;
-    met_.insert(&kernel);
-  }
-  if (!is_named && function.is_kernel) {
-    note(function.symbol + " against the manifest", "the manifest does not name this kernel",
-         artifact);
-  }
-  const Capabilities can = capabilities(subject.artifact, function);
-  for (const EntryOutcome& outcome : subject.manifest) {
-    const ManifestEntry& entry = *outcome.entry;
-    const auto waiver = waived.find(&entry);
-    if (outcome.checkable && waiver == waived.end()) {
-      checked_.insert(&entry);
-      if (!can.columns && asks_for(entry, &FramePattern::column)) {
-        note("columns in the cubin", "its rows have none", artifact);
-      }
-      if (!can.definitions && subject.earlier == nullptr &&
-          asks_for(entry, &FramePattern::definition_line)) {
-        note("definition lines in the cubin", "a line-mode cubin has none", artifact);
-      }
+void Ledger::account_for_promises(size_t artifact, const FunctionSubject& subject,
+                                  const Waivers& waivers) {
+  for (const Promise& promise : promises_made(subject)) {
+    const auto waiver = waivers.find(promise.place);
+    if (promise.obstacle.empty() && waiver == waivers.end()) {
+      checked_.insert(promise.place);
       continue;
     }
-    reasons_[&entry] = outcome.checkable ? "waived by the limitation " + waiver->second
-                                         : "a cubin tells only writes and traps apart";
-    note(fmt::format("{} in the cubin", entry.op.empty() ? entry.place : entry.selection()),
-         fmt::format("{}: {}", entry.place, reasons_[&entry]), artifact);
+    const std::string& reason = reasons_[promise.place] =
+        promise.obstacle.empty() ? "waived by the limitation " + waiver->second
+                                 : std::string(promise.obstacle);
+    note(fmt::format("{} in the {}", promise.what, noun_of(subject.function.stage)),
+         fmt::format("{}: {}", promise.place, reason), artifact);
+  }
+  for (const EntryOutcome& outcome : subject.outcomes) {
+    if (outcome.checkable && !waivers.contains(outcome.entry->place))
+      account_for_fields(artifact, subject, *outcome.entry);
+  }
+}
+
+void Ledger::account_for_fields(size_t artifact, const FunctionSubject& subject,
+                                const ManifestEntry& entry) {
+  const Capabilities can = capabilities(subject.function);
+  const std::string_view noun = noun_of(subject.function.stage);
+  if (!can.columns && asks_for(entry, &FramePattern::column))
+    note("columns in the cubin", "its rows have none", artifact);
+  if (!can.definitions && subject.earlier == nullptr &&
+      asks_for(entry, &FramePattern::definition_line)) {
+    note(fmt::format("definition lines in the {}", noun),
+         fmt::format("a line-mode {} has none", noun), artifact);
+  }
+  if (asks_for(entry, &FramePattern::subprogram) &&
+      leaves_helpers_unnamed(subject.function, subject.earlier)) {
+    note("the names of inlined frames", "the front end names them all after the kernel", artifact);
   }
 }
 
 std::optional<std::string> Ledger::close(bool has_kernel_filter) {
   if (manifest_ == nullptr) return std::nullopt;
   std::vector<std::string> gaps;
+  const auto require_checked = [&](const Promise& promise, std::string_view why_not) {
+    if (checked_.contains(promise.place)) return;
+    const std::string& reason = reasons_.try_emplace(promise.place, why_not).first->second;
+    note(fmt::format("{} at any stage", promise.place), reason, std::nullopt);
+    gaps.push_back(
+        fmt::format("{} ({}) was checked at no stage: {}", promise.place, promise.what, reason));
+  };
   for (const ManifestKernel& kernel : manifest_->kernels) {
-    if (!met_.contains(&kernel)) {
-      note(fmt::format("the manifest's kernel {}", kernel.name),
-           has_kernel_filter ? "--kernel leaves it out" : "no file has it", std::nullopt);
-      if (!has_kernel_filter)
-        gaps.push_back(fmt::format("no file has the kernel \"{}\"", kernel.name));
+    if (met_.contains(&kernel)) {
+      for (const Promise& promise : promises_of(kernel))
+        require_checked(promise, "the kernel has no debug information");
       continue;
     }
-    for (const ManifestEntry& entry : kernel.expect) {
-      if (checked_.contains(&entry)) continue;
-      const std::string& reason =
-          reasons_.try_emplace(&entry, "the kernel has no debug information").first->second;
-      note(entry.place + " at any stage", reason, std::nullopt);
-      gaps.push_back(fmt::format("{} ({}) was checked at no stage: {}", entry.place,
-                                 entry.selection(), reason));
-    }
+    note(fmt::format("the manifest's kernel {}", kernel.name),
+         has_kernel_filter ? "--kernel leaves it out" : "no file has it", std::nullopt);
+    if (!has_kernel_filter)
+      gaps.push_back(fmt::format("no file has the kernel \"{}\"", kernel.name));
   }
-  if (met_.empty() && gaps.empty())
+  if (manifest_->merges_as_error) require_checked({kMergePlace, "error"}, "no LLVM IR was given");
+  if (!manifest_->kernels.empty() && met_.empty() && gaps.empty())
     gaps.emplace_back("it names none of the kernels that --kernel selects");
   if (gaps.empty()) return std::nullopt;
   const std::string more = gaps.size() > 1 ? fmt::format(" (and {} more)", gaps.size() - 1) : "";

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 
 #include "manifest/manifest.h"
@@ -16,29 +17,38 @@ namespace plumbline {
 /// Keeps account of what a check has not shown, so that a pass claims no more than it proves.
 class Ledger {
  public:
+  /// The limitation that waived a finding of a promise, by the promise's place in the manifest.
+  using Waivers = std::map<std::string_view, std::string>;
+
   /// `manifest` may be null.
   Ledger(Report& report, const Manifest* manifest) : report_(report), manifest_(manifest) {}
 
   void note(std::string what, std::string reason, std::optional<size_t> artifact);
 
-  /// `waived` gives the limitation that waived a finding of each such entry.
-  void account_for(size_t artifact, const FunctionSubject& subject,
-                   const std::map<const ManifestEntry*, std::string>& waived);
+  void account_for(const Artifact& artifact);
+  void account_for(size_t artifact, const FunctionSubject& subject, const Waivers& waivers);
 
-  /// Lists the manifest's entries that no stage could check, and says the first in a line.
+  /// Whether the function can be held to anything that the manifest says of it.
+  static bool checks_a_promise(const FunctionSubject& subject);
+
+  /// Lists the manifest's promises that no stage could check, and says the first in a line.
   std::optional<std::string> close(bool has_kernel_filter);
 
  private:
-  void account_for_entries(size_t artifact, const FunctionSubject& subject,
-                           const std::map<const ManifestEntry*, std::string>& waived);
+  void account_for_stages(size_t artifact, const FunctionSubject& subject);
+  void account_for_promises(size_t artifact, const FunctionSubject& subject,
+                            const Waivers& waivers);
+  void account_for_fields(size_t artifact, const FunctionSubject& subject,
+                          const ManifestEntry& entry);
 
   Report& report_;
   const Manifest* manifest_;
   std::set<std::tuple<std::string, std::string, std::optional<size_t>>> noted_;
   std::set<const ManifestKernel*> met_;
-  std::set<const ManifestEntry*> checked_;
-  /// Why an entry was last passed over.
-  std::map<const ManifestEntry*, std::string> reasons_;
+  /// Promises, by their places.
+  std::set<std::string_view> checked_;
+  /// Why a promise was last passed over.
+  std::map<std::string_view, std::string> reasons_;
 };
 
 }  // namespace plumbline

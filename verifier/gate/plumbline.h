@@ -9,7 +9,7 @@ namespace plumbline {
 
 /// The options of `plumbline check`. An empty string is an option that was not given.
 struct CheckOptions {
-  /// Tile IR bytecode and cubins.
+  /// Tile IR bytecode, LLVM IR, PTX, cubins, and files that hold fatbins.
   std::vector<std::string> files;
   std::string manifest;
   std::string source_root;
@@ -19,7 +19,7 @@ struct CheckOptions {
   std::string mode;
   /// To assemble for, or to select among the cubins.
   std::vector<std::string> archs;
-  /// A release, a mix, or the path of a tileiras.
+  /// A release, a mix, the path of a tileiras, or components alone.
   std::string toolchain;
   bool install = false;
   /// Tables to apply besides the built-in one.

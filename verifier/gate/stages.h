@@ -2,36 +2,57 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "model/artifact.h"
 
 namespace plumbline {
 
-/// The kernels of the artifacts that belong together, by stage and symbol.
+/// The functions of the artifacts that belong together, by stage and symbol. Images of containers
+/// belong together only within one fatbin and architecture.
 class Stages {
  public:
   /// Only functions that one of `names` means are looked at; all, if there is none.
   Stages(std::span<const Artifact* const> artifacts, std::span<const std::string> names);
 
+  std::span<const Artifact* const> artifacts() const { return artifacts_; }
+
   std::vector<const Function*> selected_functions(const Artifact& artifact) const;
-  /// The same kernel at the nearest earlier stage, or null. Throws Error if there are two that
-  /// differ.
+
+  /// The same function at the nearest earlier stage, or null. Throws Error if there are two kernels
+  /// that differ.
   const Function* earlier(const Artifact& artifact, const Function& function) const;
+
+  /// The PTX that defines a cubin's kernels.
+  std::vector<const Artifact*> ptx_of(const Artifact& cubin) const;
+
   /// A stage that has artifacts, but not this kernel.
-  std::optional<Stage> stage_without(const Function& function) const;
+  std::optional<Stage> stage_without(const Artifact& artifact, const Function& function) const;
+
+  /// `function` with the code of all its callees. Nothing if it calls none.
+  std::optional<Function> with_all_callees(const Function& function, LocationPool& pool) const;
+
+  /// `earlier` with the code of the callees that may have been inlined into `later`.
+  std::optional<Function> with_inlined_callees(const Function& earlier, const Function& later,
+                                               LocationPool& pool) const;
 
  private:
-  struct Definition {
-    const Artifact* artifact;
-    const Function* function;
-  };
+  const Artifact& owner(const Function& function) const { return *owners_.at(&function); }
+  std::span<const Function* const> definitions(std::string_view symbol) const;
+  const Function* callee(const Function& caller, std::string_view symbol) const;
 
+  std::vector<const Artifact*> artifacts_;
   std::span<const std::string> names_;
-  std::map<Stage, std::multimap<std::string_view, Definition>> kernels_;
+  /// By canonical symbol.
+  std::unordered_map<std::string, std::vector<const Function*>> definitions_;
+  std::unordered_map<const Function*, const Artifact*> owners_;
+  std::set<Stage> stages_of_files_;
+  std::set<Stage> stages_of_images_;
 };
 
 }  // namespace plumbline

@@ -84,7 +84,7 @@ std::optional<Address> parse_address(std::string_view line) {
   return parse_offset_first(line);
 }
 
-const Function& function_named(const Artifact& cubin, std::string_view name) {
+const Function& function_named(std::span<const Artifact> cubins, std::string_view name) {
   using Test = std::function<bool(const Function&)>;
   // From the most exact. A debugger leaves out a template's return type, and a sanitizer does not.
   const Test by_symbol = [&](const Function& each) { return each.symbol == name; };
@@ -97,8 +97,12 @@ const Function& function_named(const Artifact& cubin, std::string_view name) {
   };
   for (const Test& matches : {by_symbol, by_signature, by_source_name}) {
     std::vector<const Function*> found;
-    for (const Function& each : cubin.functions) {
-      if (matches(each)) found.push_back(&each);
+    for (const Artifact& cubin : cubins) {
+      for (const Function& each : cubin.functions) {
+        if (matches(each) &&
+            std::ranges::find(found, each.symbol, &Function::symbol) == found.end())
+          found.push_back(&each);
+      }
     }
     if (found.size() == 1) return *found.front();
     if (found.size() > 1) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,8 @@ struct Address {
 /// `at 0x1a0 in scale`. Nothing if the line has no address.
 std::optional<Address> parse_address(std::string_view line);
 
-/// The one function of the cubin that `name` means. Throws Error if there is none, or several.
-const Function& function_named(const Artifact& cubin, std::string_view name);
+/// The one function of the cubins that `name` means; of several with one symbol, the first. Throws
+/// Error if there is none, or several.
+const Function& function_named(std::span<const Artifact> cubins, std::string_view name);
 
 }  // namespace plumbline

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "model/artifact.h"
@@ -10,8 +11,8 @@ namespace plumbline {
 constexpr uint32_t kDumpSchemaVersion = 1;
 
 /// A site a line, with `a < b` for "a, called from b".
-std::string dump_text(const Artifact& artifact);
+std::string dump_text(std::span<const Artifact> artifacts);
 /// As docs/schemas/dump.schema.json describes it.
-std::string dump_json(const Artifact& artifact);
+std::string dump_json(std::span<const Artifact> artifacts);
 
 }  // namespace plumbline

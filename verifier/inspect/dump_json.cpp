@@ -19,11 +19,34 @@ Json subprogram_json(const Subprogram* subprogram) {
           {"line", is_defined ? Json(subprogram->line) : Json()}};
 }
 
+Json kind_json(SiteKind kind) {
+  return kind == SiteKind::kOther ? Json() : Json(to_string(kind));
+}
+
+Json signature_json(const std::optional<Signature>& signature) {
+  if (!signature) return nullptr;
+  return {{"returns", signature->return_type.empty() ? "void" : signature->return_type},
+          {"parameter_types", signature->parameter_types}};
+}
+
+Json variable_json(const Variable& variable) {
+  return {{"name", null_if_empty(variable.name)},
+          {"type", null_if_empty(variable.type)},
+          {"argument", variable.argument != 0 ? Json(variable.argument) : Json()},
+          {"subprogram", variable.owner != nullptr ? Json(variable.owner->name) : Json()}};
+}
+
 Json site_json(const Function& function, const Site& site) {
   const bool is_code = !function.section.empty();
   const std::optional<uint32_t> mapped = site.mapped_operation;
-  return {{"op", null_if_empty(site.op)},
-          {"kind", site.kind == SiteKind::kOther ? Json() : Json(to_string(site.kind))},
+  const bool is_text = function.stage == Stage::kLlvmIr || function.stage == Stage::kPtx;
+  const Json ptx = {
+      {"line", site.ptx_line}, {"op", null_if_empty(site.op)}, {"kind", kind_json(site.ptx_kind)}};
+  return {{"op", is_code ? Json() : null_if_empty(site.op)},
+          {"kind", kind_json(site.kind != SiteKind::kOther ? site.kind : site.ptx_kind)},
+          {"callee", site.callee != nullptr ? Json(*site.callee) : Json()},
+          {"artifact_line", is_text ? Json(site.begin) : Json()},
+          {"ptx", site.ptx_line != 0 ? ptx : Json()},
           {"value",
            site.constant != nullptr ? literal_json(site.constant->shortest_literal()) : Json()},
           {"section", null_if_empty(function.section)},
@@ -46,6 +69,8 @@ Json function_json(const Function& function) {
           {"kernel", function.is_kernel},
           {"mode", to_string(function.mode)},
           {"subprogram", subprogram_json(function.subprogram)},
+          {"signature", signature_json(function.signature)},
+          {"variables", json_array(function.variables, variable_json)},
           {"sites",
            json_array(function.sites, [&](const Site& site) { return site_json(function, site); })},
           {"inlined_scopes", json_array(function.scopes, scope_json)}};
@@ -55,11 +80,10 @@ Json tool_json(const Tool& tool) {
   return {{"name", tool.name}, {"version", null_if_empty(tool.version)}};
 }
 
-}  // namespace
-
-std::string dump_json(const Artifact& artifact) {
+Json artifact_json(const Artifact& artifact) {
   Json described = {
       {"path", artifact.path},
+      {"member", null_if_empty(artifact.member)},
       {"kind", to_string(artifact.stage)},
       {"version", null_if_empty(artifact.format_version)},
       {"arch", null_if_empty(artifact.arch)},
@@ -68,8 +92,14 @@ std::string dump_json(const Artifact& artifact) {
       {"irregularities",
        json_array(artifact.irregularities, [](const Irregularity& one) { return one.detail; })}};
   described["functions"] = json_array(artifact.functions, function_json);
+  return described;
+}
+
+}  // namespace
+
+std::string dump_json(std::span<const Artifact> artifacts) {
   Json root = {{"schema_version", kDumpSchemaVersion}};
-  root["artifacts"].push_back(std::move(described));
+  root["artifacts"] = json_array(artifacts, artifact_json);
   return to_text(root, -1) + '\n';
 }
 

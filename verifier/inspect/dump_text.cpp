@@ -22,10 +22,19 @@ std::string operation_text(const Site& site) {
   return fmt::format("  {:<24} {}", std::string(site.op) + value, chain_text(site.chain));
 }
 
+std::string_view kind_text(SiteKind kind) {
+  return kind == SiteKind::kOther ? "" : to_string(kind);
+}
+
+std::string statement_text(const Site& site) {
+  return fmt::format("  {:>6} {:<6} {:<24} {}", site.begin, kind_text(site.kind), site.op,
+                     chain_text(site.chain));
+}
+
 std::string instructions_text(const Function& function, const Site& site) {
-  std::string text = fmt::format("  {:04x}-{:04x} {:<5} {}", site.begin, site.end,
-                                 site.kind == SiteKind::kOther ? "" : to_string(site.kind),
-                                 chain_text(site.chain));
+  std::string text = fmt::format(
+      "  {:04x}-{:04x} {:<5} {}", site.begin, site.end,
+      kind_text(site.kind != SiteKind::kOther ? site.kind : site.ptx_kind), chain_text(site.chain));
   if (site.mapped_operation)
     text += fmt::format(" [{}]", function.mapped_operations[*site.mapped_operation]);
   return text;
@@ -41,29 +50,58 @@ std::string heading(const Function& function) {
   return text;
 }
 
-}  // namespace
+std::string site_text(const Function& function, const Site& site) {
+  if (function.stage == Stage::kBytecode) return operation_text(site);
+  return function.stage == Stage::kCubin ? instructions_text(function, site) : statement_text(site);
+}
 
-std::string dump_text(const Artifact& artifact) {
+std::string variable_text(const Function& function, const Variable& variable) {
+  std::string text =
+      variable.argument == 0
+          ? "  variable " + variable.name
+          : fmt::format("  parameter {} {}: {}", variable.argument, variable.name, variable.type);
+  if (variable.owner != nullptr && variable.owner != function.subprogram)
+    text += " of " + variable.owner->name;
+  return text;
+}
+
+std::string artifact_text(const Artifact& artifact) {
   std::string text;
   const auto line = [&](std::string_view content) { text += printable(content) + '\n'; };
-  const bool is_cubin = artifact.stage == Stage::kCubin;
-  line(fmt::format("{}: {} {}, mode {}", artifact.path, to_string(artifact.stage),
-                   is_cubin ? artifact.arch : artifact.format_version, to_string(artifact.mode)));
+  std::vector<std::string_view> words = {to_string(artifact.stage), artifact.format_version,
+                                         artifact.arch};
+  std::erase(words, "");
+  line(fmt::format("{}: {}, mode {}", artifact.name(), join(words, " "), to_string(artifact.mode)));
   for (const Tool& tool : artifact.tools)
     line(trim(fmt::format("made by {} {}", tool.name, tool.version)));
   for (const Irregularity& irregularity : artifact.irregularities)
     line("irregular: " + irregularity.detail);
+
   for (const Function& function : artifact.functions) {
     line("");
     line(heading(function));
-    for (const Site& site : function.sites)
-      line(is_cubin ? instructions_text(function, site) : operation_text(site));
+    if (const std::optional<Signature>& signature = function.signature) {
+      line(fmt::format("  signature {}({})",
+                       signature->return_type.empty() ? "void" : signature->return_type,
+                       join(signature->parameter_types, ", ")));
+    }
+    for (const Variable& variable : function.variables) line(variable_text(function, variable));
+    for (const Site& site : function.sites) line(site_text(function, site));
     for (const InlinedScope& scope : function.scopes) {
-      line(fmt::format("  {:04x}-{:04x} inlined {} < {}", scope.begin, scope.end,
-                       describe(*scope.callee), chain_text(scope.call_path)));
+      const std::string range = artifact.stage == Stage::kCubin
+                                    ? fmt::format("{:04x}-{:04x}", scope.begin, scope.end)
+                                    : fmt::format("{}-{}", scope.begin, scope.end);
+      line(fmt::format("  {} inlined {} < {}", range, describe(*scope.callee),
+                       chain_text(scope.call_path)));
     }
   }
   return text;
+}
+
+}  // namespace
+
+std::string dump_text(std::span<const Artifact> artifacts) {
+  return join(artifacts, "\n", artifact_text);
 }
 
 }  // namespace plumbline

@@ -8,22 +8,13 @@
 #include "gate/stages.h"
 #include "inspect/frame_namer.h"
 #include "manifest/match.h"
+#include "model/compare.h"
 #include "readers/source_name.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace plumbline {
 namespace {
-
-/// In full mode, the fitting chains whose function is defined last.
-std::vector<Chain> likely_chains(const Function& function, const Site& site) {
-  std::vector<Chain> chains = fitting_chains(function, site);
-  if (function.mode != Mode::kFull) return chains;
-  uint32_t nearest = 0;
-  for (const Chain& chain : chains) nearest = std::max(nearest, chain.frame.subprogram->line);
-  std::erase_if(chains, [&](const Chain& chain) { return chain.frame.subprogram->line < nearest; });
-  return chains;
-}
 
 class EntryWriter {
  public:
@@ -45,6 +36,20 @@ class EntryWriter {
           sites_where([&](const Site& other) {
             return other.constant != nullptr && other.constant->is(value);
           }));
+    }
+    add_rest({.may_vanish = true});
+    return std::move(entries_);
+  }
+
+  /// For LLVM IR and PTX.
+  std::vector<ManifestEntry> for_kinds() && {
+    for (const SiteKind kind : {SiteKind::kStore, SiteKind::kAtomic, SiteKind::kAssert,
+                                SiteKind::kPrint, SiteKind::kLoad}) {
+      add({.op = std::string(to_string(kind)),
+           .kind = kind,
+           .exact = true,
+           .may_vanish = kind == SiteKind::kLoad},
+          sites_where([&](const Site& site) { return site.kind == kind; }));
     }
     add_rest({.may_vanish = true});
     return std::move(entries_);
@@ -81,6 +86,10 @@ class EntryWriter {
     if (lasting != all) add({.op = op, .kind = kind}, lasting);
   }
 
+  bool is_located(const Site& site) const {
+    return function_.stage == Stage::kBytecode ? site.chain != nullptr : site.has_line();
+  }
+
   ChainPattern pattern_of(const Site& site) {
     const std::vector<Chain> chains = likely_chains(function_, site);
     // Where calls overlap, any one call path might be invented.
@@ -93,7 +102,7 @@ class EntryWriter {
 
   void add(ManifestEntry entry, const std::vector<const Site*>& sites) {
     for (const Site* site : sites) {
-      if (site->chain == nullptr) {
+      if (!is_located(*site)) {
         entry.exact = false;
       } else {
         add_once(entry.chains, pattern_of(*site));
@@ -105,7 +114,7 @@ class EntryWriter {
   /// The chains that no entry has yet.
   void add_rest(ManifestEntry entry) {
     add(std::move(entry), sites_where([&](const Site& site) {
-          if (site.chain == nullptr) return false;
+          if (!is_located(site)) return false;
           const ChainPattern pattern = pattern_of(site);
           return std::ranges::none_of(entries_, [&](const ManifestEntry& other) {
             return contains(other.chains, pattern);
@@ -117,6 +126,13 @@ class EntryWriter {
   FrameNamer& namer_;
   std::vector<ManifestEntry> entries_;
 };
+
+std::vector<ManifestEntry> entries_for(const Function& function, FrameNamer& namer) {
+  const Capabilities can = capabilities(function);
+  if (can.operations) return EntryWriter(function, namer).for_operations();
+  return can.kinds ? EntryWriter(function, namer).for_kinds()
+                   : EntryWriter(function, namer).for_instructions();
+}
 
 /// The source name survives a change of signature, if every stage shows it and no other function
 /// has it.
@@ -135,14 +151,14 @@ void relax(Snapshot& snapshot, const Artifact& artifact, const Function& functio
            const Function* earlier) {
   LocationPool scratch;
   const std::vector<EntryOutcome> outcomes =
-      match_manifest(snapshot.manifest, artifact, function, earlier, scratch);
+      match_manifest(snapshot.manifest, function, earlier, scratch);
   for (ManifestKernel& kernel : snapshot.manifest.kernels) {
     for (ManifestEntry& entry : kernel.expect) {
       const auto outcome = std::ranges::find(outcomes, &entry, &EntryOutcome::entry);
       if (outcome == outcomes.end() ||
           (!outcome->selects_nothing && outcome->missing.empty() && outcome->unexpected.empty()))
         continue;
-      if (!capabilities(artifact, function).optimised) {
+      if (!capabilities(function).optimised) {
         fail("{}: another kernel is also called {}, and differs", artifact.path, kernel.name);
       }
       entry.may_vanish = entry.may_vanish || !outcome->missing.empty();
@@ -167,21 +183,23 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
   FrameNamer namer(artifacts, root, SourceFinder(options.source_root));
 
   Snapshot snapshot;
-  std::set<std::string_view> taken;
+  std::set<std::string> taken;
   for (const Artifact* artifact : artifacts) {
     for (const Function* function : stages.selected_functions(*artifact)) {
       // Other functions come and go with inlining, so they are recorded only by name.
       if (function->mode == Mode::kNone || (!function->is_kernel && options.kernels.empty()))
         continue;
-      if (taken.insert(function->symbol).second) {
-        std::vector<ManifestEntry> entries = capabilities(*artifact, *function).operations
-                                                 ? EntryWriter(*function, namer).for_operations()
-                                                 : EntryWriter(*function, namer).for_instructions();
+      LocationPool scratch;
+      const std::optional<Function> joined = stages.with_all_callees(*function, scratch);
+      const Function& whole = joined ? *joined : *function;
+      if (taken.insert(canonical_symbol(function->symbol)).second) {
+        std::vector<ManifestEntry> entries =
+            entries_for(whole.stage == Stage::kCubin ? *function : whole, namer);
         if (entries.empty()) continue;
         snapshot.manifest.kernels.push_back(
             {manifest_name(*function, artifacts), std::move(entries)});
       }
-      relax(snapshot, *artifact, *function, stages.earlier(*artifact, *function));
+      relax(snapshot, *artifact, whole, stages.earlier(*artifact, *function));
     }
   }
   if (snapshot.manifest.kernels.empty())

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "gate/stages.h"
-#include "readers/read_artifact.h"
+#include "readers/read_file.h"
 #include "rules/baseline.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -14,11 +15,18 @@ namespace {
 
 constexpr size_t kExcerptLimit = 100;
 
-Artifact read_stage(const std::string& path, Stage stage) {
-  Artifact artifact = read_artifact(path, {});
-  if (artifact.stage != stage)
-    fail("{}: it is {}, not {}", path, to_string(artifact.stage), to_string(stage));
-  return artifact;
+std::vector<Artifact> read_stage(const std::string& path, Stage stage,
+                                 const std::string& arch = "") {
+  std::vector<Artifact> artifacts =
+      read_selected(path, {}, arch.empty() ? std::vector<std::string>() : std::vector{arch});
+  const Stage first = artifacts.front().stage;
+  std::erase_if(artifacts, [&](const Artifact& artifact) { return artifact.stage != stage; });
+  if (artifacts.empty()) fail("{}: it is {}, not {}", path, to_string(first), to_string(stage));
+  std::vector<std::string> archs;
+  for (const Artifact& artifact : artifacts) add_once(archs, artifact.arch);
+  if (archs.size() > 1)
+    fail("{}: it has code for {}; choose one with --arch", path, join(archs, ", "));
+  return artifacts;
 }
 
 /// An assembler appends routines to a kernel's section, and a tool may count from either.
@@ -33,15 +41,19 @@ const Function& innermost_at(const Artifact& cubin, const Function& named, uint6
 
 }  // namespace
 
-Locator::Locator(const std::string& cubin, const std::string& bytecode, std::string source_root)
-    : cubin_(read_stage(cubin, Stage::kCubin)), sources_(std::move(source_root)) {
-  if (!bytecode.empty()) bytecode_ = read_stage(bytecode, Stage::kBytecode);
+Locator::Locator(const std::string& file, const std::string& arch, const std::string& bytecode,
+                 std::string source_root)
+    : cubins_(read_stage(file, Stage::kCubin, arch)), sources_(std::move(source_root)) {
+  if (!bytecode.empty()) bytecode_ = std::move(read_stage(bytecode, Stage::kBytecode).front());
 }
 
 Locator::Answer Locator::locate(const Address& address) {
-  const Function& named = function_named(cubin_, address.function);
+  const Function& named = function_named(cubins_, address.function);
+  const Artifact& cubin = *std::ranges::find_if(cubins_, [&](const Artifact& each) {
+    return std::ranges::any_of(each.functions, [&](const Function& one) { return &one == &named; });
+  });
   const uint64_t place = named.begin + std::min<uint64_t>(address.offset, UINT32_MAX);
-  const Function& function = innermost_at(cubin_, named, place);
+  const Function& function = innermost_at(cubin, named, place);
   if (place >= std::max(named.end, function.end))
     fail("{} ends before +{:#x}", named.symbol, address.offset);
   const auto site = std::ranges::find_if(
@@ -61,15 +73,19 @@ Locator::Answer Locator::locate(const Address& address) {
   std::string text = printable(heading) + '\n';
   for (const Chain& chain : chains)
     text += chain_text(&chain == chains.data() ? "at" : "or", chain);
-  return {text + operation_text(function, *site), true};
+  return {text + operation_text(cubin, function, *site), true};
 }
 
 std::vector<Address> Locator::traps() const {
   std::vector<Address> found;
-  for (const Function& function : cubin_.functions) {
-    for (const Site* site : effect_instructions(function, SiteKind::kTrap)) {
-      for (uint64_t place = site->begin; place < site->end; place += kInstructionSize) {
-        found.push_back({function.symbol, place - function.begin});
+  std::set<std::string_view> symbols;
+  for (const Artifact& cubin : cubins_) {
+    for (const Function& function : cubin.functions) {
+      if (!symbols.insert(function.symbol).second) continue;
+      for (const Site* site : effect_instructions(function, SiteKind::kTrap)) {
+        for (uint64_t place = site->begin; place < site->end; place += kInstructionSize) {
+          found.push_back({function.symbol, place - function.begin});
+        }
       }
     }
   }
@@ -93,13 +109,14 @@ std::string Locator::chain_text(std::string_view label, const Chain& chain) {
 
 /// What the cubin's operation map says. With the bytecode that is the truth, where a row may not
 /// be.
-std::string Locator::operation_text(const Function& function, const Site& site) {
+std::string Locator::operation_text(const Artifact& cubin, const Function& function,
+                                    const Site& site) {
   if (!site.mapped_operation) return "";
   const std::string heading =
       printable("  made for " + function.mapped_operations[*site.mapped_operation]);
   if (!bytecode_) return heading + '\n';
-  const std::array<const Artifact*, 2> artifacts = {&*bytecode_, &cubin_};
-  const Function* earlier = Stages(artifacts, {}).earlier(cubin_, function);
+  const std::array<const Artifact*, 2> artifacts = {&*bytecode_, &cubin};
+  const Function* earlier = Stages(artifacts, {}).earlier(cubin, function);
   if (earlier == nullptr) fail("{} has no kernel {}", bytecode_->path, function.symbol);
   const Baseline baseline(*earlier, function);
   const Site* operation = baseline.mapped_operation(site);

@@ -12,8 +12,10 @@ namespace plumbline {
 /// Turns addresses in a cubin into chains with their source lines, as text for a terminal.
 class Locator {
  public:
-  /// `bytecode` is what the cubin was assembled from, or empty. Throws Error.
-  Locator(const std::string& cubin, const std::string& bytecode, std::string source_root);
+  /// `file` is a cubin, or holds some; `arch` selects among them. `bytecode` is what they were
+  /// assembled from. Both may be empty. Throws Error.
+  Locator(const std::string& file, const std::string& arch, const std::string& bytecode,
+          std::string source_root);
 
   struct Answer {
     std::string text;
@@ -27,9 +29,9 @@ class Locator {
 
  private:
   std::string chain_text(std::string_view label, const Chain& chain);
-  std::string operation_text(const Function& function, const Site& site);
+  std::string operation_text(const Artifact& cubin, const Function& function, const Site& site);
 
-  Artifact cubin_;
+  std::vector<Artifact> cubins_;
   std::optional<Artifact> bytecode_;
   SourceFinder sources_;
 };

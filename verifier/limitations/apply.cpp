@@ -10,7 +10,7 @@ namespace {
 
 bool is_in_force(const Limitation& entry, const Build& build) {
   const auto has_fingerprint = [&](const AffectedVersions& versions) {
-    return std::ranges::all_of(kComponents, [&](Component component) {
+    return std::ranges::all_of(kComponentsWithLinker, [&](Component component) {
       return versions[component].empty() ||
              contains(versions[component], build.fingerprint[component]);
     });
@@ -18,6 +18,16 @@ bool is_in_force(const Limitation& entry, const Build& build) {
   const auto is_arch = [&](const std::string& arch) { return arch_matches(build.arch, arch); };
   return contains(entry.modes, build.mode) && std::ranges::any_of(entry.affects, has_fingerprint) &&
          (entry.archs.empty() || std::ranges::any_of(entry.archs, is_arch));
+}
+
+/// A component answers for no stage before it, nor for a step that it had no part in.
+bool may_be_at_fault(Component component, const FunctionSubject& subject, const Finding& finding) {
+  const Stage stage = subject.artifact.stage;
+  const bool writes_ptx = component < Component::kPtxas;
+  if (stage != Stage::kCubin) return stage == Stage::kPtx && writes_ptx;
+  const bool is_against_ptx = subject.baseline != nullptr &&
+                              subject.earlier->stage == Stage::kPtx && finding.promise.empty();
+  return !writes_ptx || !is_against_ptx;
 }
 
 bool fits(const std::string& pattern, std::string_view text) {
@@ -57,11 +67,10 @@ const Limitation* LimitationTable::find(std::string_view id) const {
 
 const Limitation* LimitationTable::waiver(const Build& build, const FunctionSubject& subject,
                                           const Finding& finding) const {
-  // Every component works after the bytecode is written.
-  if (subject.artifact.stage == Stage::kBytecode) return nullptr;
   const auto found = std::ranges::find_if(entries_, [&](const Limitation& entry) {
     const Symptom& symptom = entry.symptom;
-    return contains(entry.rules, finding.rule->id) && is_in_force(entry, build) &&
+    return contains(entry.rules, finding.rule->id) &&
+           may_be_at_fault(entry.component, subject, finding) && is_in_force(entry, build) &&
            fits_kernel(symptom, subject.function) && fits_file(symptom, finding) &&
            (symptom.predicate == nullptr ||
             symptom.predicate->holds({subject, finding, symptom.arguments}));

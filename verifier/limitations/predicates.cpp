@@ -36,7 +36,7 @@ bool shows(const Evidence& evidence) {
       return is_explained({other.chain, other.site});
     });
   }
-  const bool is_row = evidence.subject.function.mode == Mode::kFull;
+  const bool is_row = evidence.subject.function.has_bare_rows;
   return finding.actual && !finding.sites.empty() &&
          std::ranges::all_of(finding.sites, [&](const Site* site) {
            return is_explained({*finding.actual, site, is_row});
@@ -220,9 +220,9 @@ bool callers_dropped(const Evidence& evidence, const Sighting& seen, const Site&
 bool same_line_inherited(const Evidence& evidence, const Sighting& seen, const Site& origin) {
   const Baseline* baseline = evidence.subject.baseline;
   const bool is_legal =
-      baseline == nullptr || (seen.is_row ? baseline->has_frame(seen.chain.frame)
-                                          : !baseline->chains_at(seen.chain).empty());
-  const bool differs = evidence.subject.function.mode == Mode::kFull
+      baseline == nullptr ||
+      (seen.is_row ? baseline->allows(seen.chain) : !baseline->chains_at(seen.chain).empty());
+  const bool differs = evidence.subject.function.has_bare_rows
                            ? !same_file(seen.chain.frame, origin.chain->frame)
                            : !same_positions(&seen.chain, origin.chain);
   return seen.chain.frame.line == origin.chain->frame.line && !seen.site->has_own_row() &&
@@ -237,7 +237,7 @@ bool site_without_same_line_frame(const Evidence& /*evidence*/, const Sighting& 
 
 bool same_line_frame_dropped(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (!finding.is_absence() || finding.entry != nullptr)
+  if (!finding.is_absence() || !finding.promise.empty())
     return shows<site_without_same_line_frame>(evidence);
   // No inlined frame is left, so each must have been on its caller's line.
   return !finding.origins.empty() && std::ranges::all_of(finding.origins, [](const Site& origin) {

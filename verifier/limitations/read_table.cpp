@@ -27,9 +27,9 @@ std::vector<std::string> checked_strings(const JsonInput& object, const std::str
 }
 
 AffectedVersions read_versions(const JsonInput& input) {
-  input.allow_keys({"tileiras", "libnvvm", "ptxas"});
+  input.allow_keys({"tileiras", "libnvvm", "ptxas", "nvlink"});
   AffectedVersions versions;
-  for (const Component component : kComponents) {
+  for (const Component component : kComponentsWithLinker) {
     versions[component] = checked_strings(input, std::string(to_string(component)),
                                           "an exact version, such as 13.4.92", is_exact_version);
   }
@@ -89,7 +89,7 @@ Limitation read_limitation(const JsonInput& input) {
       .remedy = input.at("remedy").string(),
       .reproducer = read_reproducer(input.at("reproducer"))};
   const std::optional<Component> component = parse_component(input.at("component").string());
-  if (!component) input.at("component").reject("expected tileiras, libnvvm or ptxas");
+  if (!component) input.at("component").reject("expected tileiras, libnvvm, ptxas or nvlink");
   entry.component = *component;
   for (const JsonInput& versions : input.at("affects").nonempty_items()) {
     entry.affects.push_back(read_versions(versions));

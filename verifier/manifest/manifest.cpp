@@ -1,5 +1,9 @@
 #include "manifest/manifest.h"
 
+#include <fnmatch.h>
+
+#include <algorithm>
+
 namespace plumbline {
 
 FramePattern fields_of(const Frame& frame) {
@@ -15,6 +19,20 @@ FramePattern fields_of(const Frame& frame) {
 std::string ManifestEntry::selection() const {
   if (value) return (op.empty() ? "constant" : op) + " " + to_string(*value);
   return op.empty() ? "operation" : op;
+}
+
+bool Manifest::has_source(std::string_view file) const {
+  return std::ranges::any_of(
+      sources, [&](const std::string& source) { return share_trailing_components(source, file); });
+}
+
+bool Manifest::allows_file(const std::string& file) const {
+  const auto fits = [&](const std::string& pattern) {
+    return share_trailing_components(pattern, file) ||
+           fnmatch(pattern.c_str(), file.c_str(), 0) == 0 ||
+           fnmatch(("*/" + pattern).c_str(), file.c_str(), 0) == 0;
+  };
+  return !files || has_source(file) || std::ranges::any_of(*files, fits);
 }
 
 }  // namespace plumbline

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/artifact.h"
@@ -51,10 +52,37 @@ struct ManifestEntry {
   std::string selection() const;
 };
 
+struct ManifestParameter {
+  std::string name;
+  /// Empty if any will do.
+  std::string type;
+};
+
 struct ManifestKernel {
   std::string name;
   std::vector<ManifestEntry> expect;
+  std::vector<ManifestEntry> forbid;
+  /// Each has a line, and at most a file besides.
+  std::vector<FramePattern> order;
+  std::optional<std::string> returns;
+  std::optional<std::vector<ManifestParameter>> parameters;
+  /// Empty where there is no such promise.
+  std::string order_place;
+  std::string signature_place;
 };
+
+/// A fault that a team knows of. What is not given fits any finding.
+struct ExpectedFinding {
+  std::string place;
+  std::string rule;
+  std::string reason;
+  std::string kernel;
+  std::optional<Stage> stage;
+  ChainPattern chain;
+};
+
+constexpr std::string_view kMergePlace = "debug_version_merge";
+constexpr std::string_view kFilesPlace = "files";
 
 struct Manifest {
   std::string path;
@@ -62,13 +90,24 @@ struct Manifest {
   std::string root;
   std::vector<std::string> sources;
   std::vector<ManifestKernel> kernels;
+  std::optional<Mode> mode;
+  bool merges_as_error = false;
+  /// Shell patterns for the files that may appear besides `sources`.
+  std::optional<std::vector<std::string>> files;
+  /// Frames outside `sources` count as their caller.
+  bool fold_frames = false;
+  std::vector<ExpectedFinding> expected_findings;
+
+  /// Both take a normal path.
+  bool has_source(std::string_view file) const;
+  bool allows_file(const std::string& file) const;
 };
 
 /// Reads a manifest and resolves its anchors. `source_root` may be empty. Errors name the file and
 /// the place in it.
 Manifest read_manifest(const std::string& path, const std::string& source_root);
 
-/// JSON with one chain a line, to be read in a diff.
+/// Its sources and `expect` entries, as JSON with one chain a line, to be read in a diff.
 std::string write_manifest(const Manifest& manifest);
 
 }  // namespace plumbline

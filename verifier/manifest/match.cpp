@@ -11,41 +11,75 @@
 namespace plumbline {
 namespace {
 
-bool selects_operation(const ManifestEntry& entry, const Site& site) {
-  const bool by_name = entry.op.empty() || entry.op == site.op || entry.op == to_string(site.kind);
-  return by_name && (!entry.value || (site.constant != nullptr && site.constant->is(*entry.value)));
-}
-
 bool selects_everything(const ManifestEntry& entry) {
   return entry.op.empty() && !entry.value;
 }
 
+/// Only bytecode has the names and values of Tile IR, so elsewhere an entry selects its kind.
+bool selects_operation(const ManifestEntry& entry, const Site& site, Stage stage) {
+  if (stage != Stage::kBytecode) return selects_everything(entry) || entry.kind == site.kind;
+  const bool by_name = entry.op.empty() || entry.op == site.op || entry.op == to_string(site.kind);
+  return by_name && (!entry.value || (site.constant != nullptr && site.constant->is(*entry.value)));
+}
+
 class FunctionMatcher {
  public:
-  FunctionMatcher(std::vector<const ManifestEntry*> entries, const Artifact& artifact,
+  FunctionMatcher(const Manifest& manifest, std::vector<const ManifestEntry*> entries,
                   const Function& function, const Function* earlier, LocationPool& scratch)
       : entries_(std::move(entries)),
         function_(function),
         earlier_(earlier),
-        can_(capabilities(artifact, function)),
-        matcher_(earlier),
+        can_(capabilities(function)),
+        matcher_(manifest, function, earlier),
         scratch_(scratch) {}
 
-  std::vector<EntryOutcome> match_all() {
+  std::vector<EntryOutcome> match_all(const std::vector<const ManifestEntry*>& forbidding) {
     std::vector<EntryOutcome> outcomes;
-    outcomes.reserve(entries_.size());
+    outcomes.reserve(entries_.size() + forbidding.size());
     for (const ManifestEntry* entry : entries_) outcomes.push_back(match(*entry));
+    for (const ManifestEntry* entry : forbidding) outcomes.push_back(find_forbidden(*entry));
     return outcomes;
   }
 
  private:
-  EntryOutcome match(const ManifestEntry& entry) {
-    EntryOutcome outcome{.entry = &entry};
-    outcome.checkable = can_.operations || selects_everything(entry) ||
-                        (!entry.value && effect_of(entry.kind) != SiteKind::kOther);
+  bool can_check(const ManifestEntry& entry) const {
+    if (can_.operations || selects_everything(entry)) return true;
+    if (entry.value || entry.kind == SiteKind::kOther) return false;
+    // Any call may have been inlined.
+    if (entry.kind == SiteKind::kCall) return !can_.optimised;
+    return can_.kinds || effect_of(entry.kind) != SiteKind::kOther;
+  }
+
+  bool has_chain(const ManifestEntry& entry, const Chain& chain) const {
+    return std::ranges::any_of(entry.chains, [&](const ChainPattern& pattern) {
+      return matcher_.matches(pattern, &chain);
+    });
+  }
+
+  EntryOutcome find_forbidden(const ManifestEntry& entry) const {
+    EntryOutcome outcome{.entry = &entry, .checkable = can_check(entry), .is_forbidding = true};
     if (!outcome.checkable) return outcome;
+    for (const Site* site : select(entry)) {
+      const bool is_other_kind = !can_.kinds && !selects_everything(entry) &&
+                                 site->ptx_kind != SiteKind::kOther && site->ptx_kind != entry.kind;
+      if (is_other_kind) continue;
+      std::vector<Chain> chains = likely_chains(function_, *site);
+      if (chains.empty()) chains = possible_chains(function_, *site);
+      if (!chains.empty() && std::ranges::all_of(chains, [&](const Chain& chain) {
+            return has_chain(entry, chain);
+          })) {
+        outcome.forbidden.push_back({site, chains.front()});
+      }
+    }
+    return outcome;
+  }
+
+  EntryOutcome match(const ManifestEntry& entry) {
+    EntryOutcome outcome{.entry = &entry, .checkable = can_check(entry)};
+    if (!outcome.checkable) return outcome;
+
     const std::vector<const Site*> sites = select(entry);
-    outcome.selects_nothing = can_.operations && sites.empty();
+    outcome.selects_nothing = !can_.optimised && sites.empty();
     if (outcome.selects_nothing) return outcome;
     outcome.selected = different_chains(sites);
     for (const ChainPattern& pattern : entry.chains) {
@@ -63,16 +97,26 @@ class FunctionMatcher {
   }
 
   std::vector<const Site*> select(const ManifestEntry& entry) const {
-    if (!can_.operations && !selects_everything(entry)) {
-      return effect_instructions(function_, effect_of(entry.kind));
-    }
+    const bool by_effect = !can_.kinds && !selects_everything(entry);
     std::vector<const Site*> sites;
+    if (by_effect) sites = effect_instructions(function_, effect_of(entry.kind));
     for (const Site& site : function_.sites) {
-      if (selects_everything(entry) ? site.chain != nullptr : selects_operation(entry, site)) {
-        sites.push_back(&site);
-      }
+      // The embedded PTX also knows stores to shared memory, and through generic pointers.
+      const bool is_selected =
+          by_effect                   ? site.ptx_kind == entry.kind && site.kind == SiteKind::kOther
+          : selects_everything(entry) ? site.chain != nullptr
+                                      : selects_operation(entry, site, function_.stage);
+      if (is_selected) sites.push_back(&site);
     }
     return sites;
+  }
+
+  /// An optimiser adds stores to the stack and merges lines, and a callee answers for itself.
+  bool is_held_to_exact(const ManifestEntry& entry, const Site& site) const {
+    if (!can_.optimised) return true;
+    if (site.is_in_callee && (!can_.kinds || function_.has_bare_rows)) return false;
+    if (!can_.kinds) return selects_everything(entry) || site.kind != SiteKind::kOther;
+    return site.has_line() && (selects_everything(entry) || !site.is_generic);
   }
 
   std::vector<SiteChain> different_chains(const std::vector<const Site*>& sites) const {
@@ -106,7 +150,9 @@ class FunctionMatcher {
     if (can_.operations || selects_everything(entry)) return {&entry};
     std::vector<const ManifestEntry*> sharing;
     for (const ManifestEntry* other : entries_) {
-      if (effect_of(other->kind) == effect_of(entry.kind)) sharing.push_back(other);
+      const bool is_alike = can_.optimised && effect_of(entry.kind) != SiteKind::kOther &&
+                            effect_of(other->kind) == effect_of(entry.kind);
+      if (is_alike || other->kind == entry.kind) sharing.push_back(other);
     }
     return sharing;
   }
@@ -122,7 +168,7 @@ class FunctionMatcher {
                matcher_.matches({{.file = frame.file, .line = frame.line}}, &chain);
       });
     };
-    if (function_.mode == Mode::kFull) return std::ranges::any_of(entry.chains, has_row);
+    if (function_.has_bare_rows) return std::ranges::any_of(entry.chains, has_row);
     return std::ranges::any_of(entry.chains, [&](ChainPattern callers) {
       while (!callers.empty() && !callers.front().is_gap) {
         callers.erase(callers.begin());
@@ -136,7 +182,8 @@ class FunctionMatcher {
   bool is_write_of_another_operation(const ManifestEntry& entry, const Chain& chain) const {
     if (earlier_ == nullptr || effect_of(entry.kind) != SiteKind::kWrite) return false;
     return std::ranges::any_of(earlier_->sites, [&](const Site& operation) {
-      return operation.effect() == SiteKind::kWrite && !selects_operation(entry, operation) &&
+      return operation.effect() == SiteKind::kWrite &&
+             !selects_operation(entry, operation, earlier_->stage) &&
              same_positions(&chain, operation.chain);
     });
   }
@@ -145,15 +192,12 @@ class FunctionMatcher {
     const ManifestEntry& entry = *outcome.entry;
     const std::vector<const ManifestEntry*> sharing = sharing_sites(entry);
     const auto is_allowed = [&](const Chain& chain) {
-      const auto has_it = [&](const ManifestEntry* other) {
-        return std::ranges::any_of(other->chains, [&](const ChainPattern& pattern) {
-          return matcher_.matches(pattern, &chain);
-        });
-      };
+      const auto has_it = [&](const ManifestEntry* other) { return has_chain(*other, chain); };
       return std::ranges::any_of(sharing, has_it) || is_left_by_optimiser(entry, chain) ||
              is_write_of_another_operation(entry, chain);
     };
     for (const Site* site : sites) {
+      if (!is_held_to_exact(entry, *site)) continue;
       const std::vector<Chain> chains = possible_chains(function_, *site);
       if (std::ranges::none_of(chains, is_allowed)) {
         outcome.unexpected.push_back(nearest_pattern(entry, *site, chains));
@@ -186,10 +230,11 @@ class FunctionMatcher {
       }
     }
     if (earlier_ != nullptr && effect_of(entry.kind) == SiteKind::kWrite) {
-      std::ranges::copy_if(
-          earlier_->sites, std::back_inserter(allowed), [&](const Site& operation) {
-            return operation.effect() == SiteKind::kWrite && !selects_operation(entry, operation);
-          });
+      std::ranges::copy_if(earlier_->sites, std::back_inserter(allowed),
+                           [&](const Site& operation) {
+                             return operation.effect() == SiteKind::kWrite &&
+                                    !selects_operation(entry, operation, earlier_->stage);
+                           });
     }
     return allowed;
   }
@@ -199,7 +244,7 @@ class FunctionMatcher {
     if (earlier_ != nullptr) {
       std::ranges::copy_if(earlier_->sites, std::back_inserter(promised),
                            [&](const Site& operation) {
-                             return selects_operation(entry, operation) &&
+                             return selects_operation(entry, operation, earlier_->stage) &&
                                     matcher_.matches(pattern, operation.chain);
                            });
     } else if (const Chain* chain = can_.optimised ? chain_from(pattern) : nullptr) {
@@ -240,21 +285,22 @@ class FunctionMatcher {
 
 }  // namespace
 
-bool names_function(const ManifestKernel& kernel, const Function& function,
-                    const Function* earlier) {
-  return function.is_named(kernel.name) || (earlier != nullptr && earlier->is_named(kernel.name));
+bool names_function(std::string_view name, const Function& function, const Function* earlier) {
+  return function.is_named(name) || (earlier != nullptr && earlier->is_named(name));
 }
 
-std::vector<EntryOutcome> match_manifest(const Manifest& manifest, const Artifact& artifact,
-                                         const Function& function, const Function* earlier,
-                                         LocationPool& scratch) {
+std::vector<EntryOutcome> match_manifest(const Manifest& manifest, const Function& function,
+                                         const Function* earlier, LocationPool& scratch) {
   std::vector<const ManifestEntry*> entries;
+  std::vector<const ManifestEntry*> forbidding;
   for (const ManifestKernel& kernel : manifest.kernels) {
-    if (!names_function(kernel, function, earlier)) continue;
+    if (!names_function(kernel.name, function, earlier)) continue;
     for (const ManifestEntry& entry : kernel.expect) entries.push_back(&entry);
+    for (const ManifestEntry& entry : kernel.forbid) forbidding.push_back(&entry);
   }
-  if (entries.empty()) return {};
-  return FunctionMatcher(std::move(entries), artifact, function, earlier, scratch).match_all();
+  if (entries.empty() && forbidding.empty()) return {};
+  return FunctionMatcher(manifest, std::move(entries), function, earlier, scratch)
+      .match_all(forbidding);
 }
 
 }  // namespace plumbline

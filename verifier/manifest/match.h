@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "manifest/manifest.h"
@@ -42,16 +43,17 @@ struct EntryOutcome {
   std::vector<Unexpected> unexpected;
   /// Like Missing::promised, for all that an unexpected site could rightly have.
   std::vector<Site> allowed;
+  /// For an entry of `forbid`, the sites that have one of its chains. Such an entry finds none.
+  std::vector<SiteChain> forbidden;
+  bool is_forbidding = false;
 };
 
 /// Holds `function` to each entry of the manifest's kernels that name it. `earlier` is the same
 /// kernel at the stage before, or null. `scratch` keeps the chains made from patterns.
-std::vector<EntryOutcome> match_manifest(const Manifest& manifest, const Artifact& artifact,
-                                         const Function& function, const Function* earlier,
-                                         LocationPool& scratch);
+std::vector<EntryOutcome> match_manifest(const Manifest& manifest, const Function& function,
+                                         const Function* earlier, LocationPool& scratch);
 
-/// Whether the kernel's name means `function`, by its own names or those it had earlier.
-bool names_function(const ManifestKernel& kernel, const Function& function,
-                    const Function* earlier);
+/// Whether `name` means `function`, by its own names or those it had earlier.
+bool names_function(std::string_view name, const Function& function, const Function* earlier);
 
 }  // namespace plumbline

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "source/source_file.h"
+#include "model/compare.h"
+#include "source/masking.h"
 
 namespace plumbline {
 namespace {
@@ -18,18 +19,45 @@ double number_distance(std::optional<uint32_t> wanted, std::optional<uint32_t> a
   return 2 - 1 / std::abs(static_cast<double>(*wanted) - *actual);
 }
 
+bool is_named(const Subprogram& subprogram, const SourcePath& file, const std::string& name) {
+  const std::string_view plain = plain_function_name(subprogram.name);
+  if (name == subprogram.name || name == plain) return true;
+  // Warp numbers the C++ functions that it makes of one Python function.
+  return language_of(file.normal) == Language::kPython &&
+         subprogram.linkage_name.starts_with("_Z") &&
+         plain.substr(0, plain.find_last_not_of("0123456789") + 1) == name + "_" &&
+         !plain.ends_with('_');
+}
+
 }  // namespace
 
-PatternMatcher::PatternMatcher(const Function* earlier) {
+bool leaves_helpers_unnamed(const Function& function, const Function* earlier) {
+  return !comes_from_tile_ir(function, earlier) && names_every_frame_after_itself(function);
+}
+
+PatternMatcher::PatternMatcher(const Manifest& manifest, const Function& function,
+                               const Function* earlier)
+    : manifest_(manifest),
+      stand_in_(leaves_helpers_unnamed(function, earlier) ? function.subprogram : nullptr) {
   if (earlier == nullptr) return;
   for (const Chain* chain : distinct_chains(*earlier)) {
     for (const Frame* frame : frames_of(chain)) {
-      definitions_.emplace(frame->subprogram->linkage_name, frame->subprogram);
+      if (frame->subprogram != nullptr)
+        definitions_.emplace(frame->subprogram->linkage_name, frame->subprogram);
     }
   }
 }
 
-double PatternMatcher::distance(const FramePattern& pattern, const Frame& frame) const {
+const Chain* PatternMatcher::unfolded(const Chain* chain) const {
+  while (manifest_.fold_frames && chain != nullptr && chain->caller != nullptr &&
+         !manifest_.has_source(chain->frame.file->normal)) {
+    chain = chain->caller;
+  }
+  return chain;
+}
+
+double PatternMatcher::distance(const FramePattern& pattern, const Chain& link) const {
+  const Frame& frame = link.frame;
   static const Subprogram unnamed;
   const Subprogram* subprogram = frame.subprogram != nullptr ? frame.subprogram : &unnamed;
   if (subprogram->file == nullptr) {
@@ -38,17 +66,18 @@ double PatternMatcher::distance(const FramePattern& pattern, const Frame& frame)
   }
   double total = number_distance(pattern.line, frame.line);
   total += number_distance(pattern.column, frame.column) / 4;
-  if (subprogram->file != nullptr) {
-    total += number_distance(pattern.definition_line, subprogram->line) / 2;
-  }
-  if (pattern.subprogram && *pattern.subprogram != subprogram->name &&
-      *pattern.subprogram != plain_function_name(subprogram->name)) {
-    total += kOtherNameOrFile;
-  }
-  if (pattern.linkage_name && *pattern.linkage_name != subprogram->linkage_name) total += 1;
   if (pattern.file && !share_trailing_components(*pattern.file, frame.file->normal)) {
     total += kOtherNameOrFile;
   }
+  if (stand_in_ != nullptr && link.caller != nullptr && same_linkage_name(*subprogram, *stand_in_))
+    return total;
+
+  if (subprogram->file != nullptr) {
+    total += number_distance(pattern.definition_line, subprogram->line) / 2;
+  }
+  if (pattern.subprogram && !is_named(*subprogram, *frame.file, *pattern.subprogram))
+    total += kOtherNameOrFile;
+  if (pattern.linkage_name && *pattern.linkage_name != subprogram->linkage_name) total += 1;
   return total;
 }
 
@@ -57,18 +86,19 @@ bool PatternMatcher::matches(const ChainPattern& pattern, const Chain* chain) co
   auto next = pattern.begin();
   auto after_gap = pattern.begin();
   const Chain* gap_end = nullptr;
+  chain = unfolded(chain);
   while (chain != nullptr) {
     if (next != pattern.end() && next->is_gap) {
       after_gap = ++next;
       gap_end = chain;
     } else if (next != pattern.end() &&
                next->line.value_or(chain->frame.line) == chain->frame.line &&
-               distance(*next, chain->frame) == 0) {
+               distance(*next, *chain) == 0) {
       ++next;
-      chain = chain->caller;
+      chain = unfolded(chain->caller);
     } else if (gap_end != nullptr) {
       next = after_gap;
-      chain = gap_end = gap_end->caller;
+      chain = gap_end = unfolded(gap_end->caller);
     } else {
       return false;
     }
@@ -78,7 +108,9 @@ bool PatternMatcher::matches(const ChainPattern& pattern, const Chain* chain) co
 
 double PatternMatcher::distance(const ChainPattern& pattern, const Chain* chain) const {
   // Edit distance; `row[i]` is that of the patterns so far from the first i frames.
-  const std::vector<const Frame*> frames = frames_of(chain);
+  std::vector<const Chain*> frames;
+  for (chain = unfolded(chain); chain != nullptr; chain = unfolded(chain->caller))
+    frames.push_back(chain);
   std::vector<double> row(frames.size() + 1);
   for (size_t taken = 1; taken < row.size(); ++taken)
     row[taken] = row[taken - 1] + kFrameAddedOrLost;

@@ -43,28 +43,115 @@ void read_selection(const JsonInput& op, ManifestEntry& entry) {
   }
 }
 
+ManifestParameter read_parameter(const JsonInput& input) {
+  if (input.is_string()) return {input.string()};
+  input.allow_keys({"name", "type"});
+  const std::optional<JsonInput> type = input.find("type");
+  return {input.at("name").string(), type ? type->string() : ""};
+}
+
+void read_signature(const JsonInput& input, ManifestKernel& kernel) {
+  if (const auto returns = input.find("returns")) {
+    kernel.returns = returns->string();
+    kernel.signature_place = returns->place();
+  }
+  if (const auto parameters = input.find("parameters")) {
+    std::vector<ManifestParameter>& promised = kernel.parameters.emplace();
+    for (const JsonInput& parameter : parameters->items())
+      promised.push_back(read_parameter(parameter));
+    kernel.signature_place = kernel.returns ? input.place() : parameters->place();
+  }
+}
+
 class ManifestReader {
  public:
   explicit ManifestReader(Manifest& manifest) : manifest_(manifest) {}
 
   void read(const JsonInput& root) {
     root.require_schema_version(kManifestSchemaVersion);
-    root.allow_keys({"$schema", "schema_version", "sources", "kernels"});
+    root.allow_keys({"$schema", "schema_version", "sources", "kernels", "mode", kMergePlace,
+                     kFilesPlace, "fold_frames", "expected_findings"});
     if (const std::optional<JsonInput> sources = root.find("sources")) {
       for (const JsonInput& source : sources->items()) {
         add_once(manifest_.sources, normal_path(source.string()));
       }
     }
-    for (const JsonInput& kernel : root.at("kernels").nonempty_items()) {
-      kernel.allow_keys({"name", "expect"});
-      manifest_.kernels.push_back({kernel.at("name").string()});
-      for (const JsonInput& entry : kernel.at("expect").nonempty_items()) {
-        manifest_.kernels.back().expect.push_back(read_entry(entry));
-      }
+    read_settings(root);
+    if (const auto expected = root.find("expected_findings")) {
+      for (const JsonInput& finding : expected->items())
+        manifest_.expected_findings.push_back(read_expected(finding));
     }
+    const bool says_more = manifest_.mode || manifest_.merges_as_error || manifest_.files ||
+                           root.find("expected_findings");
+    if (says_more && !root.find("kernels")) return;
+    for (const JsonInput& kernel : root.at("kernels").nonempty_items())
+      manifest_.kernels.push_back(read_kernel(kernel));
   }
 
  private:
+  void read_settings(const JsonInput& root) {
+    if (const auto mode = root.find("mode")) {
+      manifest_.mode = parse_mode(mode->string());
+      if (!manifest_.mode) mode->reject("expected none, line or full");
+    }
+    if (const auto merge = root.find(std::string(kMergePlace))) {
+      if (merge->string() != "error") merge->reject(R"(expected "error")");
+      manifest_.merges_as_error = true;
+    }
+    if (const auto files = root.find(std::string(kFilesPlace))) {
+      std::vector<std::string>& patterns = manifest_.files.emplace();
+      for (const JsonInput& file : files->items()) patterns.push_back(normal_path(file.string()));
+    }
+    if (const auto fold = root.find("fold_frames")) {
+      manifest_.fold_frames = fold->boolean();
+      if (manifest_.fold_frames && manifest_.sources.empty())
+        fold->reject(R"(needs the manifest to list "sources")");
+    }
+  }
+
+  ExpectedFinding read_expected(const JsonInput& input) {
+    input.allow_keys({"rule", "reason", "kernel", "stage", "chain"});
+    ExpectedFinding expected{input.place(), input.at("rule").string(), input.at("reason").string()};
+    if (const auto kernel = input.find("kernel")) expected.kernel = kernel->string();
+    if (const auto stage = input.find("stage")) {
+      expected.stage = parse_stage(stage->string());
+      if (!expected.stage) stage->reject("expected bytecode, llvm-ir, ptx or cubin");
+    }
+    if (const auto chain = input.find("chain")) expected.chain = read_chain(*chain);
+    return expected;
+  }
+
+  ManifestKernel read_kernel(const JsonInput& input) {
+    input.allow_keys({"name", "expect", "forbid", "order", "returns", "parameters"});
+    ManifestKernel kernel{input.at("name").string()};
+    read_signature(input, kernel);
+    if (const auto order = input.find("order")) read_order(*order, kernel);
+    if (const auto forbid = input.find("forbid")) {
+      for (const JsonInput& entry : forbid->nonempty_items()) {
+        entry.allow_keys({"op", "value", "chains"});
+        kernel.forbid.push_back(read_entry(entry));
+      }
+    }
+    const bool says_more =
+        !kernel.signature_place.empty() || !kernel.order.empty() || !kernel.forbid.empty();
+    if (says_more && !input.find("expect")) return kernel;
+    for (const JsonInput& entry : input.at("expect").nonempty_items())
+      kernel.expect.push_back(read_entry(entry));
+    return kernel;
+  }
+
+  void read_order(const JsonInput& input, ManifestKernel& kernel) {
+    kernel.order_place = input.place();
+    for (const JsonInput& item : input.nonempty_items()) {
+      const FramePattern frame = read_frame(item);
+      if (!frame.line) item.reject("an order needs the line of each item");
+      const FramePattern line{.file = frame.file, .line = frame.line};
+      if (!kernel.order.empty() && kernel.order.back() == line)
+        item.reject("a line that repeats at once counts once");
+      kernel.order.push_back(line);
+    }
+  }
+
   ManifestEntry read_entry(const JsonInput& input) {
     input.allow_keys({"op", "value", "exact", "may_vanish", "chains"});
     ManifestEntry entry{.place = input.place()};
@@ -72,11 +159,15 @@ class ManifestReader {
     if (const auto value = input.find("value")) entry.value = read_value(*value);
     if (const auto exact = input.find("exact")) entry.exact = exact->boolean();
     if (const auto may_vanish = input.find("may_vanish")) entry.may_vanish = may_vanish->boolean();
-    for (const JsonInput& chain : input.at("chains").nonempty_items()) {
-      ChainPattern& pattern = entry.chains.emplace_back();
-      for (const JsonInput& frame : chain.nonempty_items()) pattern.push_back(read_frame(frame));
-    }
+    for (const JsonInput& chain : input.at("chains").nonempty_items())
+      entry.chains.push_back(read_chain(chain));
     return entry;
+  }
+
+  ChainPattern read_chain(const JsonInput& input) {
+    ChainPattern pattern;
+    for (const JsonInput& frame : input.nonempty_items()) pattern.push_back(read_frame(frame));
+    return pattern;
   }
 
   FramePattern read_frame(const JsonInput& input) {

@@ -1,12 +1,16 @@
 #include "model/artifact.h"
 
+#include <algorithm>
 #include <array>
 #include <unordered_map>
+
+#include "model/compare.h"
 
 namespace plumbline {
 namespace {
 
-constexpr std::array<std::string_view, 2> kStageNames = {"bytecode", "cubin"};
+constexpr std::array<std::string_view, 4> kStageNames = {"bytecode", "llvm-ir", "ptx", "cubin"};
+constexpr std::array<std::string_view, 4> kStageNouns = {"bytecode", "LLVM IR", "PTX", "cubin"};
 constexpr std::array<std::string_view, 3> kModeNames = {"none", "line", "full"};
 constexpr std::array<std::string_view, 9> kKindNames = {
     "other", "load", "store", "atomic", "assert", "print", "call", "write", "trap"};
@@ -25,12 +29,20 @@ std::string_view to_string(Stage stage) {
   return kStageNames.at(static_cast<size_t>(stage));
 }
 
+std::string_view noun_of(Stage stage) {
+  return kStageNouns.at(static_cast<size_t>(stage));
+}
+
 std::string_view to_string(Mode mode) {
   return kModeNames.at(static_cast<size_t>(mode));
 }
 
 std::string_view to_string(SiteKind kind) {
   return kKindNames.at(static_cast<size_t>(kind));
+}
+
+std::optional<Stage> parse_stage(std::string_view name) {
+  return parse_between(Stage::kBytecode, Stage::kCubin, name);
 }
 
 std::optional<Mode> parse_mode(std::string_view name) {
@@ -55,19 +67,36 @@ SiteKind effect_of(SiteKind operation) {
 }
 
 bool Function::is_named(std::string_view name) const {
-  return symbol == name || (subprogram != nullptr && subprogram->name == name);
+  return symbol == name ||
+         (subprogram != nullptr &&
+          (subprogram->name == name || plain_function_name(subprogram->name) == name));
 }
 
-Capabilities capabilities(const Artifact& artifact, const Function& function) {
-  if (artifact.stage == Stage::kBytecode) {
-    return {.operations = true, .columns = true, .definitions = true};
+std::vector<const Variable*> Function::parameters() const {
+  std::vector<const Variable*> own;
+  for (const Variable& variable : variables) {
+    if (variable.argument != 0 && variable.owner == subprogram) own.push_back(&variable);
   }
-  return {.definitions = function.mode == Mode::kFull, .optimised = true};
+  std::ranges::stable_sort(own, {}, &Variable::argument);
+  return own;
+}
+
+Capabilities capabilities(const Function& function) {
+  const Stage stage = function.stage;
+  const bool is_full = function.mode == Mode::kFull;
+  const bool optimised = stage >= Stage::kPtx;
+  return {.operations = stage == Stage::kBytecode,
+          .kinds = stage != Stage::kCubin,
+          .columns = stage != Stage::kCubin,
+          .definitions = !optimised || is_full,
+          .optimised = optimised,
+          .order = !optimised || is_full,
+          .variables = is_full};
 }
 
 std::vector<Chain> possible_chains(const Function& function, const Site& site) {
   if (site.chain == nullptr) return {};
-  if (function.mode != Mode::kFull) return {*site.chain};
+  if (!function.has_bare_rows || site.is_in_callee) return {*site.chain};
   std::vector<Chain> chains;
   const auto add = [&](const Subprogram* subprogram, const Chain* callers) {
     chains.push_back({site.chain->frame, callers});
@@ -82,11 +111,20 @@ std::vector<Chain> possible_chains(const Function& function, const Site& site) {
 
 std::vector<Chain> fitting_chains(const Function& function, const Site& site) {
   std::vector<Chain> chains = possible_chains(function, site);
-  if (function.mode != Mode::kFull) return chains;
+  if (!function.has_bare_rows || site.is_in_callee) return chains;
   std::erase_if(chains, [](const Chain& chain) {
     const Frame& row = chain.frame;
     return row.subprogram->file != row.file || row.subprogram->line > row.line;
   });
+  return chains;
+}
+
+std::vector<Chain> likely_chains(const Function& function, const Site& site) {
+  std::vector<Chain> chains = fitting_chains(function, site);
+  if (chains.size() < 2) return chains;
+  uint32_t nearest = 0;
+  for (const Chain& chain : chains) nearest = std::max(nearest, chain.frame.subprogram->line);
+  std::erase_if(chains, [&](const Chain& chain) { return chain.frame.subprogram->line < nearest; });
   return chains;
 }
 
@@ -98,7 +136,8 @@ std::vector<const Site*> effect_instructions(const Function& function, SiteKind 
                   !site.mapped_operation.has_value();
     const bool is_stack_check = in_prologue && site.kind == SiteKind::kTrap;
     if (is_stack_check) in_prologue = false;
-    if (site.kind == kind && !is_stack_check) effects.push_back(&site);
+    const bool is_certain = site.kind == kind || (effect_of(site.kind) == kind && !site.is_generic);
+    if (is_certain && !is_stack_check) effects.push_back(&site);
   }
   return effects;
 }
@@ -119,6 +158,23 @@ std::vector<const Chain*> distinct_chains(const Function& function) {
   std::vector<const Chain*> chains;
   for (const SitesOfChain& group : sites_by_chain(function)) chains.push_back(group.chain);
   return chains;
+}
+
+bool comes_from_tile_ir(const Function& function, const Function* earlier) {
+  return function.stage == Stage::kBytecode || !function.mapped_operations.empty() ||
+         (earlier != nullptr && earlier->stage == Stage::kBytecode);
+}
+
+bool names_every_frame_after_itself(const Function& function) {
+  if (function.subprogram == nullptr) return false;
+  std::vector<const Subprogram*> inlined;
+  for (const Site& site : function.sites) {
+    if (site.is_inlined() && !site.is_in_callee) inlined.push_back(site.chain->frame.subprogram);
+  }
+  for (const InlinedScope& scope : function.scopes) inlined.push_back(scope.callee);
+  return !inlined.empty() && std::ranges::all_of(inlined, [&](const Subprogram* named) {
+    return same_linkage_name(*named, *function.subprogram);
+  });
 }
 
 std::string_view without_arch_suffix(std::string_view arch) {

@@ -91,6 +91,11 @@ const Subprogram* LocationPool::subprogram(Subprogram subprogram) {
   return &*subprograms_.insert(std::move(subprogram)).first;
 }
 
+const std::string* LocationPool::word(std::string_view text) {
+  const auto found = words_.find(text);
+  return found != words_.end() ? &*found : &*words_.emplace(text).first;
+}
+
 const Chain* LocationPool::chain(const Frame& frame, const Chain* caller) {
   const auto [found, is_new] = chains_.insert({frame, caller});
   if (is_new && depth(&*found) > kChainDepthLimit) {
@@ -114,6 +119,23 @@ bool share_trailing_components(std::string_view left, std::string_view right) {
   if (left.size() < right.size()) std::swap(left, right);
   if (right.empty() || !left.ends_with(right)) return false;
   return left.size() == right.size() || left[left.size() - right.size() - 1] == '/';
+}
+
+std::string_view plain_function_name(std::string_view name) {
+  if (name.starts_with("operator")) return name;
+  std::string_view last;
+  size_t start = 0;
+  int angles = 0;
+  for (size_t at = 0; at <= name.size(); ++at) {
+    const char byte = at < name.size() ? name[at] : ':';
+    if (angles == 0 && at > start && (byte == ':' || byte == '.' || byte == '<')) {
+      last = name.substr(start, at - start);
+    }
+    angles += static_cast<int>(byte == '<') - static_cast<int>(byte == '>');
+    if (angles != 0 || byte == ':' || byte == '.' || byte == '>') start = at + 1;
+  }
+  if (name.ends_with("<lambda>")) return "<lambda>";
+  return last.empty() ? name : last;
 }
 
 std::string describe(const Subprogram& subprogram) {

@@ -31,7 +31,7 @@ struct Subprogram {
 };
 
 struct Frame {
-  /// Null in a row of a full-mode cubin, which names no function.
+  /// Null in a bare row, which names no function.
   const Subprogram* subprogram = nullptr;
   const SourcePath* file = nullptr;
   uint32_t line = 0;
@@ -67,9 +67,11 @@ class LocationPool {
   const SourcePath* path(std::string_view text);
   /// `name` in `directory`, unless it is absolute.
   const SourcePath* path(std::string_view directory, std::string_view name);
-  /// For a cubin: ptxas copies the escapes of a PTX string, such as `\303\266`, undecoded.
+  /// For a PTX string with escapes, such as `\303\266`, which ptxas copies undecoded.
   const SourcePath* escaped_path(std::string_view directory, std::string_view name);
   const Subprogram* subprogram(Subprogram subprogram);
+  /// The name of an instruction or a symbol.
+  const std::string* word(std::string_view text);
   /// Throws Error past kChainDepthLimit.
   const Chain* chain(const Frame& frame, const Chain* caller);
 
@@ -83,6 +85,7 @@ class LocationPool {
 
   std::map<std::string, SourcePath, std::less<>> paths_;
   std::set<Subprogram, SubprogramOrder> subprograms_;
+  std::set<std::string, std::less<>> words_;
   std::unordered_set<Chain, ChainHash> chains_;
 };
 
@@ -91,6 +94,9 @@ std::string_view base_name(std::string_view path);
 
 /// Whether one path is the other's last whole components, leading `..` aside. Both are normal.
 bool share_trailing_components(std::string_view left, std::string_view right);
+
+/// `halve` for `ns::halve<3>`, and `inner` for `outer.<locals>.inner`.
+std::string_view plain_function_name(std::string_view name);
 
 /// "clamp (helpers.py:4)", or just the name where the definition is not known.
 std::string describe(const Subprogram& subprogram);

@@ -47,13 +47,35 @@ bool same_definition(const Subprogram& left, const Subprogram& right) {
   return left.name == right.name && left.line == right.line && same_path(left.file, right.file);
 }
 
+std::string canonical_symbol(std::string_view symbol) {
+  if (symbol.starts_with('$')) symbol.remove_prefix(symbol.find('$', 1) + 1);
+  std::string canonical;
+  for (size_t at = 0; (at = symbol.find("_$_")) != std::string_view::npos;
+       symbol.remove_prefix(at + 3)) {
+    canonical.append(symbol.substr(0, at)).push_back('.');
+  }
+  return canonical.append(symbol);
+}
+
+bool same_linkage_name(const Subprogram& left, const Subprogram& right) {
+  if (left.linkage_name == right.linkage_name) return true;
+  if (left.linkage_name.empty() || right.linkage_name.empty()) {
+    return plain_function_name(left.name) == plain_function_name(right.name);
+  }
+  return left.name == right.name &&
+         canonical_symbol(left.linkage_name) == canonical_symbol(right.linkage_name);
+}
+
 bool same_linkage_name(const Frame& left, const Frame& right) {
   return left.subprogram != nullptr && right.subprogram != nullptr &&
-         left.subprogram->linkage_name == right.subprogram->linkage_name;
+         same_linkage_name(*left.subprogram, *right.subprogram);
 }
 
 bool same_chain(const Chain* left, const Chain* right) {
-  return same_positions(left, right) && all_frames(left, right, same_linkage_name);
+  const auto same_name = [](const Frame& one, const Frame& other) {
+    return same_linkage_name(one, other);
+  };
+  return same_positions(left, right) && all_frames(left, right, same_name);
 }
 
 }  // namespace plumbline

@@ -19,6 +19,12 @@ bool omits_frames_of(const Chain* part, const Chain* whole);
 /// Source name, file and definition line.
 bool same_definition(const Subprogram& left, const Subprogram& right);
 
+/// A symbol as every stage would spell it. PTX writes `.` as `_$_`, and ptxas names a callee that
+/// it appends to a kernel `$kernel$callee`.
+std::string canonical_symbol(std::string_view symbol);
+
+/// Where LLVM IR gives no linkage name, the source name stands for it.
+bool same_linkage_name(const Subprogram& left, const Subprogram& right);
 bool same_linkage_name(const Frame& left, const Frame& right);
 
 /// Positions and linkage names.

@@ -12,7 +12,10 @@ struct ReadOptions {
   bool cross_check = false;
 };
 
-/// The kind of a file comes from its content. Errors name `path`.
+/// Anything but a container. Its kind comes from its content.
+Artifact read_image(std::string_view bytes, const ReadOptions& options);
+
+/// The same for a file. Errors name `path`.
 Artifact read_artifact(const std::string& path, const ReadOptions& options);
 Artifact read_artifact(const std::string& path, std::string_view bytes, const ReadOptions& options);
 

@@ -8,7 +8,7 @@ namespace {
 
 std::string describe_versions(const AffectedVersions& versions) {
   std::vector<std::string> parts;
-  for (const Component component : kComponents) {
+  for (const Component component : kComponentsWithLinker) {
     if (versions[component].empty()) continue;
     parts.push_back(fmt::format("{} {}", to_string(component), join(versions[component], ", ")));
   }

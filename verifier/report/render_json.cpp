@@ -7,7 +7,8 @@ namespace {
 
 Json components_json(const PerComponent<std::string>& texts) {
   Json json;
-  for (const Component component : kComponents) {
+  for (const Component component : kComponentsWithLinker) {
+    if (component == Component::kNvlink && texts[component].empty()) continue;
     json[std::string(to_string(component))] = null_if_empty(texts[component]);
   }
   return json;
@@ -38,14 +39,15 @@ Json function_json(const ReportFunction& function) {
 }
 
 Json artifact_json(const ReportArtifact& artifact) {
-  const bool is_cubin = artifact.stage == Stage::kCubin;
+  const bool has_tools = artifact.stage >= Stage::kPtx;
   return {{"path", artifact.path},
+          {"member", null_if_empty(artifact.member)},
           {"assembled", artifact.assembled},
           {"kind", to_string(artifact.stage)},
           {"version", null_if_empty(artifact.format_version)},
           {"arch", null_if_empty(artifact.arch)},
           {"mode", to_string(artifact.mode)},
-          {"toolchain", is_cubin ? components_json(artifact.toolchain) : Json()},
+          {"toolchain", has_tools ? components_json(artifact.toolchain) : Json()},
           {"functions", json_array(artifact.functions, function_json)}};
 }
 
@@ -54,15 +56,18 @@ Json finding_json(const Report& report, const ReportFinding& finding) {
           {"severity", to_string(finding.severity)},
           {"message", finding.message},
           {"limitation", or_null(finding.limitation)},
+          {"accepted", or_null(finding.accepted)},
           {"cause", finding.cause},
           {"artifact", finding.artifact},
           {"stage", to_string(report.artifacts[finding.artifact].stage)},
+          {"first_stage", to_string(finding.first_stage)},
           {"function", or_null(finding.function)},
           {"manifest_entry", or_null(finding.manifest_entry)},
           {"chain", chain_json(finding.chain)},
           {"expected", chain_json(finding.expected)},
           {"count", finding.count},
-          {"offset", or_null(finding.offset)}};
+          {"offset", or_null(finding.offset)},
+          {"artifact_line", or_null(finding.artifact_line)}};
 }
 
 Json limitation_json(const ReportLimitation& limitation) {

@@ -12,6 +12,7 @@ namespace {
 constexpr size_t kCausesShownPerRule = 3;
 constexpr size_t kItemsShown = 6;
 constexpr size_t kFileNameLimit = 40;
+constexpr size_t kSymbolLimit = 60;
 
 using Group = std::vector<const ReportFinding*>;
 
@@ -26,8 +27,16 @@ std::string some_of(std::vector<std::string> items, std::string_view separator) 
 }
 
 std::string name_of(const ReportArtifact& artifact) {
+  if (!artifact.member.empty()) return fmt::format("{} ({})", artifact.path, artifact.member);
   if (!artifact.assembled) return artifact.path;
   return fmt::format("{} ({} {})", artifact.path, artifact.arch, to_string(artifact.mode));
+}
+
+std::string kind_of(const ReportArtifact& artifact) {
+  const std::string_view mode = to_string(artifact.mode);
+  if (artifact.stage == Stage::kBytecode) return "bytecode " + artifact.format_version;
+  if (artifact.stage == Stage::kLlvmIr) return fmt::format("LLVM IR {}", mode);
+  return fmt::format("{}{} {}", artifact.stage == Stage::kPtx ? "PTX " : "", artifact.arch, mode);
 }
 
 std::string position_of(const FramePattern& frame) {
@@ -35,7 +44,7 @@ std::string position_of(const FramePattern& frame) {
   std::string text = abbreviate(base_name(frame.file.value_or("*")), kFileNameLimit);
   text += frame.line ? fmt::format(":{}", *frame.line) : ":*";
   if (frame.column) text += fmt::format(":{}", *frame.column);
-  return frame.subprogram ? *frame.subprogram + " " + text : text;
+  return frame.subprogram ? abbreviate(*frame.subprogram, kSymbolLimit) + " " + text : text;
 }
 
 /// What sets a frame apart from its counterpart when their names and positions read the same.
@@ -63,8 +72,9 @@ class TextRenderer {
 
   std::string render() && {
     line("toolchain: " + describe(report_.toolchain));
-    for (const ReportArtifact& artifact : report_.artifacts) render_artifact(artifact);
+    render_files();
     render_causes();
+    render_accepted();
     for (const ReportLimitation& limitation : report_.limitations) render_limitation(limitation);
     render_not_checked();
     if (style_.with_errors) {
@@ -96,33 +106,61 @@ class TextRenderer {
     return fmt::format("\x1b[1;{}m{}\x1b[0m", colours.at(severity), text);
   }
 
-  void render_artifact(const ReportArtifact& artifact) {
+  /// A container's images share one line.
+  void render_files() {
+    std::vector<std::vector<const ReportArtifact*>> files;
+    std::map<std::string_view, size_t> containers;
+    for (const ReportArtifact& artifact : report_.artifacts) {
+      const size_t index = artifact.member.empty()
+                               ? files.size()
+                               : containers.try_emplace(artifact.path, files.size()).first->second;
+      if (index == files.size()) files.emplace_back();
+      files[index].push_back(&artifact);
+    }
+    for (const auto& images : files) render_file(images);
+  }
+
+  void render_file(const std::vector<const ReportArtifact*>& images) {
     std::map<std::vector<std::string>, std::vector<const ReportFunction*>> by_comparison;
     Share chains;
-    for (const ReportFunction& function : artifact.functions) {
-      by_comparison[function.compared_with].push_back(&function);
-      chains.kept += function.coverage.chains.value_or(Share()).kept;
-      chains.total += function.coverage.chains.value_or(Share()).total;
+    for (const ReportArtifact* image : images) {
+      for (const ReportFunction& function : image->functions) {
+        by_comparison[function.compared_with].push_back(&function);
+        chains.kept += function.coverage.chains.value_or(Share()).kept;
+        chains.total += function.coverage.chains.value_or(Share()).total;
+      }
     }
     std::string summary = join(by_comparison, ", ", [](const auto& entry) {
       const auto& [others, functions] = entry;
-      return (functions.size() == 1 ? abbreviate(functions.front()->symbol, 60)
+      return (functions.size() == 1 ? abbreviate(functions.front()->symbol, kSymbolLimit)
                                     : counted(functions.size(), "function")) +
              (others.empty() ? " alone" : " against " + join(others, " and "));
     });
     if (summary.empty()) summary = "no function";
     if (chains.total > 0)
       summary += fmt::format("; {} of {} chains kept", chains.kept, chains.total);
-    const std::string kind = artifact.stage == Stage::kBytecode
-                                 ? "bytecode " + artifact.format_version
-                                 : fmt::format("{} {}", artifact.arch, to_string(artifact.mode));
-    line(fmt::format("{} ({}): {}", artifact.path, kind, summary));
+    const ReportArtifact& first = *images.front();
+    line(fmt::format("{} ({}): {}", first.path,
+                     first.member.empty() ? kind_of(first) : counted(images.size(), "image"),
+                     summary));
+  }
+
+  void render_accepted() {
+    std::map<std::pair<std::string_view, std::string_view>, size_t> counts;
+    for (const ReportFinding& finding : report_.findings) {
+      if (finding.accepted && !finding.limitation) ++counts[{finding.rule, *finding.accepted}];
+    }
+    for (const auto& [expected, count] : counts) {
+      heading(Severity::kNote, expected.first,
+              fmt::format("{} that the manifest expects: {}", counted(count, "finding"),
+                          expected.second));
+    }
   }
 
   void render_causes() {
     std::map<size_t, Group> by_cause;
     for (const ReportFinding& finding : report_.findings) {
-      if (!finding.limitation) by_cause[finding.cause].push_back(&finding);
+      if (finding.counts()) by_cause[finding.cause].push_back(&finding);
     }
     std::vector<Group> groups;
     for (auto& [cause, group] : by_cause) {
@@ -144,17 +182,32 @@ class TextRenderer {
     }
   }
 
+  std::string place_of(const ReportFinding& finding) const {
+    const ReportArtifact& artifact = report_.artifacts[finding.artifact];
+    std::string place =
+        "  in " + (finding.function ? abbreviate(*finding.function, kSymbolLimit) + " of " : "") +
+        name_of(artifact);
+    if (!finding.function && finding.count > 1)
+      place += " and " + counted(finding.count - 1, "other image");
+    if (finding.offset)
+      place +=
+          fmt::format(", {} from +{:#x}", counted(finding.count, "instruction"), *finding.offset);
+    if (finding.artifact_line)
+      place += fmt::format(", {} from line {}", counted(finding.count, "instruction"),
+                           *finding.artifact_line);
+    if (finding.manifest_entry)
+      place += fmt::format(", {} of {}", *finding.manifest_entry, report_.manifest.value_or(""));
+    const bool has_stages = std::ranges::any_of(
+        report_.artifacts,
+        [&](const ReportArtifact& other) { return other.stage != artifact.stage; });
+    if (has_stages) place += fmt::format("; first in the {}", noun_of(finding.first_stage));
+    return place;
+  }
+
   void render_cause(const Group& group) {
     const ReportFinding& first = *group.front();
-    const ReportArtifact& artifact = report_.artifacts[first.artifact];
     heading(first.severity, first.rule, first.message);
-    std::string place =
-        "  in " + (first.function ? *first.function + " of " : "") + name_of(artifact);
-    if (first.offset)
-      place += fmt::format(", {} from +{:#x}", counted(first.count, "instruction"), *first.offset);
-    if (first.manifest_entry)
-      place += fmt::format(", {} of {}", *first.manifest_entry, report_.manifest.value_or(""));
-    line(place);
+    line(place_of(first));
     render_chains(first);
 
     std::vector<std::string> others;
@@ -165,7 +218,7 @@ class TextRenderer {
       if (finding->artifact != first.artifact) {
         add_once(others, "in " + name_of(report_.artifacts[finding->artifact]));
       } else if (finding->function != first.function) {
-        add_once(others, "in " + finding->function.value_or("the file"));
+        add_once(others, "in " + abbreviate(finding->function.value_or("the file"), kSymbolLimit));
       }
     }
     if (!others.empty()) paragraph("also: " + some_of(others, ", "), "  ");

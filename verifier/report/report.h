@@ -41,10 +41,18 @@ struct ReportFinding {
   std::optional<std::string> manifest_entry;
   std::vector<ReportFrame> chain;
   std::vector<ReportFrame> expected;
-  /// Of operations in bytecode, of instructions in a cubin.
+  /// Of operations or instructions; of images, for a finding about several of one container.
   size_t count = 0;
   /// Of the first instruction, from the function's start.
   std::optional<uint64_t> offset;
+  /// Of the first instruction, in the text of LLVM IR or PTX.
+  std::optional<uint64_t> artifact_line;
+  /// The earliest stage that has this finding.
+  Stage first_stage = Stage::kBytecode;
+  /// The manifest's reason, if it expects the finding.
+  std::optional<std::string> accepted;
+
+  bool counts() const { return !limitation && !accepted; }
 };
 
 struct Share {
@@ -62,7 +70,7 @@ struct Coverage {
 struct ReportFunction {
   std::string symbol;
   bool is_kernel = false;
-  /// "bytecode", "manifest"; empty if it was judged alone.
+  /// A stage's name, "manifest"; empty if it was judged alone.
   std::vector<std::string> compared_with;
   Coverage coverage;
 };
@@ -77,6 +85,8 @@ struct ReportArtifact {
   Mode mode = Mode::kNone;
   Fingerprint toolchain;
   std::vector<ReportFunction> functions;
+  /// As Artifact::member.
+  std::string member;
 };
 
 struct NotChecked {

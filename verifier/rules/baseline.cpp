@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
 
+#include "model/callees.h"
 #include "model/compare.h"
 #include "readers/cubin/operation_map.h"
 
@@ -19,6 +19,7 @@ size_t hash_of_lines(const Chain* chain) {
 /// Empty unless the later function's listing has the earlier's operations, in order.
 std::vector<const Site*> align_operation_map(const Function& earlier, const Function& later) {
   std::vector<const Site*> operations;
+  if (earlier.stage != Stage::kBytecode) return operations;
   for (const Site& site : earlier.sites) {
     if (cubin::is_counted_in_operation_map(site.op)) operations.push_back(&site);
   }
@@ -35,38 +36,121 @@ double difference(const Chain* left, const Chain* right) {
   return total + static_cast<double>(depth(left) + depth(right));
 }
 
+bool is_call_of_unknown(const Site& site) {
+  return site.kind == SiteKind::kCall && !site.has_known_callee;
+}
+
+/// In LLVM IR or PTX. A product and a sum may each fuse into their caller's; a third cannot.
+std::vector<Site> lasting_work_of_helpers(const Function& earlier, const Function& later) {
+  const bool may_still_call = later.stage == Stage::kCubin || has_calls(later);
+  std::map<const Chain*, int> arithmetic_by_call;
+  std::vector<Site> work;
+  for (const Site& site : earlier.sites) {
+    if (!site.is_inlined() || !site.has_line() || (site.is_in_callee && may_still_call)) continue;
+    const bool is_access =
+        site.kind == SiteKind::kAtomic ||
+        (!site.is_generic && (site.kind == SiteKind::kLoad || site.kind == SiteKind::kStore));
+    if (is_access || (site.is_arithmetic && ++arithmetic_by_call[site.chain->caller] > 2)) {
+      work.push_back(site);
+    }
+  }
+  return work;
+}
+
 }  // namespace
 
 Baseline::Baseline(const Function& earlier, const Function& later)
-    : earlier_(earlier), legal_sites_(earlier.sites), mapped_(align_operation_map(earlier, later)) {
-  Chains whole = distinct_chains(earlier);
-  whole.push_back(earlier.location);
-  if (const Subprogram* own = earlier.subprogram) {
-    whole.push_back(own_.chain({own, own->file, own->line}, nullptr));
-    if (earlier.scope_line != 0) {
-      whole.push_back(own_.chain({own, own->file, earlier.scope_line}, nullptr));
-    }
+    : earlier_(earlier),
+      later_(later),
+      legal_sites_(earlier.sites),
+      mapped_(align_operation_map(earlier, later)) {
+  if (earlier.has_bare_rows) {
+    add_bare_rows();
+  } else {
+    for (const Site& site : earlier.sites) add_chain(site.chain);
+    add_chain(earlier.location);
   }
-  std::unordered_set<const Chain*> seen;
-  for (const Chain* chain : whole) {
-    for (; chain != nullptr && seen.insert(chain).second; chain = chain->caller) add_legal(chain);
+  if (const Subprogram* own = earlier.subprogram; own != nullptr && own->file != nullptr) {
+    add_chain(own_.chain({own, own->file, own->line}, nullptr));
+    if (earlier.scope_line != 0)
+      add_chain(own_.chain({own, own->file, earlier.scope_line}, nullptr));
   }
-  for (const Site& site : earlier.sites) {
-    if (site.effect() == SiteKind::kWrite) writes_.push_back(site);
-    if (site.effect() == SiteKind::kTrap) traps_.push_back(site);
-  }
-  find_work_of_helpers(later);
+  for (const Site& site : earlier.sites) add_cause(site);
+  adopt_unknown_callees();
+  find_work_of_helpers();
 }
 
-void Baseline::find_work_of_helpers(const Function& later) {
+void Baseline::add_bare_rows() {
+  for (const Chain* row : distinct_chains(earlier_)) {
+    Frame frame = row->frame;
+    frame.subprogram = earlier_.subprogram;
+    add_chain(own_.chain(frame, nullptr));
+  }
+  for (const InlinedScope& scope : earlier_.scopes) {
+    const Subprogram* callee = scope.callee;
+    const SourcePath* file = callee->file != nullptr ? callee->file : scope.call_path->frame.file;
+    add_chain(own_.chain({callee, file, callee->line}, scope.call_path));
+  }
+}
+
+void Baseline::add_cause(const Site& site) {
+  const bool may_do_anything = earlier_.stage == Stage::kLlvmIr && is_call_of_unknown(site);
+  if (may_do_anything || site.is_inline_assembly) assembly_.push_back(site);
+  if (may_do_anything || site.effect() == SiteKind::kWrite) writes_.push_back(site);
+  if (may_do_anything || site.effect() == SiteKind::kTrap || site.op == "unreachable") {
+    traps_.push_back(site);
+  }
+}
+
+void Baseline::adopt_unknown_callees() {
+  std::multimap<std::string, const Site*> calls;
+  for (const Site& site : earlier_.sites) {
+    if (is_call_of_unknown(site) && site.callee != nullptr && !earlier_.has_bare_rows) {
+      calls.emplace(canonical_symbol(*site.callee), &site);
+    }
+  }
+  if (calls.empty()) return;
+  const auto is_in_such_call = [&](const Chain* chain) {
+    for (; chain->caller != nullptr; chain = chain->caller) {
+      auto [call, end] = calls.equal_range(canonical_symbol(chain->frame.subprogram->linkage_name));
+      for (; call != end; ++call) {
+        if (!same_positions(chain->caller, call->second->chain)) continue;
+        unknown_callees_.insert(*call->second->callee);
+        return true;
+      }
+    }
+    return false;
+  };
+  for (const Site& site : later_.sites) {
+    for (const Chain& chain : possible_chains(later_, site)) {
+      if (!is_in_such_call(&chain)) continue;
+      const Site adopted{.chain = own_.chain(chain.frame, chain.caller)};
+      add_chain(adopted.chain);
+      if (site.is_inline_assembly) assembly_.push_back(adopted);
+      if (site.kind == SiteKind::kOther) continue;
+      writes_.push_back(adopted);
+      traps_.push_back(adopted);
+    }
+  }
+}
+
+void Baseline::find_work_of_helpers() {
+  const bool writes = !effect_instructions(later_, SiteKind::kWrite).empty();
+  if (earlier_.stage != Stage::kBytecode) {
+    if (writes) work_of_helpers_ = lasting_work_of_helpers(earlier_, later_);
+    return;
+  }
   std::unordered_set<const Site*> with_code;
-  for (const Site& site : later.sites) with_code.insert(mapped_operation(site));
-  const bool writes = !effect_instructions(later, SiteKind::kWrite).empty();
+  for (const Site& site : later_.sites) with_code.insert(mapped_operation(site));
   for (const Site& operation : earlier_.sites) {
     const bool left_code = has_operation_map() ? with_code.contains(&operation)
                                                : writes && operation.does_lasting_work;
     if (left_code && operation.is_inlined()) work_of_helpers_.push_back(operation);
   }
+}
+
+void Baseline::add_chain(const Chain* chain) {
+  for (; chain != nullptr && seen_.insert(chain).second; chain = chain->caller) add_legal(chain);
 }
 
 void Baseline::add_legal(const Chain* chain) {
@@ -106,7 +190,9 @@ Baseline::Chains Baseline::chains_called_from(const Chain& call_path) const {
   return chains;
 }
 
-bool Baseline::has_frame(const Frame& row) const {
+bool Baseline::allows(const Chain& chain) const {
+  if (!later_.has_bare_rows || chain.caller != nullptr) return !chains_at(chain).empty();
+  const Frame& row = chain.frame;
   const auto [first, last] = by_innermost_line_.equal_range(row.line);
   return std::any_of(first, last, [&](const auto& entry) {
     return same_position(legal_[entry.second]->frame, row);
@@ -125,6 +211,24 @@ std::span<const Site> Baseline::causes_of(SiteKind effect) const {
 const Site* Baseline::mapped_operation(const Site& instructions) const {
   if (!has_operation_map() || !instructions.mapped_operation) return nullptr;
   return mapped_[*instructions.mapped_operation];
+}
+
+const Site* Baseline::origin_of(const Site& effect) const {
+  if (earlier_.stage != Stage::kPtx) return mapped_operation(effect);
+  // The instruction must agree too, in case the cubin embeds another text.
+  const auto found = std::ranges::partition_point(earlier_.sites, [&](const Site& site) {
+    return !site.is_in_callee && site.begin < effect.ptx_line;
+  });
+  const bool is_it = found != earlier_.sites.end() && !found->is_in_callee &&
+                     found->begin == effect.ptx_line && found->op == effect.op;
+  return is_it ? &*found : nullptr;
+}
+
+bool Baseline::is_same_name(const Subprogram* claimed, const Subprogram* truth) const {
+  return claimed != nullptr && truth != nullptr &&
+         ((claimed == later_.subprogram && truth == earlier_.subprogram &&
+           earlier_.stage != Stage::kBytecode) ||
+          same_linkage_name(*claimed, *truth));
 }
 
 const Chain* nearest_chain(const Chain& chain, std::span<const Chain* const> candidates) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "model/artifact.h"
@@ -13,7 +14,8 @@
 namespace plumbline {
 
 /// What the earlier stage allows a later function to say. The legal chains are each operation's
-/// chain, each caller's part of one, and the function's definition line.
+/// chain, each caller's part of one, and the function's definition line. Where the tool in between
+/// inlines, `earlier` comes with its callees' sites.
 class Baseline {
  public:
   using Chains = std::vector<const Chain*>;
@@ -21,6 +23,10 @@ class Baseline {
   Baseline(const Function& earlier, const Function& later);
 
   const Function& earlier() const { return earlier_; }
+  /// For a sentence: "bytecode".
+  std::string_view earlier_noun() const { return noun_of(earlier_.stage); }
+  /// The callees that were inlined and that no file defines. Their chains are taken on trust.
+  const std::set<std::string_view>& unknown_callees() const { return unknown_callees_; }
   const Chains& legal_chains() const { return legal_; }
 
   /// The earlier operations, then a site for each legal chain.
@@ -30,14 +36,20 @@ class Baseline {
   Chains chains_at(const Chain& positions) const;
   /// The legal chains whose callers have these positions.
   Chains chains_called_from(const Chain& call_path) const;
-  /// Whether some legal chain has a frame at this position.
-  bool has_frame(const Frame& row) const;
+  /// Whether a site of the later function may have this chain, or this bare row. Names aside.
+  bool allows(const Chain& chain) const;
   bool names_file(const SourcePath& file) const { return files_.contains(file.normal); }
   /// The earlier function that has this linkage name, or null.
   const Subprogram* definition_of(std::string_view linkage_name) const;
 
+  /// By linkage name. The two functions themselves count as one: a symbol may not be that name.
+  bool is_same_name(const Subprogram* claimed, const Subprogram* truth) const;
+
   /// The operations that can cause a write, or a trap.
   std::span<const Site> causes_of(SiteKind effect) const;
+
+  /// Inline assembly, and the calls that may hide some.
+  std::span<const Site> sources_of_assembly() const { return assembly_; }
 
   /// The operations of helpers that must have left instructions. The operation map names them; a
   /// function without one is judged by the kind of work, if it writes anything.
@@ -47,16 +59,25 @@ class Baseline {
   bool has_operation_map() const { return !mapped_.empty(); }
   /// Null without a map, and for the prologue.
   const Site* mapped_operation(const Site& instructions) const;
+  /// What an effect was made from, by the operation map or by its line of PTX. Null if not known.
+  const Site* origin_of(const Site& effect) const;
 
  private:
   using Index = std::unordered_multimap<size_t, size_t>;
 
+  void add_chain(const Chain* chain);
   void add_legal(const Chain* chain);
-  void find_work_of_helpers(const Function& later);
+  void add_cause(const Site& site);
+  void add_bare_rows();
+  void adopt_unknown_callees();
+  void find_work_of_helpers();
   Chains look_up(const Index& index, size_t key) const;
 
   const Function& earlier_;
+  const Function& later_;
   LocationPool own_;
+  std::unordered_set<const Chain*> seen_;
+  std::set<std::string_view> unknown_callees_;
   Chains legal_;
   std::vector<Site> legal_sites_;
   Index by_lines_;
@@ -66,6 +87,7 @@ class Baseline {
   std::map<std::string_view, const Subprogram*> definitions_;
   std::vector<Site> writes_;
   std::vector<Site> traps_;
+  std::vector<Site> assembly_;
   std::vector<Site> work_of_helpers_;
   std::vector<const Site*> mapped_;
 };

@@ -12,6 +12,11 @@ bool is_tile_ir_listing(std::string_view file_name) {
          file_name.find_first_not_of("0123456789abcdef", kLength) == std::string_view::npos;
 }
 
+bool is_generated(const SourcePath& file) {
+  const std::string_view name = base_name(file.text);
+  return name == "<unknown>" || name == "-" || is_tile_ir_listing(name);
+}
+
 void report_files(const Function& function, const std::function<bool(const SourcePath&)>& objects,
                   std::string_view complaint, Findings& findings) {
   // A file's index in `findings`, or nothing if there is no objection to it.

@@ -12,8 +12,17 @@ extern const Rule kUnknownDebugAttribute;
 extern const Rule kDebugAttributeSurplus;
 extern const Rule kLineOverflow;
 extern const Rule kReaderDisagreement;
+extern const Rule kDebugVersionFlag;
+extern const Rule kDebugVersionConflict;
+extern const Rule kDebugVersionMerge;
+extern const Rule kNvvmVersionIncomplete;
+extern const Rule kUnlistedCompileUnit;
+extern const Rule kSharedSubprogram;
+extern const Rule kFileNumber;
+extern const Rule kDirectiveTooNew;
 extern const Rule kNoDebugInfo;
 extern const Rule kWrongMode;
+extern const Rule kLineModeBecameDebug;
 extern const Rule kKernelMissing;
 extern const Rule kFunctionScope;
 extern const Rule kLinkageMismatch;
@@ -21,6 +30,11 @@ extern const Rule kUnlocatedFunction;
 extern const Rule kForeignChain;
 extern const Rule kLinkageCollision;
 extern const Rule kUnlocatedEffect;
+extern const Rule kReturnPlaceholderLeft;
+extern const Rule kKernelReturnsValue;
+extern const Rule kParameterMismatch;
+extern const Rule kDuplicateVariable;
+extern const Rule kParameterLost;
 extern const Rule kGeneratedFile;
 extern const Rule kInventedFile;
 extern const Rule kInventedLine;
@@ -28,28 +42,82 @@ extern const Rule kFrameDropped;
 extern const Rule kWrongName;
 extern const Rule kWrongCallSite;
 extern const Rule kEffectMisplaced;
+extern const Rule kAssemblyMisplaced;
 extern const Rule kHelpersLost;
+extern const Rule kPlaceholderFile;
+extern const Rule kLineOutsideFile;
+extern const Rule kLineWithoutCode;
+extern const Rule kLineOutsideFunction;
+extern const Rule kCallerOutsideFunction;
+extern const Rule kWrongDefinitionLine;
+extern const Rule kDefinitionOnDecorator;
 extern const Rule kManifestSelectsNothing;
 extern const Rule kManifestMissingChain;
 extern const Rule kManifestUnexpectedChain;
+extern const Rule kManifestForbiddenChain;
+extern const Rule kManifestWrongOrder;
+extern const Rule kManifestWrongSignature;
+extern const Rule kManifestUnlistedFile;
+extern const Rule kExpectedFindingGone;
 extern const Rule kEscapedFileName;
 extern const Rule kOverlappingScopes;
 
 constexpr std::array kAll = {
-    &kRepeatedSection,       &kDebugListLength,
-    &kUnknownDebugAttribute, &kDebugAttributeSurplus,
-    &kLineOverflow,          &kReaderDisagreement,
-    &kNoDebugInfo,           &kWrongMode,
-    &kKernelMissing,         &kFunctionScope,
-    &kLinkageMismatch,       &kUnlocatedFunction,
-    &kForeignChain,          &kLinkageCollision,
-    &kUnlocatedEffect,       &kGeneratedFile,
-    &kInventedFile,          &kInventedLine,
-    &kFrameDropped,          &kWrongName,
-    &kWrongCallSite,         &kEffectMisplaced,
-    &kHelpersLost,           &kManifestSelectsNothing,
-    &kManifestMissingChain,  &kManifestUnexpectedChain,
-    &kEscapedFileName,       &kOverlappingScopes,
+    &kRepeatedSection,
+    &kDebugListLength,
+    &kUnknownDebugAttribute,
+    &kDebugAttributeSurplus,
+    &kLineOverflow,
+    &kReaderDisagreement,
+    &kDebugVersionFlag,
+    &kDebugVersionConflict,
+    &kDebugVersionMerge,
+    &kNvvmVersionIncomplete,
+    &kUnlistedCompileUnit,
+    &kSharedSubprogram,
+    &kFileNumber,
+    &kDirectiveTooNew,
+    &kNoDebugInfo,
+    &kWrongMode,
+    &kLineModeBecameDebug,
+    &kKernelMissing,
+    &kFunctionScope,
+    &kLinkageMismatch,
+    &kUnlocatedFunction,
+    &kForeignChain,
+    &kLinkageCollision,
+    &kUnlocatedEffect,
+    &kReturnPlaceholderLeft,
+    &kKernelReturnsValue,
+    &kParameterMismatch,
+    &kDuplicateVariable,
+    &kParameterLost,
+    &kGeneratedFile,
+    &kInventedFile,
+    &kInventedLine,
+    &kFrameDropped,
+    &kWrongName,
+    &kWrongCallSite,
+    &kEffectMisplaced,
+    &kAssemblyMisplaced,
+    &kHelpersLost,
+    &kPlaceholderFile,
+    &kLineOutsideFile,
+    &kLineWithoutCode,
+    &kLineOutsideFunction,
+    &kCallerOutsideFunction,
+    &kWrongDefinitionLine,
+    &kDefinitionOnDecorator,
+    &kManifestSelectsNothing,
+    &kManifestMissingChain,
+    &kManifestUnexpectedChain,
+    &kManifestForbiddenChain,
+    &kManifestWrongOrder,
+    &kManifestWrongSignature,
+    &kManifestUnlistedFile,
+    &kExpectedFindingGone,
+    &kEscapedFileName,
+    &kOverlappingScopes,
 };
 
 }  // namespace rules
@@ -92,6 +160,10 @@ Findings judge(const FunctionSubject& subject) {
   Findings findings = run_rules(&Rule::judge_function, subject);
   for (Finding& finding : findings) finding.function = &subject.function;
   return findings;
+}
+
+Findings judge(const RunSubject& subject) {
+  return run_rules(&Rule::judge_run, subject);
 }
 
 }  // namespace plumbline

@@ -10,6 +10,7 @@
 #include "manifest/match.h"
 #include "model/artifact.h"
 #include "rules/baseline.h"
+#include "source/review.h"
 
 namespace plumbline {
 
@@ -23,19 +24,34 @@ struct ArtifactSubject {
   /// Those that `--kernel` leaves in.
   std::span<const Function* const> functions;
   std::optional<Mode> asked_mode;
+  /// Every artifact of the check, earlier stages first.
+  std::span<const Artifact* const> given;
+  const Manifest* manifest = nullptr;
 };
 
 /// One function, and all that it is compared with.
 struct FunctionSubject {
   const Artifact& artifact;
   const Function& function;
-  /// The same kernel at the stage before, if that was given.
+  /// The same function at the stage before, if that was given, with the callees that were inlined.
   const Function* earlier = nullptr;
   /// What `earlier` allows. Null unless both have debug information.
   const Baseline* baseline = nullptr;
-  std::span<const EntryOutcome> manifest;
+  const Manifest* manifest = nullptr;
+  /// The manifest's kernels that name the function, and how their entries fare.
+  std::span<const ManifestKernel* const> promises;
+  std::span<const EntryOutcome> outcomes;
   /// A stage that was given and has no kernel of this symbol.
   std::optional<Stage> absent_from;
+  std::optional<Mode> asked_mode;
+  /// Null where the earlier stage answers for the lines.
+  const SourceReview* sources = nullptr;
+};
+
+/// The whole check, once all else is judged.
+struct RunSubject {
+  /// What the manifest expects, and this check could have found, but did not.
+  std::span<const ExpectedFinding* const> not_found;
 };
 
 struct Rule;
@@ -49,7 +65,8 @@ struct Finding {
   /// The nearest that would have been right, from the earlier stage or from the manifest.
   const Chain* expected = nullptr;
   const ChainPattern* promised = nullptr;
-  const ManifestEntry* entry = nullptr;
+  /// The place in the manifest of what was promised.
+  std::string_view promise;
 
   /// What is at fault: some sites, or an inlined scope, whose call path is then `actual`. With
   /// neither, the fault is that something is absent.
@@ -77,9 +94,10 @@ struct Rule {
   std::string_view summary;
   /// Why it matters, what does not count, and what to do.
   std::string_view explanation;
-  /// One of the two is set.
+  /// At least one is set.
   void (*judge_artifact)(const ArtifactSubject&, Findings&) = nullptr;
   void (*judge_function)(const FunctionSubject&, Findings&) = nullptr;
+  void (*judge_run)(const RunSubject&, Findings&) = nullptr;
 };
 
 /// Causes come before their consequences, which is the order of a report.
@@ -88,12 +106,26 @@ const Rule* find_rule(std::string_view id);
 
 Findings judge(const ArtifactSubject& subject);
 Findings judge(const FunctionSubject& subject);
+Findings judge(const RunSubject& subject);
 
 /// For a rule that objects to one kind of irregularity.
 template <Irregularity::Kind Kind>
 void report_irregularities(const ArtifactSubject& subject, Findings& findings) {
   for (const Irregularity& irregularity : subject.artifact.irregularities) {
     if (irregularity.kind == Kind) findings.push_back({.message = irregularity.detail});
+  }
+}
+
+/// For a rule that objects to one kind of fault against the source.
+template <SourceFault::Kind Kind>
+void report_source_faults(const FunctionSubject& subject, Findings& findings) {
+  if (subject.sources == nullptr) return;
+  for (const SourceFault& fault : subject.sources->faults) {
+    if (fault.kind != Kind) continue;
+    findings.push_back({.message = fault.detail,
+                        .actual = fault.chain,
+                        .sites = fault.sites,
+                        .scope = fault.scope});
   }
 }
 

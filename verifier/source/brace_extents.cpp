@@ -85,9 +85,12 @@ std::vector<FunctionExtent> brace_extents(std::string_view code, std::string (*n
     const Token& token = tokens[at];
     if (token.text == "{") {
       const Heading heading = Heading(tokens).subspan(start, at - start);
-      open.push_back(is_inside_heading(heading)
-                         ? OpenBrace{{}, start, brackets}
-                         : OpenBrace{{name_of(heading), tokens[start].offset}, {}, brackets});
+      open.push_back(is_inside_heading(heading) ? OpenBrace{{}, start, brackets}
+                                                : OpenBrace{{.name = name_of(heading),
+                                                             .first = tokens[start].offset,
+                                                             .mark = token.offset},
+                                                            {},
+                                                            brackets});
       brackets = 0;
       start = at + 1;
     } else if (token.text == "}" && !open.empty()) {

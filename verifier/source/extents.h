@@ -14,6 +14,8 @@ struct FunctionExtent {
   std::string name;
   size_t first = 0;
   size_t last = 0;
+  /// Python's `def` or `lambda`; otherwise the brace that opens the body.
+  size_t mark = 0;
 };
 
 std::vector<FunctionExtent> python_extents(std::string_view code);

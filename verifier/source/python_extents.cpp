@@ -31,7 +31,7 @@ size_t indent_of(const Token& first, std::string_view code) {
 
 /// `rest` starts at the keyword. The body ends at a comma, or with the bracket around it.
 FunctionExtent lambda_extent(Statement rest) {
-  FunctionExtent extent{"<lambda>", rest.front().offset, rest.front().offset};
+  FunctionExtent extent{"<lambda>", rest.front().offset, rest.front().offset, rest.front().offset};
   bool in_body = false;
   int open = 0;
   for (const Token& token : rest) {
@@ -62,7 +62,8 @@ std::vector<FunctionExtent> python_extents(std::string_view code) {
     const Statement heading = line.subspan(line.front().text == "async" ? 1 : 0);
     if (heading.size() > 1 && heading.front().text == "def") {
       open.push_back({extents.size(), indent});
-      extents.push_back({std::string(heading[1].text), first});
+      extents.push_back(
+          {.name = std::string(heading[1].text), .first = first, .mark = heading.front().offset});
     }
     for (const OpenFunction& function : open) extents[function.index].last = line.back().offset;
     for (size_t at = 0; at < line.size(); ++at) {

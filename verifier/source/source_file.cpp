@@ -4,28 +4,40 @@
 #include <set>
 #include <utility>
 
-#include "source/masking.h"
+#include "model/chain.h"
+#include "source/extents.h"
 #include "support/text.h"
 
 namespace plumbline {
 namespace {
 
-std::vector<FunctionExtent> find_functions(std::string_view text, Language language) {
+std::vector<FunctionExtent> find_functions(std::string_view code, Language language) {
   switch (language) {
     case Language::kPython:
-      return python_extents(mask_non_code(text, language));
+      return python_extents(code);
     case Language::kCpp:
-      return cpp_extents(mask_non_code(text, language));
+      return cpp_extents(code);
     case Language::kRust:
-      return rust_extents(mask_non_code(text, language));
+      return rust_extents(code);
     default:
       return {};
   }
 }
 
+bool has_whole(std::string_view code, std::string_view words) {
+  for (size_t at = 0; (at = code.find(words, at)) != std::string_view::npos; ++at) {
+    const size_t end = at + words.size();
+    if ((at == 0 || !is_identifier_byte(code[at - 1])) &&
+        (end == code.size() || !is_identifier_byte(code[end])))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-SourceFile::SourceFile(std::string path, std::string_view text) : path_(std::move(path)) {
+SourceFile::SourceFile(std::string path, std::string_view text)
+    : path_(std::move(path)), language_(language_of(path_)) {
   for (const std::string_view next : split_lines(text)) {
     line_starts_.push_back(text_.size());
     text_.append(next).push_back('\n');
@@ -43,21 +55,45 @@ uint32_t SourceFile::line_at(size_t offset) const {
                                line_starts_.begin());
 }
 
-std::vector<uint32_t> SourceFile::lines_of(std::string_view function) const {
-  if (!functions_) functions_ = find_functions(text_, language_of(path_));
-  std::set<uint32_t> lines;
-  for (const FunctionExtent& extent : *functions_) {
-    if (extent.name != plain_function_name(function)) continue;
-    const uint32_t last = line_at(extent.last);
-    for (uint32_t number = line_at(extent.first); number <= last; ++number) lines.insert(number);
+const SourceFile::Structure& SourceFile::structure() const {
+  if (structure_) return *structure_;
+  Structure& found = structure_.emplace(Structure{mask_non_code(text_, language_)});
+  for (const FunctionExtent& extent : find_functions(found.code, language_)) {
+    found.functions.push_back(
+        {extent.name, line_at(extent.first), line_at(extent.last), line_at(extent.mark)});
   }
-  return {lines.begin(), lines.end()};
+  return found;
 }
 
-std::string_view plain_function_name(std::string_view name) {
-  if (!name.starts_with("operator")) name = name.substr(0, name.find('<', 1));
-  const size_t qualifier = name.rfind("::");
-  return qualifier == std::string_view::npos ? name : name.substr(qualifier + 2);
+std::string_view SourceFile::code_of(uint32_t first, uint32_t last) const {
+  if (first == 0 || first > line_count()) return "";
+  const size_t end = last < line_count() ? line_starts_[last] : text_.size();
+  return std::string_view(structure().code).substr(0, end).substr(line_starts_[first - 1]);
+}
+
+bool SourceFile::has_code(uint32_t number) const {
+  if (code_of(number, number).find_first_not_of(" \t\f\v\n") != std::string_view::npos) return true;
+  // The mask hides the preprocessor's lines too.
+  return language_ == Language::kCpp && (trim(line(number).value_or("")).starts_with('#') ||
+                                         line(number - 1).value_or("").ends_with('\\'));
+}
+
+bool SourceFile::has_word(std::string_view word, uint32_t first, uint32_t last) const {
+  return !word.empty() && has_whole(code_of(first, last), word);
+}
+
+bool SourceFile::defines_class(std::string_view name) const {
+  return has_whole(structure().code, "struct " + std::string(name)) ||
+         has_whole(structure().code, "class " + std::string(name));
+}
+
+std::vector<uint32_t> SourceFile::lines_of(std::string_view function) const {
+  std::set<uint32_t> lines;
+  for (const SourceFunction& each : functions()) {
+    if (each.name != plain_function_name(function)) continue;
+    for (uint32_t number = each.first; number <= each.last; ++number) lines.insert(number);
+  }
+  return {lines.begin(), lines.end()};
 }
 
 }  // namespace plumbline

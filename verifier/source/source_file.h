@@ -6,9 +6,19 @@
 #include <string_view>
 #include <vector>
 
-#include "source/extents.h"
+#include "source/masking.h"
 
 namespace plumbline {
+
+/// A FunctionExtent, in lines.
+struct SourceFunction {
+  std::string name;
+  uint32_t first = 0;
+  uint32_t last = 0;
+  uint32_t mark = 0;
+
+  bool holds(uint32_t line) const { return first <= line && line <= last; }
+};
 
 /// A source file's lines and functions. Lines count from 1.
 class SourceFile {
@@ -16,24 +26,45 @@ class SourceFile {
   SourceFile(std::string path, std::string_view text);
 
   const std::string& path() const { return path_; }
+  Language language() const { return language_; }
+  size_t line_count() const { return line_starts_.size(); }
+
   /// Empty past either end of the file.
   std::optional<std::string_view> line(uint32_t number) const;
+
+  /// Whether a line of the file is more than blanks and comments.
+  bool has_code(uint32_t number) const;
+
+  /// Whether the code of the lines from `first` to `last` has this word.
+  bool has_word(std::string_view word, uint32_t first, uint32_t last) const;
+
+  /// Whether the file has a `struct` or a `class` of this name.
+  bool defines_class(std::string_view name) const;
+
+  const std::vector<SourceFunction>& functions() const { return structure().functions; }
+
   /// The lines of every function called `function`, with its decorators and nested functions,
   /// rising. Qualifiers and template arguments of the name do not count.
   std::vector<uint32_t> lines_of(std::string_view function) const;
 
  private:
+  struct Structure {
+    /// The text, masked.
+    std::string code;
+    std::vector<SourceFunction> functions;
+  };
+
+  const Structure& structure() const;
+  std::string_view code_of(uint32_t first, uint32_t last) const;
   uint32_t line_at(size_t offset) const;
 
   std::string path_;
+  Language language_;
   /// With LF after each line.
   std::string text_;
   std::vector<size_t> line_starts_;
-  /// Found on first use, as most files are read only for an excerpt.
-  mutable std::optional<std::vector<FunctionExtent>> functions_;
+  /// Found on first use, as many files are read only for an excerpt.
+  mutable std::optional<Structure> structure_;
 };
-
-/// `halve` for `ns::halve<3>`.
-std::string_view plain_function_name(std::string_view name);
 
 }  // namespace plumbline

@@ -1,6 +1,7 @@
 #include "source/source_finder.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <utility>
 
@@ -10,6 +11,19 @@
 #include "support/files.h"
 
 namespace plumbline {
+namespace {
+
+/// A library's `core.py` or `tuple.h` is not the user's file of that name.
+bool is_installed(std::string_view path) {
+  constexpr auto kFolders =
+      std::to_array<std::string_view>({"/site-packages/", "/dist-packages/", "/usr/include/",
+                                       "/usr/local/cuda", "/rustc/", "/.cargo/registry/"});
+  return std::ranges::any_of(kFolders, [&](std::string_view folder) {
+    return path.find(folder) != std::string_view::npos;
+  });
+}
+
+}  // namespace
 
 SourceFinder::SourceFinder(std::string root, std::string listed_root,
                            std::vector<std::string> listed)
@@ -19,13 +33,17 @@ SourceFinder::SourceFinder(std::string root, std::string listed_root,
 
 std::vector<std::string> SourceFinder::candidates(const std::string& path) const {
   std::vector<std::string> paths;
+  const auto add = [&](const std::string& root, const std::string& end) {
+    if (end.find('/') != std::string::npos || !is_installed(path))
+      paths.push_back(path_under(root, end));
+  };
   for (const std::string& source : listed_) {
-    if (share_trailing_components(source, path)) paths.push_back(path_under(listed_root_, source));
+    if (share_trailing_components(source, path)) add(listed_root_, source);
   }
   if (!root_.empty()) {
     size_t start = path.starts_with('/') ? 1 : 0;
     do {
-      paths.push_back(path_under(root_, path.substr(start)));
+      add(root_, path.substr(start));
       start = path.find('/', start) + 1;
     } while (start != 0);
   }

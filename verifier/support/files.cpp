@@ -60,14 +60,17 @@ std::string path_under(std::string_view directory, std::string_view path) {
   return fs::path(directory) / path;
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 std::string read_text_file(const std::string& path, size_t size_limit) {
   const MappedFile file(path, size_limit);
-  std::string_view text = file.bytes();
+  const std::string_view text = file.bytes();
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     fail("{}: the text is UTF-16; save it as UTF-8", path);
   }
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  return std::string(text);
+  return std::string(without_byte_order_mark(text));
 }
 
 void write_all(int descriptor, std::string_view bytes) {

@@ -9,9 +9,13 @@
 namespace plumbline {
 
 /// The parts of an assembler, in the order in which they work.
-enum class Component : uint8_t { kTileiras, kLibnvvm, kPtxas };
+enum class Component : uint8_t { kTileiras, kLibnvvm, kPtxas, kNvlink };
 
-constexpr std::array kComponents = {Component::kTileiras, Component::kLibnvvm, Component::kPtxas};
+/// Those that assemble bytecode. Only a linked cubin has an nvlink.
+inline constexpr std::array kComponents = {Component::kTileiras, Component::kLibnvvm,
+                                           Component::kPtxas};
+inline constexpr std::array kComponentsWithLinker = {Component::kTileiras, Component::kLibnvvm,
+                                                     Component::kPtxas, Component::kNvlink};
 
 std::string_view to_string(Component component);
 std::optional<Component> parse_component(std::string_view name);
@@ -19,7 +23,7 @@ std::optional<Component> parse_component(std::string_view name);
 /// A value for each component.
 template <typename Value>
 struct PerComponent {
-  std::array<Value, kComponents.size()> values;
+  std::array<Value, kComponentsWithLinker.size()> values;
 
   Value& operator[](Component component) { return values.at(static_cast<size_t>(component)); }
   const Value& operator[](Component component) const {

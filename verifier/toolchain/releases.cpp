@@ -46,8 +46,24 @@ Fingerprint parse_versions(std::string_view text) {
   for (const std::string_view part : std::span(parts).subspan(1)) {
     const std::vector<std::string_view> sides = split(trim(part), '=');
     const std::optional<Component> component = parse_component(sides.front());
-    if (sides.size() != 2 || !component || !given.insert(*component).second) {
+    if (sides.size() != 2 || !component || component == Component::kNvlink ||
+        !given.insert(*component).second) {
       fail("expected libnvvm=VERSION or ptxas=VERSION, once each, not \"{}\"", part);
+    }
+    versions[*component] = exact_version(sides.back());
+  }
+  return versions;
+}
+
+Fingerprint parse_components(std::string_view text) {
+  Fingerprint versions;
+  for (const std::string_view part : split(text, ',')) {
+    const std::vector<std::string_view> sides = split(trim(part), '=');
+    const std::optional<Component> component = parse_component(sides.front());
+    if (sides.size() != 2 || !component || component == Component::kTileiras ||
+        !versions[*component].empty()) {
+      fail("expected libnvvm=VERSION, ptxas=VERSION or nvlink=VERSION, once each, not \"{}\"",
+           part);
     }
     versions[*component] = exact_version(sides.back());
   }

@@ -21,4 +21,7 @@ std::span<const Release> known_releases();
 /// is not known is taken to have one version for all three.
 Fingerprint parse_versions(std::string_view text);
 
+/// `libnvvm=12.9.86,ptxas=12.9.86`: what made code that did not come from tileiras.
+Fingerprint parse_components(std::string_view text);
+
 }  // namespace plumbline

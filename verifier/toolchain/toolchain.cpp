@@ -39,6 +39,10 @@ Toolchain::Toolchain(std::string name)
       fingerprint_ = parse_versions(name_);
       return;
     }
+    if (name_.find('=') != std::string::npos && name_.find('/') == std::string::npos) {
+      fingerprint_ = parse_components(name_);
+      return;
+    }
     files_ = files_used_by(find_tileiras(name_));
     for (const Component component : kComponents) {
       if (files_[component].empty()) continue;
@@ -78,6 +82,8 @@ Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, 
                              std::optional<int> optimisation_level) const {
   // 13.2 answers newer bytecode with "invalid GPU architecture".
   const std::string& version = fingerprint_[Component::kTileiras];
+  if (version.empty())
+    fail("{}: the toolchain {} has no tileiras to assemble it", bytecode.path, name_);
   if (strverscmp(bytecode.format_version.c_str(), version.c_str()) > 0) {
     fail("{}: bytecode version {} is newer than tileiras {} can read", bytecode.path,
          bytecode.format_version, version);

@@ -19,7 +19,8 @@ struct Assembly {
 class Toolchain {
  public:
   /// `name` is a release (`13.4.92`), a mix (`13.4.92,libnvvm=13.3.33`) or the path of a tileiras.
-  /// A release or a mix need not be installed to have a fingerprint.
+  /// A release or a mix need not be installed to have a fingerprint. Components alone
+  /// (`ptxas=12.9.86`) have only that.
   explicit Toolchain(std::string name);
 
   const std::string& name() const { return name_; }

@@ -4,12 +4,12 @@
 #include <map>
 #include <span>
 
-#include "readers/cubin/dies.h"
 #include "readers/cubin/elf_image.h"
 #include "readers/cubin/identity.h"
 #include "readers/cubin/line_program.h"
-#include "readers/cubin/scopes.h"
 #include "readers/cubin/sites.h"
+#include "readers/dwarf/dies.h"
+#include "readers/dwarf/scopes.h"
 #include "readers/source_name.h"
 #include "support/error.h"
 
@@ -25,6 +25,7 @@ void add_functions(const ElfImage& image, Artifact& artifact) {
     artifact.functions.push_back(
         {.symbol = name,
          .is_kernel = symbol.is_kernel,
+         .stage = Stage::kCubin,
          .subprogram = artifact.locations.subprogram({source_name_of(name), name}),
          .section = std::string(image.sections()[symbol.section].name),
          .begin = symbol.begin,
@@ -32,9 +33,9 @@ void add_functions(const ElfImage& image, Artifact& artifact) {
   }
 }
 
-std::optional<std::string> second_opinion(const ElfImage& image, const cubin::Dies& dies) {
+std::optional<std::string> second_opinion(const ElfImage& image, const dwarf::Dies& dies) {
   try {
-    return cubin::first_difference(dies, cubin::read_dies_with_libdwarf(image));
+    return dwarf::first_difference(dies, dwarf::read_dies_with_libdwarf(image.relocated_file()));
   } catch (const Error& error) {
     return fmt::format("LLVM reads the DIEs, but libdwarf does not: {}", error.what());
   }
@@ -42,14 +43,21 @@ std::optional<std::string> second_opinion(const ElfImage& image, const cubin::Di
 
 void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_check,
               Artifact& artifact) {
-  const cubin::Dies dies = cubin::read_dies_with_llvm(image);
+  const dwarf::Dies dies =
+      dwarf::read_dies_with_llvm({image.bytes_of(".debug_info"), image.bytes_of(".debug_abbrev"),
+                                  image.bytes_of(".debug_str")});
   artifact.compile_units = dies.units;
   std::map<uint64_t, Function*> by_address;
   for (size_t index = 0; index < artifact.functions.size(); ++index) {
     const FunctionSymbol& symbol = image.functions()[index];
-    by_address.emplace(cubin::address_in(symbol.section, symbol.begin), &artifact.functions[index]);
+    by_address.emplace(address_in(symbol.section, symbol.begin), &artifact.functions[index]);
   }
-  cubin::add_scopes(dies, lines, by_address, artifact.locations);
+  const auto file = [&](uint64_t program, uint64_t number) {
+    const auto files = lines.files.find(program);
+    return files != lines.files.end() && number <= files->second.size() ? files->second[number - 1]
+                                                                        : nullptr;
+  };
+  dwarf::add_scopes(dies, file, by_address, artifact.locations);
   if (!cross_check) return;
   if (std::optional<std::string> difference = second_opinion(image, dies)) {
     artifact.irregularities.push_back({Irregularity::Kind::kReadersDisagree, *difference});

@@ -6,20 +6,9 @@
 #include <string_view>
 #include <vector>
 
-namespace plumbline::cubin {
+#include "readers/dwarf/address.h"
 
-/// Every section of a cubin is at address 0, and only a relocation says which one an address is
-/// in. So after relocation the section's index is the upper half of an address, and an address in
-/// section 0 belongs to code that the linker removed.
-constexpr uint64_t address_in(uint64_t section, uint64_t offset) {
-  return (section << 32) + offset;
-}
-constexpr uint64_t section_of(uint64_t address) {
-  return address >> 32;
-}
-constexpr uint64_t offset_of(uint64_t address) {
-  return address & UINT32_MAX;
-}
+namespace plumbline::cubin {
 
 struct ElfSection {
   std::string_view name;

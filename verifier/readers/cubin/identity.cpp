@@ -11,8 +11,6 @@ namespace plumbline::cubin {
 namespace {
 
 constexpr uint32_t kToolNote = 2000;
-/// Before it, instructions are not 16 bytes long.
-constexpr uint32_t kOldestArchitecture = 70;
 
 }  // namespace
 

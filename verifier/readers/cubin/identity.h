@@ -9,6 +9,9 @@
 /// What a cubin says about itself.
 namespace plumbline::cubin {
 
+/// Before it, instructions are not 16 bytes long.
+constexpr uint32_t kOldestArchitecture = 70;
+
 /// "sm_120a". Throws Error for an ABI or an instruction encoding that is not known.
 std::string architecture_of(const ElfImage& image);
 

@@ -63,7 +63,8 @@ Header read_header(ByteCursor& program, LocationPool& pool) {
 
 class LineMachine {
  public:
-  LineMachine(const Header& header, LineTable& table) : header_(header), table_(table) {}
+  LineMachine(const Header& header, const SourcePath* file_zero, LineTable& table)
+      : header_(header), file_zero_(file_zero), table_(table) {}
 
   void run(ByteCursor& in) {
     while (!in.at_end()) {
@@ -141,10 +142,11 @@ class LineMachine {
   }
 
   LineState current_state() const {
-    if (registers_.file - 1 >= header_.files.size())
+    const bool has_file = registers_.file - 1 < header_.files.size();
+    if (!has_file && (registers_.file != 0 || file_zero_ == nullptr))
       fail("file {} does not exist", registers_.file);
     LineState state{.offset = offset_of(registers_.address),
-                    .file = header_.files[registers_.file - 1],
+                    .file = has_file ? header_.files[registers_.file - 1] : file_zero_,
                     .line = registers_.line,
                     .name_offset = header_.name_base + registers_.name,
                     .has_unknown_caller = registers_.context > rows_.size()};
@@ -194,6 +196,7 @@ class LineMachine {
   }
 
   const Header& header_;
+  const SourcePath* file_zero_;
   LineTable& table_;
   Registers registers_;
   LineSequence sequence_;
@@ -204,13 +207,13 @@ class LineMachine {
 
 }  // namespace
 
-LineTable read_line_table(std::string_view bytes, LocationPool& pool) {
+LineTable read_line_table(std::string_view bytes, LocationPool& pool, const SourcePath* file_zero) {
   LineTable table;
   for (ByteCursor section(bytes); !section.at_end();) {
     const uint64_t offset = section.offset();
     ByteCursor program(section.take(section.fixed<uint32_t>()));
     Header header = read_header(program, pool);
-    LineMachine(header, table).run(program);
+    LineMachine(header, file_zero, table).run(program);
     table.files[offset] = std::move(header.files);
   }
   return table;

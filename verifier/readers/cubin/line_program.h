@@ -37,8 +37,10 @@ struct LineTable {
   std::map<uint64_t, std::vector<const SourcePath*>> files;
 };
 
-/// `bytes` are relocated as ElfImage does it.
-LineTable read_line_table(std::string_view bytes, LocationPool& pool);
+/// `bytes` are relocated as ElfImage does it. File number 0 is an error, unless `file_zero` says
+/// what it means.
+LineTable read_line_table(std::string_view bytes, LocationPool& pool,
+                          const SourcePath* file_zero = nullptr);
 
 /// Finds the state of each instruction of a sequence, for offsets that never fall.
 class StateFinder {

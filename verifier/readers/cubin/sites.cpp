@@ -15,7 +15,8 @@ void append(const Site& instruction, Function& function) {
     Site& last = function.sites.back();
     if (!instruction.starts_row && last.end == instruction.begin &&
         last.chain == instruction.chain && last.mapped_operation == instruction.mapped_operation &&
-        last.kind == SiteKind::kOther && instruction.kind == SiteKind::kOther) {
+        last.ptx_line == instruction.ptx_line && last.kind == SiteKind::kOther &&
+        instruction.kind == SiteKind::kOther) {
       last.end = instruction.end;
       return;
     }
@@ -30,6 +31,7 @@ SiteBuilder::SiteBuilder(const ElfImage& image, const LineTable& lines, Location
       lines_(lines),
       pool_(pool),
       map_(image, pool),
+      ptx_(image, pool),
       names_(image.bytes_of(".debug_str")) {}
 
 const Subprogram* SiteBuilder::inlined_subprogram(uint64_t name_offset) {
@@ -50,7 +52,7 @@ std::vector<const Chain*> SiteBuilder::chains_of(const std::vector<LineState>& s
     const Function* owner = instruction < owners.size() ? owners[instruction] : nullptr;
     Frame frame{.file = state.file, .line = state.line};
     const Chain* caller = nullptr;
-    if (owner != nullptr && owner->mode != Mode::kFull) {
+    if (owner != nullptr && !owner->has_bare_rows) {
       // The name register means nothing outside an inlined call.
       const bool inlined = state.caller != 0 || state.has_unknown_caller;
       frame.subprogram = inlined ? inlined_subprogram(state.name_offset) : owner->subprogram;
@@ -72,6 +74,7 @@ void SiteBuilder::add_sites(uint64_t section, std::span<Function> functions) {
   }
   StateFinder rows(lines_, section);
   StateFinder mapped(map_.table(), section);
+  StateFinder ptx_lines(ptx_.table(), section);
   const std::vector<const Chain*> chains = chains_of(rows.states(), owners);
   const LineState* previous_row = nullptr;
   for (Function* owner : owners) {
@@ -82,14 +85,15 @@ void SiteBuilder::add_sites(uint64_t section, std::span<Function> functions) {
     const bool starts_row = row != nullptr && row != previous_row;
     previous_row = row;
     if (starts_row) owner->mode = std::max(owner->mode, Mode::kLine);
-    append({.chain = row != nullptr ? chains[row - rows.states().data()] : nullptr,
-            .kind = instruction_kind(first_bytes),
-            .has_unknown_caller = row != nullptr && row->has_unknown_caller,
-            .starts_row = starts_row,
-            .mapped_operation = map_.operation_at(mapped.at(offset), *owner),
-            .begin = offset,
-            .end = offset + kInstructionSize},
-           *owner);
+    Site instruction{.chain = row != nullptr ? chains[row - rows.states().data()] : nullptr,
+                     .kind = instruction_kind(first_bytes),
+                     .has_unknown_caller = row != nullptr && row->has_unknown_caller,
+                     .starts_row = starts_row,
+                     .mapped_operation = map_.operation_at(mapped.at(offset), *owner),
+                     .begin = offset,
+                     .end = offset + kInstructionSize};
+    ptx_.describe(ptx_lines.at(offset), instruction);
+    append(instruction, *owner);
   }
   for (Function& function : functions) function.sites.shrink_to_fit();
 }

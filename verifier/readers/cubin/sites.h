@@ -8,12 +8,14 @@
 
 #include "model/artifact.h"
 #include "readers/cubin/elf_image.h"
+#include "readers/cubin/embedded_ptx.h"
 #include "readers/cubin/line_program.h"
 #include "readers/cubin/operation_map.h"
 
 namespace plumbline::cubin {
 
-/// Cuts code into sites, wherever the row or the mapped operation changes and around each effect.
+/// Cuts code into sites, wherever the row or the mapped operation changes, around each effect, and
+/// around the code of each PTX instruction that has a kind.
 class SiteBuilder {
  public:
   SiteBuilder(const ElfImage& image, const LineTable& lines, LocationPool& pool);
@@ -33,6 +35,7 @@ class SiteBuilder {
   const LineTable& lines_;
   LocationPool& pool_;
   OperationMap map_;
+  EmbeddedPtx ptx_;
   std::string_view names_;
   std::unordered_map<uint64_t, const Subprogram*> inlined_;
 };

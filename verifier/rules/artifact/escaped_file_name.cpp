@@ -5,7 +5,7 @@ namespace plumbline::rules {
 namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
-  if (subject.function.mode == Mode::kNone) return;
+  if (subject.function.stage != Stage::kCubin || subject.function.mode == Mode::kNone) return;
   report_files(subject.function, &SourcePath::is_escaped,
                "has escapes in place of the path's own characters", findings);
 }

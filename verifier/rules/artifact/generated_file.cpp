@@ -4,13 +4,8 @@
 namespace plumbline::rules {
 namespace {
 
-bool is_generated(const SourcePath& file) {
-  const std::string_view name = base_name(file.text);
-  return name == "<unknown>" || name == "-" || is_tile_ir_listing(name);
-}
-
 void check(const FunctionSubject& subject, Findings& findings) {
-  if (subject.artifact.stage != Stage::kCubin || subject.function.mode == Mode::kNone) return;
+  if (subject.artifact.stage < Stage::kPtx || subject.function.mode == Mode::kNone) return;
   report_files(subject.function, is_generated, "is a generated file", findings);
 }
 
@@ -19,7 +14,7 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kGeneratedFile = {
     .id = "generated-file",
     .severity = Severity::kError,
-    .summary = "No row of a cubin is in a file that a tool made up.",
+    .summary = "No row of PTX or a cubin is in a file that a tool made up.",
     .explanation =
         "The files tile-ir-<hex>, <unknown> and - exist on no disk, so no breakpoint in the real "
         "source can reach their code. This needs no bytecode to see. The usual cause is a tileiras "

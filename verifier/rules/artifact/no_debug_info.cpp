@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "rules/rule.h"
 
 namespace plumbline::rules {
@@ -8,15 +10,27 @@ namespace {
 bool lacks_locations(const Function& function) {
   const auto does_something = [](const Site& site) { return !site.is_terminator; };
   const auto is_located = [&](const Site& site) {
-    return does_something(site) && site.chain != nullptr;
+    return does_something(site) &&
+           (function.stage == Stage::kBytecode ? site.chain != nullptr : site.has_line());
   };
   return function.mode == Mode::kNone || (std::ranges::any_of(function.sites, does_something) &&
                                           std::ranges::none_of(function.sites, is_located));
 }
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+/// A front end may compile its own routines apart, without locations.
+bool holds_only_callees(const ArtifactSubject& subject) {
+  const Artifact& artifact = subject.artifact;
+  return artifact.stage != Stage::kBytecode &&
+         std::ranges::none_of(subject.functions, &Function::is_kernel) &&
+         std::ranges::any_of(subject.given, [&](const Artifact* other) {
+           return other->stage == artifact.stage && other->mode != Mode::kNone;
+         });
+}
+
+void check_artifact(const ArtifactSubject& subject, Findings& findings) {
   if (subject.asked_mode == Mode::kNone || subject.functions.empty()) return;
   if (subject.artifact.mode == Mode::kNone) {
+    if (holds_only_callees(subject)) return;
     findings.push_back(
         {.message = "there is no debug information; if none was wanted, give --mode none"});
     return;
@@ -29,6 +43,16 @@ void check(const ArtifactSubject& subject, Findings& findings) {
   }
 }
 
+void check_function(const FunctionSubject& subject, Findings& findings) {
+  const Function* earlier = subject.earlier;
+  if (subject.asked_mode == Mode::kNone || subject.function.is_kernel || earlier == nullptr ||
+      subject.function.mode != Mode::kNone || lacks_locations(*earlier))
+    return;
+  findings.push_back(
+      {.message = fmt::format("the function has none of the locations that it had in the {}",
+                              noun_of(earlier->stage))});
+}
+
 }  // namespace
 
 extern constexpr Rule kNoDebugInfo = {
@@ -37,10 +61,12 @@ extern constexpr Rule kNoDebugInfo = {
     .summary = "Every kernel has debug information, unless the mode asked for is none.",
     .explanation =
         "Without locations no other rule can object, so a build that lost its flag would pass. A "
-        "bytecode kernel needs a location on some operation other than a terminator, if it has "
-        "any; a cubin's kernel needs a line row. Routines that the assembler adds need none. Build "
-        "with --lineinfo or -g, or give --mode none.",
-    .judge_artifact = check,
+        "kernel needs a location on some operation other than a terminator, if it has any; in a "
+        "cubin, a line row. Another function needs one only if it had one at the stage before. A "
+        "library gets one finding for all its images. Build with --lineinfo or -g, or give --mode "
+        "none.",
+    .judge_artifact = check_artifact,
+    .judge_function = check_function,
 };
 
 }  // namespace plumbline::rules

@@ -11,6 +11,7 @@ namespace plumbline::rules {
 namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
+  if (subject.function.stage != Stage::kCubin) return;
   // Siblings have the same function and callers above their call's position.
   const auto caller_of = [](const InlinedScope* scope) {
     return std::pair(scope->call_path->frame.subprogram, scope->call_path->caller);

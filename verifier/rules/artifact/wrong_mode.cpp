@@ -26,12 +26,12 @@ void check(const ArtifactSubject& subject, Findings& findings) {
 extern constexpr Rule kWrongMode = {
     .id = "wrong-mode",
     .severity = Severity::kError,
-    .summary = "A cubin is in the mode that --mode asks for.",
+    .summary = "LLVM IR, PTX and cubins are in the mode that --mode or the manifest asks for.",
     .explanation =
         "A line-mode build that turns into a debug build runs unoptimised, and a debug build that "
-        "has only lines cannot be stepped through. The mode comes from what the cubin holds: full "
-        "with DIEs, line with only rows. Bytecode has no mode of its own; the assembler's flags "
-        "choose it.",
+        "has only lines cannot be stepped through. Full mode is a FullDebug unit in LLVM IR, "
+        "`debug` on the target of PTX, and DIEs in a cubin. Bytecode has no mode of its own; the "
+        "assembler's flags choose it.",
     .judge_artifact = check,
 };
 

@@ -6,13 +6,13 @@ namespace plumbline::rules {
 namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
-  for (const EntryOutcome& outcome : subject.manifest) {
+  for (const EntryOutcome& outcome : subject.outcomes) {
     for (const EntryOutcome::Missing& missing : outcome.missing) {
       findings.push_back(
           {.message = fmt::format("no {} has the promised chain", outcome.entry->selection()),
            .actual = missing.nearest,
            .promised = missing.pattern,
-           .entry = outcome.entry,
+           .promise = outcome.entry->place,
            .instead = outcome.selected,
            .origins = missing.promised});
     }
@@ -28,7 +28,8 @@ extern constexpr Rule kManifestMissingChain = {
     .explanation =
         "This holds at every stage that can carry the entry. The finding shows the promised chain "
         "and the nearest that is there. If the compiler is right, update the manifest; if an "
-        "optimiser may rightly remove the code, set `may_vanish`, which makes its absence from a "
+        "optimiser may rightly remove the code, set `may_vanish`, which makes its absence from PTX "
+        "or a "
         "cubin a matter of coverage.",
     .judge_function = check,
 };

@@ -6,14 +6,14 @@ namespace plumbline::rules {
 namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
-  for (const EntryOutcome& outcome : subject.manifest) {
+  for (const EntryOutcome& outcome : subject.outcomes) {
     for (const EntryOutcome::Unexpected& unexpected : outcome.unexpected) {
       findings.push_back(
           {.message = fmt::format("the exact entry for each {} does not list this chain",
                                   outcome.entry->selection()),
            .actual = unexpected.chain,
            .promised = unexpected.nearest,
-           .entry = outcome.entry,
+           .promise = outcome.entry->place,
            .sites = {unexpected.site},
            .origins = outcome.allowed});
     }

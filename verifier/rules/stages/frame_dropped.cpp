@@ -14,9 +14,9 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kFrameDropped = {
     .id = "frame-dropped",
     .severity = Severity::kWarning,
-    .summary = "A chain in a cubin keeps all its frames.",
+    .summary = "A chain keeps all its frames from one stage to the next.",
     .explanation =
-        "The chain is one of the bytecode's with frames left out, so a helper's line appears under "
+        "The chain is an earlier one with frames left out, so a helper's line appears under "
         "the wrong caller, or under none. The line itself is true, which is why this is a warning; "
         "on a write or a trap, effect-misplaced makes it an error. A chain that has lost only its "
         "innermost frames is a caller's part of one, and is fine.",

@@ -22,13 +22,14 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kHelpersLost = {
     .id = "helpers-lost",
     .severity = Severity::kError,
-    .summary = "When helpers did work, a cubin keeps at least one inlined frame.",
+    .summary = "When helpers did work, the next stage keeps at least one inlined frame.",
     .explanation =
         "Charging all of a helper's code to its call is legal line by line, and leaves no way to "
         "stop in any helper. With the operation map, a helper did work if an instruction maps to "
         "one of its operations. Without it, a helper did work if the kernel writes, and the helper "
         "holds, outside any `if`, a load, mma, reduction, scan, division or float arithmetic that "
-        "an effect needs. A helper that folds away is no loss, and no share of surviving frames is "
+        "an effect needs. In LLVM IR and PTX, work is an access to global memory, or three float "
+        "operations. A helper that folds away is no loss, and no share of surviving frames is "
         "demanded.",
     .judge_function = check,
 };

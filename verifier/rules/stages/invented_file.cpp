@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "rules/by_file.h"
 #include "rules/rule.h"
 
@@ -8,7 +10,8 @@ void check(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
   report_files(
       subject.function, [&](const SourcePath& file) { return !subject.baseline->names_file(file); },
-      "is not a file of this kernel in the bytecode", findings);
+      fmt::format("is not a file of this kernel in the {}", subject.baseline->earlier_noun()),
+      findings);
 }
 
 }  // namespace
@@ -16,12 +19,12 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kInventedFile = {
     .id = "invented-file",
     .severity = Severity::kError,
-    .summary = "A cubin names only files that the bytecode names.",
+    .summary = "A stage names only files that the earlier stage names.",
     .explanation =
         "Code that is charged to another file is out of reach of breakpoints, and profiles blame "
         "the wrong place. Where a location's file differs from its subprogram's, either is "
-        "accepted, as assemblers use both. If the files are real ones, check that the cubin was "
-        "built from this bytecode.",
+        "accepted, as assemblers use both. If the files are real ones, check that both stages are "
+        "of one build.",
     .judge_function = check,
 };
 

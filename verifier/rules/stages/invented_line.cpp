@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "rules/rule.h"
 #include "rules/stages/invention.h"
 
@@ -5,7 +7,10 @@ namespace plumbline::rules {
 namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
-  report_inventions(subject, Invention::kLine, "the bytecode has no such location", findings);
+  if (subject.baseline == nullptr) return;
+  report_inventions(subject, Invention::kLine,
+                    fmt::format("the {} has no such location", subject.baseline->earlier_noun()),
+                    findings);
 }
 
 }  // namespace
@@ -13,13 +18,13 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kInventedLine = {
     .id = "invented-line",
     .severity = Severity::kError,
-    .summary = "Every location in a cubin comes from the bytecode.",
+    .summary = "Every location comes from the earlier stage.",
     .explanation =
-        "In line mode an instruction's chain must be an operation's chain, a caller's part of one, "
-        "or the kernel's definition line. In full mode each row must be a frame of such a chain, "
-        "and each inlined call must have the callers of one. Files and lines are compared, and "
-        "columns where both stages have them. An operation that leaves no instruction is only a "
-        "matter of coverage.",
+        "In line mode an instruction's chain must be an earlier chain, a caller's part of one, a "
+        "callee's chain joined to its call's, or the function's definition line. In full mode each "
+        "row must be a frame of such a chain, and each inlined call must have the callers of one. "
+        "Files and lines are compared, and columns where both stages have them. Line 0 claims "
+        "nothing. An operation that leaves no instruction is only a matter of coverage.",
     .judge_function = check,
 };
 

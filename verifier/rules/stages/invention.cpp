@@ -26,9 +26,8 @@ Judgement classify(const Baseline& baseline, const Chain& chain, const Baseline:
 
 Judgement judge_site(const FunctionSubject& subject, const Chain& chain) {
   const Baseline& baseline = *subject.baseline;
-  const bool is_legal = subject.function.mode == Mode::kFull ? baseline.has_frame(chain.frame)
-                                                             : !baseline.chains_at(chain).empty();
-  return is_legal ? Judgement() : classify(baseline, chain, baseline.legal_chains());
+  if (baseline.allows(chain)) return {};
+  return classify(baseline, chain, baseline.legal_chains());
 }
 
 Judgement judge_scope(const Baseline& baseline, const InlinedScope& scope) {
@@ -54,7 +53,7 @@ void report_inventions(const FunctionSubject& subject, Invention sort, std::stri
   };
   std::unordered_map<const Chain*, Judgement> judged;
   for (const Site& site : subject.function.sites) {
-    if (site.chain == nullptr) continue;
+    if (!site.has_line()) continue;
     const auto [known, is_new] = judged.try_emplace(site.chain);
     if (is_new) known->second = judge_site(subject, *site.chain);
     if (known->second.sort == sort) finding(*site.chain, known->second).sites = {&site};

@@ -8,7 +8,7 @@ namespace {
 void check(const FunctionSubject& subject, Findings& findings) {
   if (!subject.absent_from) return;
   findings.push_back({.message = fmt::format("no {} that was given has this kernel",
-                                             to_string(*subject.absent_from))});
+                                             noun_of(*subject.absent_from))});
 }
 
 }  // namespace
@@ -20,7 +20,7 @@ extern constexpr Rule kKernelMissing = {
     .explanation =
         "A kernel that one stage lacks cannot be compared, and usually means that the files are "
         "from different builds. Kernels are paired by symbol, over all the files of a stage. Use "
-        "--kernel to check only some.",
+        "--kernel to check only some. The images of one container need not agree.",
     .judge_function = check,
 };
 

@@ -9,8 +9,9 @@ namespace plumbline {
 bool is_same_function(const Baseline& baseline, const Subprogram* claimed,
                       const Subprogram& truth) {
   if (claimed == nullptr) return false;
-  if (claimed->file != nullptr && !same_definition(*claimed, truth)) return false;
-  if (claimed->linkage_name == truth.linkage_name) return true;
+  if (claimed->file != nullptr && truth.file != nullptr && !same_definition(*claimed, truth))
+    return false;
+  if (baseline.is_same_name(claimed, &truth)) return true;
   const Subprogram* named = baseline.definition_of(claimed->linkage_name);
   return named != nullptr && same_definition(*named, truth);
 }
@@ -28,7 +29,8 @@ Naming judge_names(const Baseline& baseline, const Chain& claimed,
     });
     if (!is_right) naming.wrong_frames.push_back(index);
     for (auto& [rest, agrees] : rivals) {
-      agrees = agrees && (!is_right || same_linkage_name(*frame, rest->frame));
+      agrees =
+          agrees && (!is_right || baseline.is_same_name(frame->subprogram, rest->frame.subprogram));
       rest = rest->caller;
     }
     ++index;

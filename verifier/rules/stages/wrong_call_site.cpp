@@ -54,7 +54,7 @@ void check_scopes(const FunctionSubject& subject, Findings& findings) {
 
 void check(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
-  (subject.function.mode == Mode::kFull ? check_scopes : check_chains)(subject, findings);
+  (subject.function.has_bare_rows ? check_scopes : check_chains)(subject, findings);
 }
 
 }  // namespace
@@ -62,10 +62,10 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kWrongCallSite = {
     .id = "wrong-call-site",
     .severity = Severity::kError,
-    .summary = "Inlined code in a cubin stays with the call that it came from.",
+    .summary = "Inlined code stays with the call that it came from.",
     .explanation =
         "The functions are right, but the code is charged to another call of one of them. That "
-        "shows in two ways: no one chain of the bytecode has these linkage names together; or, in "
+        "shows in two ways: no one earlier chain has these linkage names together; or, in "
         "line mode with the operation map of tileiras 13.4 and later, an inlined instruction has "
         "its operation's innermost line and other callers.",
     .judge_function = check,

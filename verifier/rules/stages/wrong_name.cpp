@@ -51,7 +51,7 @@ void check_scopes(const FunctionSubject& subject, Findings& findings) {
 
 void check(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
-  (subject.function.mode == Mode::kFull ? check_scopes : check_chains)(subject, findings);
+  (subject.function.has_bare_rows ? check_scopes : check_chains)(subject, findings);
 }
 
 }  // namespace
@@ -59,11 +59,13 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kWrongName = {
     .id = "wrong-name",
     .severity = Severity::kError,
-    .summary = "Each frame in a cubin names the function that the bytecode has there.",
+    .summary = "Each frame names the function that the earlier stage has there.",
     .explanation =
         "The lines are right, but a backtrace or a profile shows another function. A function is "
-        "its source name, file and definition line; a line-mode cubin has only linkage names, "
-        "which are looked up in the bytecode. Another call of the same function is a matter for "
+        "its source name, file and definition line; line-mode PTX and cubins have only linkage "
+        "names, "
+        "which are looked up in the earlier stage. Another call of the same function is a matter "
+        "for "
         "wrong-call-site.",
     .judge_function = check,
 };

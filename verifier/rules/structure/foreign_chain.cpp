@@ -7,7 +7,7 @@ namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (function.mode != Mode::kLine) return;  // A full-mode row names no function.
+  if (function.mode == Mode::kNone || function.has_bare_rows) return;
   for (const Site& site : function.sites) {
     if (site.chain == nullptr) continue;
     const Subprogram* owner = outermost(*site.chain).subprogram;
@@ -15,7 +15,8 @@ void check(const FunctionSubject& subject, Findings& findings) {
     if (site.has_unknown_caller) {
       message = "the chain ends in an unknown caller";
     } else if (function.subprogram != nullptr && owner != nullptr && owner != function.subprogram) {
-      message = fmt::format("the chain ends in {}, not in this function", owner->linkage_name);
+      message = fmt::format("the chain ends in {}, not in this function",
+                            owner->linkage_name.empty() ? owner->name : owner->linkage_name);
     } else {
       continue;
     }

@@ -14,7 +14,8 @@ class Definitions {
   explicit Definitions(Findings& findings) : findings_(findings) {}
 
   void add(const Subprogram* subprogram, const Function& function) {
-    if (subprogram == nullptr || subprogram->file == nullptr || !seen_.insert(subprogram).second)
+    if (subprogram == nullptr || subprogram->file == nullptr || subprogram->linkage_name.empty() ||
+        !seen_.insert(subprogram).second)
       return;
     const Subprogram* first =
         by_linkage_name_.emplace(subprogram->linkage_name, subprogram).first->second;
@@ -43,7 +44,7 @@ void check(const ArtifactSubject& subject, Findings& findings) {
     if (subject.artifact.stage == Stage::kCubin) definitions.forget();
     definitions.add(function->subprogram, *function);
     for (const InlinedScope& scope : function->scopes) definitions.add(scope.callee, *function);
-    if (subject.artifact.stage == Stage::kCubin) continue;  // Its rows name no definitions.
+    if (subject.artifact.stage >= Stage::kPtx) continue;  // Its rows name no definitions.
     for (const Chain* chain : distinct_chains(*function)) {
       for (const Frame* frame : frames_of(chain)) definitions.add(frame->subprogram, *function);
     }

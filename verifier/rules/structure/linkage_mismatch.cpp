@@ -7,7 +7,9 @@ namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (function.location == nullptr || function.subprogram->linkage_name == function.symbol) return;
+  if (function.stage != Stage::kBytecode || function.location == nullptr ||
+      function.subprogram->linkage_name == function.symbol)
+    return;
   findings.push_back(
       {.message = fmt::format("the subprogram's linkage name is \"{}\", not the symbol",
                               function.subprogram->linkage_name),

@@ -11,7 +11,8 @@ void check(const FunctionSubject& subject, Findings& findings) {
   const std::vector<Site>& sites = subject.function.sites;
   if (std::ranges::none_of(sites, &Site::chain)) return;
   for (const Site& site : sites) {
-    if (site.chain != nullptr || effect_of(site.kind) == SiteKind::kOther) continue;
+    if (site.chain != nullptr || site.is_generic || effect_of(site.kind) == SiteKind::kOther)
+      continue;
     findings.push_back({.message = fmt::format("{} has no location", site.op), .sites = {&site}});
   }
 }
@@ -21,12 +22,11 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kUnlocatedEffect = {
     .id = "unlocated-effect",
     .severity = Severity::kError,
-    .summary =
-        "Where a bytecode function has locations, each store, atomic, assert and print has one.",
+    .summary = "Where a function has locations, each store, atomic, assert and print has one.",
     .explanation =
         "An operation without a location takes the line of whatever is scheduled before it, so a "
         "fault or a failed assert is charged to unrelated code. Other operations, such as the "
-        "implicit return, may be unknown.",
+        "implicit return or a store that may go to the stack, may be unknown.",
     .judge_function = check,
 };
 

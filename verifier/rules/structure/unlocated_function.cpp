@@ -4,7 +4,7 @@ namespace plumbline::rules {
 namespace {
 
 void check(const FunctionSubject& subject, Findings& findings) {
-  if (subject.artifact.stage != Stage::kBytecode || subject.function.location != nullptr) return;
+  if (subject.artifact.stage >= Stage::kPtx || subject.function.subprogram != nullptr) return;
   for (const Site& site : subject.function.sites) {
     if (site.chain == nullptr || site.has_unknown_caller) continue;
     findings.push_back({.message = "the function has no location, but its operations do",
@@ -19,10 +19,11 @@ void check(const FunctionSubject& subject, Findings& findings) {
 extern constexpr Rule kUnlocatedFunction = {
     .id = "unlocated-function",
     .severity = Severity::kError,
-    .summary = "A bytecode function whose operations have locations has one itself.",
+    .summary = "A function of bytecode or LLVM IR whose operations have locations has one itself.",
     .explanation =
         "Without it the function has no subprogram for them to belong to, and tileiras refuses the "
-        "file. NVIDIA's C++ writer turns a location that has no scope into the unknown one, which "
+        "file, while LLVM drops them. NVIDIA's C++ writer turns a location that has no scope into "
+        "the unknown one, which "
         "is the usual cause.",
     .judge_function = check,
 };

@@ -41,14 +41,14 @@ TEST(Address, NamesOneOfSeveralOverloadsByItsSignature) {
   for (const char* symbol : {"_Z5scalePf", "_Z5scalePi", "_ZN2ns5halveILi3EEEvPf"}) {
     cubin.functions.push_back({.symbol = symbol});
   }
-  EXPECT_EQ(function_named(cubin, "scale(int *)").symbol, "_Z5scalePi");
+  EXPECT_EQ(function_named({&cubin, 1}, "scale(int *)").symbol, "_Z5scalePi");
   for (const char* name : {"void ns::halve<3>(float *)", "ns::halve<3>(float*)",
                            "void ns::halve<(int)3>(float *)", "halve"}) {
-    EXPECT_EQ(function_named(cubin, name).symbol, "_ZN2ns5halveILi3EEEvPf") << name;
+    EXPECT_EQ(function_named({&cubin, 1}, name).symbol, "_ZN2ns5halveILi3EEEvPf") << name;
   }
-  EXPECT_THAT([&] { function_named(cubin, "scale"); },
+  EXPECT_THAT([&] { function_named({&cubin, 1}, "scale"); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("_Z5scalePf, _Z5scalePi")));
-  EXPECT_THROW(function_named(cubin, "shift"), Error);
+  EXPECT_THROW(function_named({&cubin, 1}, "shift"), Error);
 }
 
 }  // namespace

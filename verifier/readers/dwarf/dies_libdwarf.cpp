@@ -7,11 +7,11 @@
 #include <span>
 #include <type_traits>
 
-#include "readers/cubin/dies.h"
+#include "readers/dwarf/dies.h"
 #include "support/error.h"
 #include "support/files.h"
 
-namespace plumbline::cubin {
+namespace plumbline::dwarf {
 namespace {
 
 // Two calls changed between the dated releases (Debian 12, Ubuntu 24.04) and the numbered ones.
@@ -114,12 +114,12 @@ class Walker {
 
 }  // namespace
 
-Dies read_dies_with_libdwarf(const ElfImage& image) {
+Dies read_dies_with_libdwarf(std::string_view bytes) {
   const Descriptor file(memfd_create("cubin", MFD_CLOEXEC));
   if (!file.valid()) fail_with_errno("cannot make a file in memory");
-  write_all(file.get(), image.relocated_file());
+  write_all(file.get(), bytes);
   lseek(file.get(), 0, SEEK_SET);
   return Walker().read(file.get());
 }
 
-}  // namespace plumbline::cubin
+}  // namespace plumbline::dwarf

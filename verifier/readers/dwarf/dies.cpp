@@ -1,4 +1,4 @@
-#include "readers/cubin/dies.h"
+#include "readers/dwarf/dies.h"
 
 #include <dwarf.h>
 
@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-namespace plumbline::cubin {
+namespace plumbline::dwarf {
 
 uint64_t* CodeDie::number_field(unsigned attribute) {
   switch (attribute) {
@@ -40,4 +40,4 @@ std::optional<std::string> first_difference(const Dies& llvm, const Dies& libdwa
                      libdwarf.total, libdwarf.units);
 }
 
-}  // namespace plumbline::cubin
+}  // namespace plumbline::dwarf

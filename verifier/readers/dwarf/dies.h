@@ -1,14 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "readers/cubin/elf_image.h"
+#include "model/artifact.h"
 
 /// The DIEs that say where code came from, as two independent libraries read them.
-namespace plumbline::cubin {
+namespace plumbline::dwarf {
 
 /// A subprogram or an inlined subroutine, with its attributes as written.
 struct CodeDie {
@@ -36,9 +38,19 @@ struct CodeDie {
   uint64_t* number_field(unsigned attribute);
 };
 
+/// What a subprogram's DIE says of its result and variables. Only LLVM reads this.
+struct Declarations {
+  /// Empty for void.
+  std::string return_type;
+  /// Without their owner, and without those of inlined calls.
+  std::vector<Variable> variables;
+};
+
 struct Dies {
   /// By rising offset.
   std::vector<CodeDie> code;
+  /// Of each subprogram that has code, by its offset.
+  std::map<uint64_t, Declarations> declarations;
   size_t units = 0;
   /// Of every tag.
   size_t total = 0;
@@ -46,10 +58,18 @@ struct Dies {
 
 constexpr size_t kDieDepthLimit = 2048;
 
-Dies read_dies_with_llvm(const ElfImage& image);
-Dies read_dies_with_libdwarf(const ElfImage& image);
+/// With addresses as readers/dwarf/address.h has them.
+struct Sections {
+  std::string_view info;
+  std::string_view abbrev;
+  std::string_view strings;
+};
+
+Dies read_dies_with_llvm(const Sections& sections);
+/// `bytes` are an ELF executable that needs no relocation.
+Dies read_dies_with_libdwarf(std::string_view bytes);
 
 /// The first difference, if there is one.
 std::optional<std::string> first_difference(const Dies& llvm, const Dies& libdwarf);
 
-}  // namespace plumbline::cubin
+}  // namespace plumbline::dwarf

@@ -1,20 +1,25 @@
-#include "readers/cubin/scopes.h"
+#include "readers/dwarf/scopes.h"
 
 #include <algorithm>
 #include <vector>
 
+#include "readers/dwarf/address.h"
 #include "readers/source_name.h"
 #include "support/error.h"
 
-namespace plumbline::cubin {
+namespace plumbline::dwarf {
 namespace {
 
 constexpr int kOriginLimit = 8;
 
 class ScopeBuilder {
  public:
-  ScopeBuilder(const Dies& dies, const LineTable& lines, LocationPool& pool)
-      : dies_(dies.code), lines_(lines), pool_(pool), subprograms_(dies_.size()) {}
+  ScopeBuilder(const Dies& dies, const FileTable& files, LocationPool& pool)
+      : dies_(dies.code),
+        declarations_(dies.declarations),
+        files_(files),
+        pool_(pool),
+        subprograms_(dies_.size()) {}
 
   void add_to(const std::map<uint64_t, Function*>& functions) {
     std::vector<Surroundings> inside(dies_.size());
@@ -31,7 +36,9 @@ class ScopeBuilder {
       if (found == functions.end() || found->second->mode == Mode::kFull) continue;
       Function& function = *found->second;
       function.mode = Mode::kFull;
+      function.has_bare_rows = true;
       function.subprogram = subprogram_of(die);
+      declare(declarations_.at(die.offset), function);
       inside[index] = {&function, section_of(die.low_pc), function.subprogram, nullptr};
     }
   }
@@ -43,6 +50,16 @@ class ScopeBuilder {
     const Subprogram* subprogram = nullptr;
     const Chain* call_path = nullptr;
   };
+
+  static void declare(const Declarations& declarations, Function& function) {
+    Signature signature{declarations.return_type};
+    function.variables = declarations.variables;
+    for (Variable& variable : function.variables) {
+      variable.owner = function.subprogram;
+      if (variable.argument != 0) signature.parameter_types.push_back(variable.type);
+    }
+    function.signature = std::move(signature);
+  }
 
   Surroundings add_call(const CodeDie& die, const Surroundings& caller) {
     Frame call{caller.subprogram, file(die, die.call_file), static_cast<uint32_t>(die.call_line)};
@@ -58,11 +75,11 @@ class ScopeBuilder {
 
   const SourcePath* file(const CodeDie& die, uint64_t number) {
     if (number == 0) return pool_.path("");
-    const auto files = lines_.files.find(die.line_program);
-    if (files == lines_.files.end() || number > files->second.size()) {
+    const SourcePath* found = files_(die.line_program, number);
+    if (found == nullptr) {
       fail("the DIE at {:#x} names file {}, which does not exist", die.offset, number);
     }
-    return files->second[number - 1];
+    return found;
   }
 
   /// Each attribute comes from the DIE itself, or else from its origin.
@@ -81,10 +98,7 @@ class ScopeBuilder {
       subprogram = *known;
     }
     if (!die.linkage_name.empty()) subprogram.linkage_name = die.linkage_name;
-    // For some C++ functions nvcc writes the mangled name here too.
-    if (!die.name.empty()) {
-      subprogram.name = die.name.starts_with("_Z") ? source_name_of(die.name) : die.name;
-    }
+    if (!die.name.empty()) subprogram.name = declared_name(die.name, die.linkage_name);
     if (subprogram.linkage_name.empty()) subprogram.linkage_name = die.name;
     if (die.decl_file != 0) subprogram.file = file(die, die.decl_file);
     if (die.decl_line != 0) subprogram.line = static_cast<uint32_t>(die.decl_line);
@@ -93,16 +107,17 @@ class ScopeBuilder {
   }
 
   const std::vector<CodeDie>& dies_;
-  const LineTable& lines_;
+  const std::map<uint64_t, Declarations>& declarations_;
+  const FileTable& files_;
   LocationPool& pool_;
   std::vector<const Subprogram*> subprograms_;
 };
 
 }  // namespace
 
-void add_scopes(const Dies& dies, const LineTable& lines,
+void add_scopes(const Dies& dies, const FileTable& files,
                 const std::map<uint64_t, Function*>& functions, LocationPool& pool) {
-  ScopeBuilder(dies, lines, pool).add_to(functions);
+  ScopeBuilder(dies, files, pool).add_to(functions);
 }
 
-}  // namespace plumbline::cubin
+}  // namespace plumbline::dwarf

@@ -1,0 +1,98 @@
+#include "inspect/outline.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+namespace plumbline {
+namespace {
+
+std::string_view last_components(std::string_view path, size_t count) {
+  size_t start = path.size();
+  for (; count > 0 && start != std::string_view::npos && start > 0; --count)
+    start = path.rfind('/', start - 1);
+  return start == std::string_view::npos ? path : path.substr(start + (count == 0 ? 1 : 0));
+}
+
+class Outliner {
+ public:
+  Outliner(Outline& outline, const FileNames& names) : outline_(outline), names_(names) {}
+
+  /// Adds the chain's frames, and each caller's part of it.
+  std::string text_of(const Chain& chain) {
+    const Frame& frame = chain.frame;
+    std::string text = fmt::format(
+        "{} {}:{}", frame.subprogram != nullptr ? plain_function_name(frame.subprogram->name) : "?",
+        names_.name_of(*frame.file), frame.line);
+    if (frame.line != 0) outline_.frames.insert(text);
+    if (chain.caller != nullptr) {
+      if (!callers_.contains(chain.caller)) callers_.emplace(chain.caller, text_of(*chain.caller));
+      text += " < " + callers_.at(chain.caller);
+    }
+    outline_.chains_and_callers.insert(text);
+    return text;
+  }
+
+ private:
+  Outline& outline_;
+  const FileNames& names_;
+  std::unordered_map<const Chain*, std::string> callers_;
+};
+
+}  // namespace
+
+FileNames::FileNames(std::span<const Artifact* const> base, std::span<const Artifact* const> head) {
+  add_build(base);
+  add_build(head);
+}
+
+void FileNames::add_build(std::span<const Artifact* const> artifacts) {
+  std::map<std::string_view, std::set<std::string_view>> by_base_name;
+  for (const Artifact* artifact : artifacts) {
+    for (const Function& function : artifact->functions) {
+      for (const Chain* chain : distinct_chains(function)) {
+        for (const Frame* frame : frames_of(chain))
+          by_base_name[base_name(frame->file->normal)].insert(frame->file->normal);
+      }
+    }
+  }
+  for (const auto& [name, paths] : by_base_name) {
+    std::set<std::string_view> ends;
+    for (size_t count = 2; paths.size() > 1 && ends.size() < paths.size(); ++count) {
+      ends.clear();
+      for (const std::string_view path : paths) ends.insert(last_components(path, count));
+      size_t& needed = components_[std::string(name)];
+      needed = std::max(needed, count);
+    }
+  }
+}
+
+std::string FileNames::name_of(const SourcePath& file) const {
+  const auto needed = components_.find(base_name(file.normal));
+  return std::string(
+      last_components(file.normal, needed != components_.end() ? needed->second : 1));
+}
+
+Outline outline_of(const Function& function, const FileNames& names) {
+  Outline outline{function.mode};
+  Outliner outliner(outline, names);
+  for (const Site& site : function.sites) {
+    const bool is_located = site.has_line() && function.mode != Mode::kNone;
+    if (!site.is_in_callee) {
+      const size_t count = function.stage == Stage::kCubin ? site.instruction_count() : 1;
+      outline.located.total += count;
+      if (is_located) outline.located.kept += count;
+    }
+    if (!is_located) continue;
+    std::vector<Chain> chains = likely_chains(function, site);
+    if (chains.empty()) chains = {*site.chain};
+    for (const Chain& chain : chains) outline.chains.insert(outliner.text_of(chain));
+  }
+  for (const Variable* parameter : function.parameters()) {
+    outline.parameters.insert(fmt::format("{}: {}", parameter->name, parameter->type));
+  }
+  return outline;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plumbline::containers {
+
+/// One image of a fatbin. It points into the fatbin's bytes.
+struct FatbinEntry {
+  enum class Kind : uint8_t { kPtx, kCubin, kLtoIr, kUnknown };
+
+  Kind kind = Kind::kUnknown;
+  /// "sm_90a".
+  std::string arch;
+  uint32_t sm_number = 0;
+  uint64_t flags = 0;
+  std::string_view payload;
+  uint64_t uncompressed_size = 0;
+
+  /// The image itself. `buffer` holds it, if it was compressed.
+  std::string_view unpack(std::string& buffer) const;
+};
+
+using Fatbin = std::vector<FatbinEntry>;
+
+bool is_fatbin(std::string_view bytes);
+
+/// A file or a section holds any number of them, back to back.
+std::vector<Fatbin> read_fatbins(std::string_view bytes);
+
+}  // namespace plumbline::containers

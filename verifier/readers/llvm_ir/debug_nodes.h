@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "model/artifact.h"
+#include "readers/llvm_ir/metadata.h"
+
+namespace plumbline::llvm_ir {
+
+/// Turns debug metadata into the model. Throws Error for a node of the wrong kind, and for a cycle.
+class DebugNodes {
+ public:
+  DebugNodes(Metadata& metadata, LocationPool& pool) : metadata_(metadata), pool_(pool) {}
+
+  const Chain* chain(const Node& location, size_t depth = 0);
+  const Subprogram* subprogram(const Node& node);
+  Variable variable(const Node& node);
+  /// None where the subprogram lists no types, as with line tables.
+  std::optional<Signature> signature(const Node& subprogram);
+
+ private:
+  const Node& scope_of(const Node& node);
+  const Node& subprogram_around(const Node& node);
+  const SourcePath* file_of(const Node& scope);
+  std::string type_name(const Node* type);
+
+  Metadata& metadata_;
+  LocationPool& pool_;
+  std::unordered_map<const Node*, const Chain*> chains_;
+  std::unordered_map<const Node*, const Subprogram*> subprograms_;
+  std::unordered_map<const Node*, const SourcePath*> files_;
+};
+
+/// What a compile unit's emission kind asks for.
+Mode mode_of_unit(const Node& unit);
+
+}  // namespace plumbline::llvm_ir

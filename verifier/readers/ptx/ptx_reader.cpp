@@ -1,0 +1,229 @@
+#include "readers/ptx/ptx_reader.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "readers/dwarf/address.h"
+#include "readers/dwarf/scopes.h"
+#include "readers/ptx/module.h"
+#include "readers/source_name.h"
+#include "support/banner.h"
+#include "support/byte_cursor.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+using ptx::Loc;
+using ptx::Position;
+
+/// 72 for "7.2".
+uint32_t version_number(std::string_view version) {
+  const std::vector<std::string_view> parts = split(version, '.');
+  const std::optional<uint64_t> major = text::parse_number(parts.front());
+  const std::optional<uint64_t> minor = text::parse_number(parts.back());
+  if (parts.size() != 2 || !major || !minor) fail("\"{}\" is not a PTX version", version);
+  return static_cast<uint32_t>(*major * 10 + *minor);
+}
+
+/// nvcc, NVRTC and libNVVM are one compiler, which gives its version in the heading.
+std::vector<Tool> tools_of(std::string_view text) {
+  const std::string_view heading = text.substr(0, text.find(".version"));
+  if (heading.find("NVIDIA NVVM Compiler") == std::string_view::npos) return {};
+  return {{"libnvvm", version_in_banner(heading)}};
+}
+
+class PtxReader {
+ public:
+  PtxReader(const ptx::Module& module, Artifact& artifact)
+      : module_(module), artifact_(artifact), pool_(artifact.locations) {}
+
+  void read() {
+    read_files();
+    for (const ptx::Feature& feature : module_.features) {
+      if (feature.since <= version_number(module_.version)) continue;
+      object(Irregularity::Kind::kDirectiveTooNew,
+             fmt::format("line {}: {} needs PTX {}.{}, but .version is {}", feature.text_line,
+                         feature.name, feature.since / 10, feature.since % 10, module_.version));
+    }
+    for (const ptx::Definition& definition : module_.definitions) {
+      const std::string symbol(definition.symbol);
+      artifact_.functions.push_back(
+          {.symbol = symbol,
+           .is_kernel = definition.is_entry,
+           .stage = Stage::kPtx,
+           .subprogram = pool_.subprogram({source_name_of(symbol), symbol}),
+           .begin = definition.first_line,
+           .end = definition.last_line + 1});
+    }
+    strings_ = section(".debug_str");
+    // Without `debug` on the target, ptxas drops the DIEs.
+    if (module_.targets_debug) within(".debug_info", [&] { add_dies(); });
+    for (size_t index = 0; index < module_.definitions.size(); ++index) {
+      add_sites(module_.definitions[index], artifact_.functions[index]);
+      artifact_.mode = std::max(artifact_.mode, artifact_.functions[index].mode);
+    }
+    if (module_.targets_debug && artifact_.mode != Mode::kNone) artifact_.mode = Mode::kFull;
+  }
+
+ private:
+  void object(Irregularity::Kind kind, std::string detail) {
+    artifact_.irregularities.push_back({kind, std::move(detail)});
+  }
+
+  void read_files() {
+    for (const ptx::File& file : module_.files) {
+      if (files_.emplace(file.number, pool_.escaped_path(file.directory, file.name)).second)
+        continue;
+      object(Irregularity::Kind::kFileNumber,
+             fmt::format("line {}: file {} is defined again", file.text_line, file.number));
+    }
+  }
+
+  const SourcePath* file(uint64_t number, std::string_view user) {
+    const auto [known, is_undefined] = files_.try_emplace(number);
+    if (is_undefined) {
+      known->second = pool_.path(fmt::format("(file {})", number));
+      object(Irregularity::Kind::kFileNumber,
+             fmt::format("{} names file {}, which no .file defines", user, number));
+    }
+    return known->second;
+  }
+
+  /// A section's name, like any symbol that is not a label, counts as 0.
+  uint64_t value_of(std::string_view label) const {
+    if (const auto code = module_.code_labels.find(label); code != module_.code_labels.end()) {
+      return address_in(1, code->second);
+    }
+    const auto data = module_.data_labels.find(label);
+    return data != module_.data_labels.end() ? data->second : 0;
+  }
+
+  std::string section(std::string_view name) const {
+    const auto found = module_.sections.find(name);
+    if (found == module_.sections.end()) return "";
+    std::string bytes = found->second.bytes;
+    for (const ptx::Patch& patch : found->second.patches) {
+      const uint64_t value =
+          value_of(patch.value.label) + patch.value.offset - value_of(patch.subtracted_label);
+      std::memcpy(bytes.data() + patch.offset, &value, patch.size);
+    }
+    return bytes;
+  }
+
+  void add_dies() {
+    const std::string info = section(".debug_info");
+    if (info.empty()) return;
+    const dwarf::Dies dies = dwarf::read_dies_with_llvm({info, section(".debug_abbrev"), strings_});
+    artifact_.compile_units = dies.units;
+    // A function's DIE starts at a label somewhere in its body.
+    std::map<uint64_t, Function*> by_address;
+    for (const dwarf::CodeDie& die : dies.code) {
+      const uint64_t line = offset_of(die.low_pc);
+      const auto holder = std::ranges::upper_bound(artifact_.functions, line, {}, &Function::end);
+      if (die.low_pc != 0 && holder != artifact_.functions.end() && holder->begin <= line) {
+        by_address.emplace(die.low_pc, &*holder);
+      }
+    }
+    const auto numbered = [&](uint64_t /*program*/, uint64_t number) {
+      return file(number, "a DIE");
+    };
+    dwarf::add_scopes(dies, numbered, by_address, pool_);
+  }
+
+  const Subprogram* inlined_subprogram(const Loc& loc) {
+    const std::string_view label = loc.function_name.label;
+    if (label != ".debug_str" && !module_.data_labels.contains(label)) {
+      fail("line {}: no .section has the label {}", loc.text_line, label);
+    }
+    const uint64_t offset = value_of(label) + loc.function_name.offset;
+    const Subprogram*& known = inlined_[offset];
+    if (known == nullptr) {
+      const auto name = within(".debug_str", [&] { return string_at(strings_, offset); });
+      known = pool_.subprogram({source_name_of(name), std::string(name)});
+    }
+    return known;
+  }
+
+  /// PTX names a caller by its position alone, which means the latest use of that position.
+  Site locate(const Loc& loc, const Function& function, const std::map<Position, Site>& latest) {
+    const Position& position = loc.position;
+    Frame frame{.file = files_.contains(position.file)
+                            ? files_[position.file]
+                            : file(position.file, fmt::format("line {}", loc.text_line)),
+                .line = position.line};
+    if (position.column != 0) frame.column = position.column;
+    if (function.has_bare_rows) return {.chain = pool_.chain(frame, nullptr)};
+    frame.subprogram = loc.inlined_at ? inlined_subprogram(loc) : function.subprogram;
+    const auto call = loc.inlined_at ? latest.find(*loc.inlined_at) : latest.end();
+    if (call == latest.end()) {
+      return {.chain = pool_.chain(frame, nullptr),
+              .has_unknown_caller = loc.inlined_at.has_value()};
+    }
+    // In a recursive template the latest use may be this very frame, or one that it called.
+    for (const Chain* used = call->second.chain; used->caller != nullptr; used = used->caller) {
+      const Frame& caller = used->caller->frame;
+      if (used->frame.subprogram == frame.subprogram && caller.line == loc.inlined_at->line &&
+          caller.subprogram != frame.subprogram && caller.file == call->second.chain->frame.file &&
+          caller.column == call->second.chain->frame.column) {
+        return {.chain = pool_.chain(frame, used->caller)};
+      }
+    }
+    return {.chain = pool_.chain(frame, call->second.chain),
+            .has_unknown_caller = call->second.has_unknown_caller};
+  }
+
+  void add_sites(const ptx::Definition& definition, Function& function) {
+    std::map<Position, Site> latest;
+    std::vector<Site> located = {{}};
+    for (const Loc& loc : definition.locs) {
+      located.push_back(locate(loc, function, latest));
+      latest[loc.position] = located.back();
+    }
+    if (!definition.locs.empty()) {
+      function.mode = std::max(function.mode, Mode::kLine);
+      function.location = located[1].chain;
+    }
+    function.sites.reserve(definition.statements.size());
+    for (const ptx::Statement& statement : definition.statements) {
+      const ptx::Instruction& instruction = statement.instruction;
+      Site& site = function.sites.emplace_back(located[statement.locs_before]);
+      site.kind = instruction.kind;
+      site.op = *pool_.word(instruction.mnemonic);
+      if (!instruction.callee.empty()) site.callee = pool_.word(instruction.callee);
+      site.is_terminator = site.op == "ret" || site.op == "exit";
+      site.is_generic = instruction.is_generic;
+      site.is_arithmetic = ptx::is_float_arithmetic(site.op);
+      site.is_inline_assembly = statement.is_in_assembly;
+      site.begin = statement.text_line;
+      site.end = site.begin + 1;
+    }
+  }
+
+  const ptx::Module& module_;
+  Artifact& artifact_;
+  LocationPool& pool_;
+  std::map<uint64_t, const SourcePath*> files_;
+  std::string strings_;
+  std::map<uint64_t, const Subprogram*> inlined_;
+};
+
+}  // namespace
+
+bool is_ptx(std::string_view text) {
+  return text::first_word(text, text::Dialect::kPtx) == ".version";
+}
+
+Artifact read_ptx(std::string_view text) {
+  const ptx::Module module = ptx::parse_module(text);
+  Artifact artifact{.stage = Stage::kPtx,
+                    .arch = std::string(module.target),
+                    .format_version = std::string(module.version),
+                    .tools = tools_of(text)};
+  PtxReader(module, artifact).read();
+  return artifact;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include "rules/rule.h"
+#include "support/text.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  const Function& function = subject.function;
+  if (function.stage != Stage::kLlvmIr || function.mode != Mode::kFull || !function.signature)
+    return;
+  // With a type in the place of void, no place can be trusted; kernel-returns-value says so.
+  if (function.is_kernel && !function.signature->return_type.empty()) return;
+  const std::vector<std::string>& types = function.signature->parameter_types;
+  const std::vector<const Variable*> parameters = function.parameters();
+  if (function.is_kernel && parameters.size() < types.size()) {
+    findings.push_back(
+        {.message = fmt::format("the debug type has {}, but variables describe {}",
+                                counted(types.size(), "parameter"), parameters.size())});
+  }
+  for (const Variable* parameter : parameters) {
+    const bool is_declared = parameter->argument <= types.size();
+    if (is_declared && types[parameter->argument - 1] == parameter->type) continue;
+    findings.push_back(
+        {.message = fmt::format("parameter {}, \"{}\", is {}, but the debug type has {} there",
+                                parameter->argument, parameter->name, parameter->type,
+                                is_declared ? types[parameter->argument - 1] : "nothing")});
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kParameterMismatch = {
+    .id = "parameter-mismatch",
+    .severity = Severity::kError,
+    .summary = "In full-mode LLVM IR, a function's debug type agrees with its parameters.",
+    .explanation =
+        "Each variable with an argument number needs the type that stands at that place, and a "
+        "kernel needs a variable for each type. Otherwise a debugger reads an argument as "
+        "another's type, or leaves it out. The code's own arguments are not counted: one array may "
+        "be passed as seven.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "model/compare.h"
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+void check(const FunctionSubject& subject, Findings& findings) {
+  const Function& function = subject.function;
+  if (subject.baseline == nullptr || subject.baseline->earlier().stage != Stage::kLlvmIr) return;
+  const std::span<const Site> origins = subject.baseline->sources_of_assembly();
+  if (std::ranges::any_of(origins, [](const Site& origin) {
+        return origin.is_inline_assembly && !origin.has_line();
+      }))
+    return;
+  for (const Site& site : function.sites) {
+    // Writes and traps are a matter for effect-misplaced.
+    if (!site.is_inline_assembly || !site.has_line() || site.effect() != SiteKind::kOther) continue;
+    std::vector<const Chain*> chains;
+    for (const Site& origin : origins) {
+      const bool is_alike = !origin.is_inline_assembly || site.kind == SiteKind::kOther ||
+                            origin.kind != SiteKind::kOther;
+      if (origin.chain != nullptr && is_alike) chains.push_back(origin.chain);
+    }
+    if (std::ranges::any_of(chains, [&](const Chain* chain) {
+          return function.has_bare_rows ? same_position(site.chain->frame, chain->frame)
+                                        : same_positions(site.chain, chain);
+        }))
+      continue;
+    findings.push_back({.message = "inline assembly does not have the chain of any in the LLVM IR",
+                        .actual = *site.chain,
+                        .expected = nearest_chain(*site.chain, chains),
+                        .sites = {&site},
+                        .origins = origins});
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kAssemblyMisplaced = {
+    .id = "assembly-misplaced",
+    .severity = Severity::kError,
+    .summary = "Inline assembly in PTX has the chain of inline assembly in the LLVM IR.",
+    .explanation =
+        "Recent LLVM gives the k-th line of an assembly string the location's line plus k. Where "
+        "that is a line of other code, nothing is invented, and only this rule can tell. Triton "
+        "writes its loads as assembly, so a profile then blames the next statement for the wait. "
+        "Start the string with the instruction that matters, and keep it on one line. A call of a "
+        "function that no file defines may hold assembly too.",
+    .judge_function = check,
+};
+
+}  // namespace plumbline::rules

@@ -1,0 +1,73 @@
+#include "source/placement.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+bool defines(const SourceFile& file, std::string_view name) {
+  return std::ranges::find(file.functions(), name, &SourceFunction::name) != file.functions().end();
+}
+
+/// Operators and constructors have code outside their bodies, and lambdas have no names.
+bool is_ordinary(const SourceFile& file, std::string_view name) {
+  if (file.language() == Language::kPython) return true;
+  return !name.starts_with("operator") && std::ranges::all_of(name, is_identifier_byte) &&
+         !file.defines_class(name);
+}
+
+}  // namespace
+
+std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
+                                        std::span<const std::string_view> names) {
+  const bool is_python = file.language() == Language::kPython;
+  const SourceFunction* other = nullptr;
+  for (const SourceFunction& function : file.functions()) {
+    if (!function.holds(line)) continue;
+    // A macro in a heading may have been taken for the function's name.
+    const auto is_it = [&](std::string_view name) {
+      return is_python
+                 ? name == function.name
+                 : line <= function.mark || file.has_word(name, function.first, function.mark);
+    };
+    if (std::ranges::any_of(names, is_it)) return std::nullopt;
+    other = &function;
+  }
+  if (other == nullptr) return is_python ? std::optional("in no function") : std::nullopt;
+  const auto claimed =
+      std::ranges::find_if(names, [&](std::string_view name) { return defines(file, name); });
+  if (claimed == names.end() ||
+      !std::ranges::all_of(names, [&](std::string_view name) { return is_ordinary(file, name); })) {
+    return std::nullopt;
+  }
+  return fmt::format("in {}, not in {}", other->name, *claimed);
+}
+
+DefinitionLine judge_definition(const SourceFile& file, uint32_t line, std::string_view name) {
+  using Sort = DefinitionLine::Sort;
+  const bool is_python = file.language() == Language::kPython;
+  const auto distance = [&](uint32_t other) {
+    return std::max(line, other) - std::min(line, other);
+  };
+  std::optional<uint32_t> nearest;
+  for (const SourceFunction& function : file.functions()) {
+    if (function.first <= line && line <= function.mark) {
+      if (!is_python && file.has_word(name, function.first, function.mark)) return {};
+      if (function.name == name)
+        return {is_python && line < function.mark ? Sort::kOnDecorator : Sort::kSound};
+    }
+    if (function.name == name && (!nearest || distance(function.mark) < distance(*nearest)))
+      nearest = function.mark;
+  }
+  // C++ may give the line of a declaration.
+  if (!nearest || !is_ordinary(file, name) || (!is_python && file.has_word(name, line, line)))
+    return {};
+  return {Sort::kWrong, *nearest};
+}
+
+}  // namespace plumbline

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "source/source_file.h"
+
+/// Whether a line belongs to a function. Python's extents are certain. Those of C++ and Rust are
+/// found without a preprocessor or a parser, so there only a clear contradiction counts.
+namespace plumbline {
+
+/// Where the line is, such as "in put, not in scale", if it can be in none of the functions
+/// `names`. With no names, any function will do.
+std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
+                                        std::span<const std::string_view> names);
+
+struct DefinitionLine {
+  enum class Sort : uint8_t { kSound, kOnDecorator, kWrong };
+  Sort sort = Sort::kSound;
+  /// For a wrong one, the nearest that would be right.
+  uint32_t true_line = 0;
+};
+
+DefinitionLine judge_definition(const SourceFile& file, uint32_t line, std::string_view name);
+
+}  // namespace plumbline
