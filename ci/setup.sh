@@ -66,3 +66,30 @@ install_toolchains() {
     quietly build/bin/plumbline toolchain install "$toolchain"
   done
 }
+
+# Keeps only ptxas and nvlink, in build/assemblers/VERSION.
+install_assemblers() {
+  local package folder
+  for package in $(grep -v '^#' ci/assemblers.txt); do
+    folder=build/assemblers/${package#*==}
+    [[ -d $folder ]] && continue
+    say "Installing $package into $folder"
+    rm -rf build/assemblers/new
+    quietly build/venv/bin/pip install --no-deps --target build/assemblers/new/wheel "$package"
+    find build/assemblers/new/wheel -type f \( -name ptxas -o -name nvlink \) \
+      -exec mv {} build/assemblers/new \;
+    rm -r build/assemblers/new/wheel
+    mv build/assemblers/new "$folder"
+  done
+}
+
+# Apart from build/venv, since they bring CUDA 12.
+install_frontends() {
+  local stamp
+  stamp=build/frontends/installed-$(cat fixtures/frontends/{,numba/}*.txt | cksum | cut -d' ' -f1)
+  [[ -e $stamp ]] && return
+  say "Installing numba-cuda, Triton and Warp into build/frontends"
+  quietly /usr/bin/python3 -m venv build/frontends
+  quietly build/frontends/bin/pip install --requirement fixtures/frontends/requirements.txt
+  touch "$stamp"
+}

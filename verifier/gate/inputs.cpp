@@ -81,7 +81,8 @@ std::vector<std::string> versions_of(Component component,
   for (const Artifact* artifact : artifacts) {
     bool is_named = false;
     for (const Tool& tool : artifact->tools) {
-      if (tool.name != to_string(component)) continue;
+      // A note has the program's file name, such as Triton's ptxas-blackwell.
+      if (!tool.name.starts_with(to_string(component))) continue;
       add_once(versions, tool.version);
       is_named = true;
     }

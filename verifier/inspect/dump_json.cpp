@@ -43,7 +43,7 @@ Json site_json(const Function& function, const Site& site) {
   const Json ptx = {
       {"line", site.ptx_line}, {"op", null_if_empty(site.op)}, {"kind", kind_json(site.ptx_kind)}};
   return {{"op", is_code ? Json() : null_if_empty(site.op)},
-          {"kind", kind_json(site.kind != SiteKind::kOther ? site.kind : site.ptx_kind)},
+          {"kind", kind_json(site.kind)},
           {"callee", site.callee != nullptr ? Json(*site.callee) : Json()},
           {"artifact_line", is_text ? Json(site.begin) : Json()},
           {"ptx", site.ptx_line != 0 ? ptx : Json()},

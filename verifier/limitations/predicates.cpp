@@ -263,6 +263,99 @@ bool latest_caller(const Evidence& evidence, const Sighting& seen, const Site& o
   return false;
 }
 
+/// Whether every position is right, and each wrong name is one that `may_be_wrong` accepts.
+template <bool (*MayBeWrong)(const Evidence&, const Chain&)>
+bool only_names_differ(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  if (!same_positions(&seen.chain, origin.chain)) return false;
+  bool has_wrong_name = false;
+  const Chain* truth = origin.chain;
+  for (const Chain* rest = &seen.chain; rest != nullptr;
+       rest = rest->caller, truth = truth->caller) {
+    if (has_name_of(evidence, rest->frame, truth->frame)) continue;
+    if (!MayBeWrong(evidence, *rest)) return false;
+    has_wrong_name = true;
+  }
+  return has_wrong_name;
+}
+
+/// A finding against the source has no origins, and starts at the frame that is at fault.
+template <bool (*MayBeWrong)(const Evidence&, const Chain&)>
+bool misnames(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_against_source) return shows<only_names_differ<MayBeWrong>>(evidence);
+  return finding.actual && MayBeWrong(evidence, *finding.actual);
+}
+
+bool is_inlined(const Evidence& /*evidence*/, const Chain& link) {
+  return link.caller != nullptr;
+}
+
+bool has_name_of_sibling(const Evidence& evidence, const Chain& link) {
+  const auto has_sibling = [&](const Site& site) {
+    for (const Chain* other = site.chain; other != nullptr && other->caller != nullptr;
+         other = other->caller) {
+      if (!same_position(other->frame, link.frame) &&
+          same_position(other->caller->frame, link.caller->frame) &&
+          same_linkage_name(other->frame, link.frame))
+        return true;
+    }
+    return false;
+  };
+  const Function* earlier = evidence.subject.earlier;
+  return link.caller != nullptr &&
+         std::ranges::any_of((earlier != nullptr ? *earlier : evidence.subject.function).sites,
+                             has_sibling);
+}
+
+/// The repeated row shifts every later one of its section.
+bool follows_inlined_entry(const FunctionSubject& subject) {
+  const Function& function = subject.function;
+  const Chain* entry = function.sites.front().chain;
+  if (subject.baseline != nullptr && entry != nullptr &&
+      std::ranges::any_of(subject.baseline->chains_from(entry->frame), &Chain::caller)) {
+    return true;
+  }
+  return std::ranges::any_of(subject.artifact.functions, [&](const Function& other) {
+    return !other.is_kernel && other.section == function.section && other.begin <= function.begin &&
+           !other.sites.empty() && other.sites.front().is_inlined();
+  });
+}
+
+bool keeps_innermost_frame(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
+  return origin.is_inlined() && same_position(seen.chain.frame, origin.chain->frame);
+}
+
+bool entry_row_repeated(const Evidence& evidence) {
+  const Function& function = evidence.subject.function;
+  const Finding& finding = evidence.finding;
+  if (function.is_kernel || function.sites.empty()) return false;
+  if (!finding.is_against_source)
+    return follows_inlined_entry(evidence.subject) && shows<keeps_innermost_frame>(evidence);
+  const Chain* entry = function.sites.front().chain;
+  return entry != nullptr && entry->caller == nullptr && finding.actual == *entry;
+}
+
+bool line_in_assembly(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
+  const Frame& start = origin.chain->frame;
+  const Frame& frame = seen.chain.frame;
+  return origin.is_inline_assembly && same_file(frame, start) && start.line < frame.line &&
+         frame.line - start.line < origin.assembly_lines &&
+         (!frame.column || frame.column == start.column) &&
+         (seen.is_row || omits_only_same_line_frames(seen.chain.caller, origin.chain->caller));
+}
+
+/// Alone, a cubin's operation map still shows which rows are those of the operations.
+bool spreads_operation(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_against_source) return shows<line_after_operation>(evidence);
+  const Function& function = evidence.subject.function;
+  return !finding.sites.empty() && std::ranges::all_of(finding.sites, [&](const Site* site) {
+    return finding.actual == *site->chain && site->mapped_operation &&
+           contains(evidence.arguments.operations,
+                    function.mapped_operations[*site->mapped_operation]);
+  });
+}
+
 bool several_compile_units(const Artifact& input) {
   return input.compile_units > 1;
 }
@@ -275,7 +368,7 @@ constexpr auto kPredicates = std::to_array<Predicate>({
     {.name = "line-after-operation",
      .description =
          "the same file and callers as one of the operations, and its line plus one of the offsets",
-     .holds = shows<line_after_operation>,
+     .holds = spreads_operation,
      .takes_lines = true},
     {.name = "call-frame-repeated",
      .description =
@@ -316,6 +409,21 @@ constexpr auto kPredicates = std::to_array<Predicate>({
      .description = "the chain is right up to a call inside a helper, and goes on as another call "
                     "of that helper",
      .holds = shows<latest_caller>},
+    {.name = "name-of-sibling",
+     .description = "every position is right, and an inlined frame has the name of other code that "
+                    "is inlined at the same call",
+     .holds = misnames<has_name_of_sibling>},
+    {.name = "inlined-names-differ",
+     .description = "every position is right, and only inlined frames have wrong names",
+     .holds = misnames<is_inlined>},
+    {.name = "entry-row-repeated",
+     .description = "a device function begins with inlined code, or follows one that does, and "
+                    "only the callers of an inlined line are wrong",
+     .holds = entry_row_repeated},
+    {.name = "line-in-assembly",
+     .description = "the column and callers of inline assembly in the LLVM IR, and a later line, "
+                    "by less than the assembly has lines",
+     .holds = shows<line_in_assembly>},
     {.name = "several-compile-units",
      .description = "the bytecode has more than one compile unit",
      .holds_for_input = several_compile_units},

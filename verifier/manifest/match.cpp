@@ -101,9 +101,10 @@ class FunctionMatcher {
     std::vector<const Site*> sites;
     if (by_effect) sites = effect_instructions(function_, effect_of(entry.kind));
     for (const Site& site : function_.sites) {
-      // The embedded PTX also knows stores to shared memory, and through generic pointers.
+      // Only the embedded PTX tells a store through a generic pointer, as -G has them.
       const bool is_selected =
-          by_effect                   ? site.ptx_kind == entry.kind && site.kind == SiteKind::kOther
+          by_effect
+              ? site.is_generic && site.ptx_kind == entry.kind && site.kind == SiteKind::kOther
           : selects_everything(entry) ? site.chain != nullptr
                                       : selects_operation(entry, site, function_.stage);
       if (is_selected) sites.push_back(&site);

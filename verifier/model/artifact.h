@@ -76,6 +76,8 @@ struct Site {
   /// An access through a pointer that may or may not lead to global memory.
   bool is_generic = false;
   bool is_inline_assembly = false;
+  /// In LLVM IR, how many lines its text has.
+  uint16_t assembly_lines = 0;
   /// Set by with_callees: on a call whose callee it knows, and on the sites that it adds.
   bool has_known_callee = false;
   bool is_in_callee = false;

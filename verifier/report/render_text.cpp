@@ -62,7 +62,7 @@ std::string hidden_difference(const FramePattern& frame, const FramePattern& oth
     text += fmt::format(" defined on line {}", frame.definition_line.value_or(0));
   }
   if (differ(frame.linkage_name, other.linkage_name))
-    text += " as " + frame.linkage_name.value_or("");
+    text += " as " + abbreviate(frame.linkage_name.value_or(""), kSymbolLimit);
   return text;
 }
 

@@ -32,6 +32,9 @@ double difference(const Chain* left, const Chain* right) {
   for (; left != nullptr && right != nullptr; left = left->caller, right = right->caller) {
     const double gap = std::abs(static_cast<double>(left->frame.line) - right->frame.line);
     total += same_file(left->frame, right->frame) ? gap / (gap + 1) : 3;
+    // A line that is late keeps its column.
+    if (left->frame.column && right->frame.column && left->frame.column != right->frame.column)
+      total += 0.8;
   }
   return total + static_cast<double>(depth(left) + depth(right));
 }
@@ -191,12 +194,26 @@ Baseline::Chains Baseline::chains_called_from(const Chain& call_path) const {
 }
 
 bool Baseline::allows(const Chain& chain) const {
-  if (!later_.has_bare_rows || chain.caller != nullptr) return !chains_at(chain).empty();
-  const Frame& row = chain.frame;
-  const auto [first, last] = by_innermost_line_.equal_range(row.line);
-  return std::any_of(first, last, [&](const auto& entry) {
-    return same_position(legal_[entry.second]->frame, row);
-  });
+  if (later_.has_bare_rows && chain.caller == nullptr) return !chains_from(chain.frame).empty();
+  if (!chains_at(chain).empty()) return true;
+  if (earlier_.stage != Stage::kPtx) return false;
+  // PTX names a caller by its position alone. Where that has several uses, each is a fair reading.
+  for (const Chain* link = &chain; link != nullptr; link = link->caller) {
+    const auto is_this_link = [&](const Chain* legal) {
+      return link->caller == nullptr ? legal->caller == nullptr
+                                     : legal->caller != nullptr &&
+                                           same_position(legal->caller->frame, link->caller->frame);
+    };
+    if (std::ranges::none_of(chains_from(link->frame), is_this_link)) return false;
+  }
+  return true;
+}
+
+Baseline::Chains Baseline::chains_from(const Frame& innermost) const {
+  Chains chains = look_up(by_innermost_line_, innermost.line);
+  std::erase_if(chains,
+                [&](const Chain* legal) { return !same_position(legal->frame, innermost); });
+  return chains;
 }
 
 const Subprogram* Baseline::definition_of(std::string_view linkage_name) const {
@@ -225,10 +242,14 @@ const Site* Baseline::origin_of(const Site& effect) const {
 }
 
 bool Baseline::is_same_name(const Subprogram* claimed, const Subprogram* truth) const {
-  return claimed != nullptr && truth != nullptr &&
-         ((claimed == later_.subprogram && truth == earlier_.subprogram &&
-           earlier_.stage != Stage::kBytecode) ||
-          same_linkage_name(*claimed, *truth));
+  if (claimed == nullptr || truth == nullptr) return false;
+  if (claimed == later_.subprogram && truth == earlier_.subprogram &&
+      earlier_.stage != Stage::kBytecode)
+    return true;
+  // PTX does not say which instance of a template a caller is.
+  return same_linkage_name(*claimed, *truth) ||
+         (earlier_.stage == Stage::kPtx && truth->file == nullptr && claimed->name == truth->name &&
+          truth->linkage_name.starts_with("_Z"));
 }
 
 const Chain* nearest_chain(const Chain& chain, std::span<const Chain* const> candidates) {

@@ -36,6 +36,9 @@ class Baseline {
   Chains chains_at(const Chain& positions) const;
   /// The legal chains whose callers have these positions.
   Chains chains_called_from(const Chain& call_path) const;
+  /// The legal chains whose innermost frame has this position.
+  Chains chains_from(const Frame& innermost) const;
+
   /// Whether a site of the later function may have this chain, or this bare row. Names aside.
   bool allows(const Chain& chain) const;
   bool names_file(const SourcePath& file) const { return files_.contains(file.normal); }

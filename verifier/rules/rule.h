@@ -78,7 +78,8 @@ struct Finding {
   std::span<const Site> origins;
   /// The file, if the finding is about every row that names it.
   const SourcePath* file = nullptr;
-
+  /// `actual` then starts at the frame that is at fault.
+  bool is_against_source = false;
   const Rule* rule = nullptr;
 
   bool is_absence() const { return sites.empty() && scope == nullptr; }
@@ -125,7 +126,8 @@ void report_source_faults(const FunctionSubject& subject, Findings& findings) {
     findings.push_back({.message = fault.detail,
                         .actual = fault.chain,
                         .sites = fault.sites,
-                        .scope = fault.scope});
+                        .scope = fault.scope,
+                        .is_against_source = true});
   }
 }
 

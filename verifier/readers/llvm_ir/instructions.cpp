@@ -113,6 +113,7 @@ void InstructionReader::read_call(Tokens operands, Site& site) {
     site.kind = strongest.kind;
     site.is_generic = strongest.is_generic;
     site.is_inline_assembly = true;
+    site.assembly_lines = static_cast<uint16_t>(std::ranges::count(assembly, '\n') + 1);
     return;
   }
   const auto symbol =

@@ -2,7 +2,6 @@
 
 import dataclasses
 import itertools
-import json
 from pathlib import Path
 
 import pytest
@@ -16,9 +15,8 @@ from harness.kernels import (
     without_frames_of,
 )
 from harness.programs import LOSSY, ROOT, SOUND, assemble, check, plumbline, schema, script
+from harness.table import ENTRIES, TABLE, WITH_TILEIRAS
 
-TABLE = json.loads((ROOT / "verifier" / "limitations" / "limitations.json").read_text())
-ENTRIES = {entry["id"]: entry for entry in TABLE["limitations"]}
 NEWEST_PTXAS = "13.5.37"
 
 
@@ -55,13 +53,15 @@ def test_the_table_fits_its_schema_and_the_manual():
         assert entry["remedy"].split()[0] in plumbline("explain", name).stdout
 
 
-@pytest.mark.parametrize("limitation", ENTRIES)
+@pytest.mark.parametrize("limitation", WITH_TILEIRAS)
 def test_shows_on_every_version_that_it_names(limitation):
     entry = ENTRIES[limitation]
     paths = [reproducer(limitation, kernel) for kernel in entry["reproducer"]["kernels"]]
     for group in entry["affects"]:
         for combination in itertools.product(*group.values()):
             versions = dict(zip(group, combination, strict=True))
+            if versions.get("ptxas", "13.2") < "13.2":
+                continue  # test_other_front_ends.py has these.
             assert any(shows(entry, one, paths) for one in toolchains_with(versions)), versions
 
 
@@ -141,7 +141,7 @@ def test_a_near_miss_stands_with_the_limitation_in_force(limitation):
 
 def test_every_limitation_has_a_near_miss():
     tested_below = {"two-compile-units-refused", "scalar-product-charged-to-store"}
-    assert {*NEAR_MISSES, *tested_below} == set(ENTRIES)
+    assert {*NEAR_MISSES, *tested_below} == set(WITH_TILEIRAS)
 
 
 def test_the_loss_of_a_helper_that_does_more_than_scale_stands():

@@ -1,0 +1,16 @@
+"""The built-in table of limitations."""
+
+import json
+
+from harness.programs import ROOT
+
+TABLE = json.loads((ROOT / "verifier" / "limitations" / "limitations.json").read_text())
+ENTRIES = {entry["id"]: entry for entry in TABLE["limitations"]}
+WITH_TILEIRAS = [name for name in ENTRIES if ENTRIES[name]["reproducer"]["source"].endswith(".py")]
+WITHOUT_TILEIRAS = [name for name in ENTRIES if name not in WITH_TILEIRAS]
+
+
+def versions_of(limitation):
+    """Of the component at fault."""
+    entry = ENTRIES[limitation]
+    return [version for group in entry["affects"] for version in group[entry["component"]]]

@@ -1,0 +1,127 @@
+"""The limitations that show without tileiras, on each version and with a near miss."""
+
+from pathlib import Path
+
+import pytest
+
+from harness.frontends import ASSEMBLERS, edited, libnvvm, nvcc_ptx, ptxas
+from harness.programs import ROOT, SOUND, check, tool
+from harness.table import ENTRIES, WITHOUT_TILEIRAS, versions_of
+
+SAME_LINE = ROOT / "fixtures" / "limitations" / "same_line.cu"
+SHARED_WITH_TILEIRAS = ["same-line-merged", "same-line-frame-dropped"]
+
+
+def source_of(limitation):
+    return ROOT / ENTRIES[limitation]["reproducer"]["source"]
+
+
+def each_version(*limitations):
+    return [(one, version) for one in limitations for version in versions_of(one)]
+
+
+def assert_waived(limitation, *arguments):
+    report = check(*arguments)
+    assert limitation in report.limitations
+    assert report["verdict"] == "pass-with-limitations"
+    assert check(*arguments, "--no-limitations").rules
+
+
+def test_each_is_tested_here():
+    assert set(WITHOUT_TILEIRAS) == {
+        "inlined-name-kept",
+        "inlined-entry-shifts-callers",
+        "linked-inline-names-shifted",
+        "assembly-lines-counted",
+    }
+
+
+@pytest.fixture(scope="module")
+def ptx_of(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ptx")
+
+    def compiled(source, *flags):
+        output = folder / f"{source.stem}{len(flags)}.ptx"
+        return output if output.exists() else nvcc_ptx(source, "-lineinfo", *flags, name=output)
+
+    return compiled
+
+
+@pytest.mark.parametrize(("limitation", "version"), each_version(*SHARED_WITH_TILEIRAS))
+def test_a_fault_of_ptxas_shows_on_cuda_cpp_too(limitation, version, ptx_of):
+    ptx = ptx_of(SAME_LINE)
+    assert_waived(limitation, ptx, ptxas(ptx, version=version), "--toolchain", f"ptxas={version}")
+
+
+@pytest.mark.parametrize("version", versions_of("inlined-name-kept"))
+def test_a_name_is_kept(version, ptx_of):
+    ptx = ptx_of(source_of("inlined-name-kept"))
+    made_by = [ptxas(ptx, version=version), "--toolchain", f"ptxas={version}"]
+    assert_waived("inlined-name-kept", ptx, *made_by)
+    assert_waived("inlined-name-kept", *made_by)
+
+
+def test_the_name_of_a_function_that_is_no_sibling_stands(ptx_of):
+    ptx = ptx_of(source_of("inlined-name-kept"))
+    renamed = edited(ptx, r"(function_name \S+),", r"\1+1,")
+    assert check(ptx, ptxas(renamed)).rules == {"wrong-name"}
+
+
+@pytest.mark.parametrize("arch", ENTRIES["inlined-entry-shifts-callers"]["archs"])
+@pytest.mark.parametrize("version", versions_of("inlined-entry-shifts-callers"))
+def test_an_inlined_entry_shifts_the_callers(version, arch, ptx_of):
+    limitation = "inlined-entry-shifts-callers"
+    made_by = ["--toolchain", f"ptxas={version}"]
+    whole = ptx_of(source_of(limitation))
+    assert_waived(limitation, whole, ptxas(whole, version=version, arch=arch), *made_by)
+    unit = ptx_of(source_of(limitation), "-rdc=true")
+    cubin = ptxas(unit, "-lineinfo", "-c", version=version, arch=arch)
+    assert_waived(limitation, unit, cubin, *made_by)
+    assert_waived(limitation, cubin, *made_by)
+
+
+def test_a_wrong_line_after_an_inlined_entry_stands(ptx_of):
+    ptx = ptx_of(source_of("inlined-entry-shifts-callers"))
+    assert check(ptx, ptxas(edited(ptx, r"\.loc\s1 7 ", ".loc 1 6 "))).rules == {"invented-line"}
+
+
+def linked(units, version=SOUND):
+    cubins = [ptxas(unit, "-lineinfo", "-c", version=version) for unit in units]
+    tool(ASSEMBLERS / version / "nvlink", "-arch=sm_90", *cubins, "-o", "linked.cubin")
+    return Path("linked.cubin")
+
+
+@pytest.fixture
+def units(ptx_of):
+    return [
+        ptx_of(one, "-rdc=true") for one in (SAME_LINE, source_of("linked-inline-names-shifted"))
+    ]
+
+
+@pytest.mark.parametrize("version", versions_of("linked-inline-names-shifted"))
+def test_linking_shifts_the_names(version, units):
+    report = check(*units, linked(units, version), "--kernel", "two_helpers")
+    assert "linked-inline-names-shifted" in report.limitations
+    assert (report["toolchain"]["nvlink"], report.rules) == (version, set())
+
+
+def test_a_wrong_line_in_a_linked_unit_stands(units):
+    moved = [units[0], edited(units[1], r"\.loc\s1 7 ", ".loc 1 6 ")]
+    assert check(*units, linked(moved), "--kernel", "two_helpers").rules == {"invented-line"}
+
+
+@pytest.mark.parametrize("version", versions_of("assembly-lines-counted"))
+def test_lines_of_assembly_are_counted(version):
+    module = source_of("assembly-lines-counted")
+    assert_waived("assembly-lines-counted", module, libnvvm(module, version))
+
+
+def test_an_earlier_libnvvm_counts_no_lines():
+    module = source_of("assembly-lines-counted")
+    assert check(module, libnvvm(module, "13.2.86"))["verdict"] == "pass"
+
+
+def test_a_line_past_the_end_of_the_assembly_stands():
+    module = source_of("assembly-lines-counted")
+    late = edited(libnvvm(module), r"\.loc\s1 7 ", ".loc 1 8 ")
+    assert check(module, late).rules == {"invented-line", "assembly-misplaced"}
