@@ -1,6 +1,6 @@
 #include "gate/judge.h"
 
-#include <map>
+#include <algorithm>
 #include <utility>
 
 #include "gate/coverage.h"
@@ -12,6 +12,15 @@ namespace {
 SourceFinder source_finder(const CheckOptions& options, const Manifest* manifest) {
   return manifest != nullptr ? SourceFinder(options.source_root, manifest->root, manifest->sources)
                              : SourceFinder(options.source_root);
+}
+
+bool may_hide_inlining(const Artifact& artifact) {
+  const auto has_inlined = [](const Function& function) {
+    return std::ranges::any_of(function.sites, &Site::is_inlined);
+  };
+  return artifact.stage >= Stage::kPtx && std::ranges::none_of(artifact.functions, has_inlined) &&
+         std::ranges::find(artifact.tools, to_string(Component::kLibnvvm), &Tool::name) ==
+             artifact.tools.end();
 }
 
 std::vector<const ManifestKernel*> promises_of(const Manifest* manifest, const Function& function,
@@ -55,7 +64,7 @@ size_t Judge::judge_artifact(const Artifact& artifact, const Stages& stages,
                                artifact.member});
   const std::vector<const Function*> functions = stages.selected_functions(artifact);
   expectations_.cover(artifact.stage, nullptr, nullptr);
-  ledger_.account_for(artifact);
+  ledger_.account_for(index, artifact);
   for (const Finding& finding :
        judge(ArtifactSubject{artifact, functions, asked_mode, stages.artifacts(), manifest_})) {
     log_.add(index, finding, nullptr, expectations_.accept(artifact.stage, finding, nullptr));
@@ -63,6 +72,7 @@ size_t Judge::judge_artifact(const Artifact& artifact, const Stages& stages,
   if (options_.cross_check && is_cubin && artifact.compile_units == 0) {
     ledger_.note("DIEs with a second reader", "the cubin has none", index);
   }
+  may_hide_inlining_ = may_hide_inlining(artifact);
   for (const Function* function : functions)
     judge_function(index, artifact, *function, stages, asked_mode);
   return index;
@@ -86,7 +96,8 @@ void Judge::judge_function(size_t index, const Artifact& artifact, const Functio
     if (earlier_whole) earlier = &*earlier_whole;
     baseline.emplace(*earlier, function);
   } else if (has_locations) {
-    review = review_sources(function, is_python_symbol(function.symbol), sources_);
+    review =
+        review_sources(function, {is_python_symbol(function.symbol), may_hide_inlining_}, sources_);
   }
 
   const std::vector<const ManifestKernel*> promises = promises_of(manifest_, function, earlier);

@@ -43,6 +43,8 @@ class Judge {
   FindingLog log_;
   Ledger ledger_;
   Expectations expectations_;
+  /// Of the artifact in hand.
+  bool may_hide_inlining_ = false;
 };
 
 }  // namespace plumbline

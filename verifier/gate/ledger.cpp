@@ -72,7 +72,12 @@ bool Ledger::checks_a_promise(const FunctionSubject& subject) {
                              [](const Promise& promise) { return promise.obstacle.empty(); });
 }
 
-void Ledger::account_for(const Artifact& artifact) {
+void Ledger::account_for(size_t index, const Artifact& artifact) {
+  if (artifact.stage == Stage::kCubin && artifact.mode != Mode::kNone &&
+      report_.artifacts[index].toolchain[Component::kPtxas].empty()) {
+    note("known limitations of ptxas",
+         "the cubin does not name its version; give --toolchain ptxas=VERSION", index);
+  }
   if (artifact.module) checked_.insert(kMergePlace);
 }
 

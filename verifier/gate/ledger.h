@@ -25,7 +25,7 @@ class Ledger {
 
   void note(std::string what, std::string reason, std::optional<size_t> artifact);
 
-  void account_for(const Artifact& artifact);
+  void account_for(size_t index, const Artifact& artifact);
   void account_for(size_t artifact, const FunctionSubject& subject, const Waivers& waivers);
 
   /// Whether the function can be held to anything that the manifest says of it.

@@ -35,7 +35,6 @@ struct Predicate {
   bool takes_lines = false;
 };
 
-std::span<const Predicate> all_predicates();
 const Predicate* find_predicate(std::string_view name);
 
 }  // namespace plumbline

@@ -141,6 +141,13 @@ void Baseline::find_work_of_helpers() {
   const bool writes = !effect_instructions(later_, SiteKind::kWrite).empty();
   if (earlier_.stage != Stage::kBytecode) {
     if (writes) work_of_helpers_ = lasting_work_of_helpers(earlier_, later_);
+    // Code that is still on a helper's line has lost that frame's callers.
+    for (const Chain* row : distinct_chains(later_)) {
+      const Chains origins =
+          later_.has_bare_rows || row->frame.line == 0 ? Chains() : chains_from(row->frame);
+      if (!origins.empty() && std::ranges::all_of(origins, &Chain::caller))
+        work_of_helpers_.push_back({.chain = origins.front()});
+    }
     return;
   }
   std::unordered_set<const Site*> with_code;

@@ -48,6 +48,14 @@ std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
   return fmt::format("in {}, not in {}", other->name, *claimed);
 }
 
+bool may_be_inlined(const SourceFile& file, uint32_t line) {
+  return file.language() != Language::kPython &&
+         std::ranges::none_of(file.functions(), [&](const SourceFunction& function) {
+           return function.holds(line) &&
+                  file.has_word("__global__", function.first, function.mark);
+         });
+}
+
 DefinitionLine judge_definition(const SourceFile& file, uint32_t line, std::string_view name) {
   using Sort = DefinitionLine::Sort;
   const bool is_python = file.language() == Language::kPython;

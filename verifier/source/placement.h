@@ -17,6 +17,9 @@ namespace plumbline {
 std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
                                         std::span<const std::string_view> names);
 
+/// Whether the line is in a helper of C++ or Rust, and not in a kernel.
+bool may_be_inlined(const SourceFile& file, uint32_t line);
+
 struct DefinitionLine {
   enum class Sort : uint8_t { kSound, kOnDecorator, kWrong };
   Sort sort = Sort::kSound;

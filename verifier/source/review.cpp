@@ -22,13 +22,14 @@ bool is_python(const Frame& frame) {
 
 class Reviewer {
  public:
-  Reviewer(const Function& function, bool is_from_python, SourceFinder& sources)
+  Reviewer(const Function& function, Producer producer, SourceFinder& sources)
       : function_(function),
         sources_(sources),
         chains_(sites_by_chain(function)),
         names_no_helper_(function.stage != Stage::kBytecode &&
                          names_every_frame_after_itself(function)),
-        has_python_frames_(is_from_python || comes_from_tile_ir(function, nullptr)) {
+        has_python_frames_(producer.compiles_python || comes_from_tile_ir(function, nullptr)),
+        may_hide_inlining_(producer.may_hide_inlining && !function.has_bare_rows) {
     for (const SitesOfChain& group : chains_) note_inlined(group.chain);
     for (const InlinedScope& scope : function.scopes) add_once(row_names_, name_of(scope.callee));
     row_names_.insert(row_names_.begin(), name_of(function.subprogram));
@@ -93,7 +94,7 @@ class Reviewer {
       return SourceFault{Kind::kWithoutCode, "the line is blank or a comment"};
 
     std::vector<std::string_view> names;
-    if (has_true_name(link))
+    if (has_true_name(link) && !(may_hide_inlining_ && may_be_inlined(*file, frame.line)))
       names = frame.subprogram != nullptr ? std::vector{name_of(frame.subprogram)} : row_names_;
     std::optional<std::string> complaint = misplacement(*file, frame.line, names);
     if (!complaint) return std::nullopt;
@@ -141,6 +142,7 @@ class Reviewer {
   bool names_no_helper_;
   /// Otherwise lines of Python may be `#line` directives in one C++ function.
   bool has_python_frames_;
+  bool may_hide_inlining_;
   /// A bare row may be in any of these functions.
   std::vector<std::string_view> row_names_;
   std::set<std::pair<const SourcePath*, uint32_t>> inlined_lines_;
@@ -159,8 +161,8 @@ bool is_placeholder(std::string_view path) {
          (name.starts_with('<') && name.ends_with('>'));
 }
 
-SourceReview review_sources(const Function& function, bool is_from_python, SourceFinder& sources) {
-  return Reviewer(function, is_from_python, sources).review();
+SourceReview review_sources(const Function& function, Producer producer, SourceFinder& sources) {
+  return Reviewer(function, producer, sources).review();
 }
 
 }  // namespace plumbline

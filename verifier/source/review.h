@@ -38,7 +38,14 @@ struct SourceReview {
 /// Whether a compiler wrote this for want of a path: `default_program`, `<string>`, or nothing.
 bool is_placeholder(std::string_view path);
 
-/// `is_from_python` if the function's symbol shows that no C++ with `#line` stands in between.
-SourceReview review_sources(const Function& function, bool is_from_python, SourceFinder& sources);
+/// What is known of the compiler, beyond what one function shows.
+struct Producer {
+  /// No C++ with `#line` stands between the Python and the code.
+  bool compiles_python = false;
+  /// It may give a helper's lines to the caller, with no frame, as LLVM's back end did until 22.
+  bool may_hide_inlining = false;
+};
+
+SourceReview review_sources(const Function& function, Producer producer, SourceFinder& sources);
 
 }  // namespace plumbline

@@ -27,6 +27,11 @@ bool may_lack_a_line(const FunctionSubject& subject, const Site& instruction,
     return subject.baseline->earlier().stage == Stage::kPtx &&
            std::ranges::any_of(causes, lacks_line);
   }
+  // What has no location at all inherits one; unlocated-effect has said so.
+  const auto is_unlocated = [&](const Site& cause) {
+    return cause.chain == nullptr && cause.kind == instruction.kind && !cause.is_generic;
+  };
+  if (std::ranges::any_of(causes, is_unlocated)) return true;
   return !instruction.has_line() && (causes.size() > 1 || std::ranges::any_of(causes, lacks_line));
 }
 

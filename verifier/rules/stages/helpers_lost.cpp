@@ -28,8 +28,9 @@ extern constexpr Rule kHelpersLost = {
         "stop in any helper. With the operation map, a helper did work if an instruction maps to "
         "one of its operations. Without it, a helper did work if the kernel writes, and the helper "
         "holds, outside any `if`, a load, mma, reduction, scan, division or float arithmetic that "
-        "an effect needs. In LLVM IR and PTX, work is an access to global memory, or three float "
-        "operations. A helper that folds away is no loss, and no share of surviving frames is "
+        "an effect needs. In LLVM IR and PTX, work is an access to global memory, three float "
+        "operations, or any code that is still on a helper's line. A helper that folds away is no "
+        "loss, and no share of surviving frames is "
         "demanded.",
     .judge_function = check,
 };

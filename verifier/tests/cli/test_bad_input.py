@@ -36,7 +36,7 @@ def unknown_opcode():
 BAD_FILES = {
     "empty": (lambda: b"", "empty"),
     "text": (MANIFEST.read_bytes, "neither Tile IR bytecode nor a cubin"),
-    "host program": ((BIN / "plumbline").read_bytes, "not a 64-bit cubin"),
+    "host program": ((BIN / "plumbline").read_bytes, "holds no GPU code"),
     "truncated bytecode": (lambda: demo().read_bytes()[:200], "truncated"),
     "truncated cubin": (lambda: assemble(demo()).read_bytes()[:3000], "truncated"),
     "cubin less a byte": (lambda: assemble(demo()).read_bytes()[:-1], "truncated"),

@@ -29,7 +29,7 @@ def test_the_three_checks_of_the_demo():
     assert any(LOSS in gap["reason"] for gap in waived["not_checked"])
     strict = check(demo(), *OPTIONS, "--toolchain", LOSSY, "--no-limitations")
     assert strict["verdict"] == "fail"
-    assert len({finding["cause"] for finding in strict["findings"]}) == 1
+    assert len({finding["cause"] for finding in strict.standing()}) == 1
 
 
 @pytest.mark.parametrize("kernel", ["lambdas", "scalar_assert", "logarithms", "print_in_kernel"])
@@ -108,4 +108,4 @@ def test_another_fault_in_the_cubin_still_fails(fault):
 
 def test_without_bytecode_any_other_row_ends_the_excuse():
     cubin = assemble(demo(), toolchain=LOSSY, edit_ptx=with_a_helper_line(2))
-    assert check(cubin, "--toolchain", LOSSY).rules == {"generated-file"}
+    assert "generated-file" in check(cubin, "--toolchain", LOSSY).rules

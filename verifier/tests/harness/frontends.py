@@ -2,15 +2,26 @@
 
 import ctypes
 import functools
+import json
 import re
 import tempfile
 from pathlib import Path
 
-from harness.programs import FIXTURES, ROOT, SOUND, component_files, nvidia_tool, tool
+from harness.programs import (
+    FIXTURES,
+    NVIDIA,
+    ROOT,
+    SOUND,
+    component_files,
+    nvidia_tool,
+    schema,
+    tool,
+)
 
 FRONTENDS = FIXTURES / "frontends"
 SOURCES = ["--source-root", FRONTENDS]
 ASSEMBLERS = ROOT / "build" / "assemblers"
+LIBDEVICE = NVIDIA / "cu13" / "nvvm" / "libdevice" / "libdevice.10.bc"
 OUTPUT = tempfile.TemporaryDirectory()
 
 
@@ -70,15 +81,21 @@ def ptxas(ptx, *flags, version=SOUND, arch="sm_90"):
     return output
 
 
-def libnvvm(module, version=SOUND, arch="compute_120"):
-    """The PTX of a module of NVVM IR."""
+def libnvvm(*modules, version=SOUND, arch="compute_120"):
+    """The PTX of modules of NVVM IR, with libdevice."""
     known = component_files(f"13.3.36,libnvvm={version}")
     library = ctypes.CDLL(str(known["libnvvm"]))
     program, size = ctypes.c_void_p(), ctypes.c_size_t()
-    text = Path(module).read_bytes()
     options = (ctypes.c_char_p * 1)(f"-arch={arch}".encode())
     assert library.nvvmCreateProgram(ctypes.byref(program)) == 0
-    assert library.nvvmAddModuleToProgram(program, text, ctypes.c_size_t(len(text)), b"m") == 0
+    for path in (*modules, LIBDEVICE):
+        text = Path(path).read_bytes()
+        add = (
+            library.nvvmLazyAddModuleToProgram
+            if path == LIBDEVICE
+            else library.nvvmAddModuleToProgram
+        )
+        assert add(program, text, ctypes.c_size_t(len(text)), b"m") == 0
     status = library.nvvmCompileProgram(program, 1, options)
     library.nvvmGetProgramLogSize(program, ctypes.byref(size))
     log = ctypes.create_string_buffer(size.value)
@@ -88,6 +105,40 @@ def libnvvm(module, version=SOUND, arch="compute_120"):
     result = ctypes.create_string_buffer(size.value)
     library.nvvmGetCompiledResult(program, result)
     library.nvvmDestroyProgram(ctypes.byref(program))
-    output = Path(f"{Path(module).stem}.ptx")
+    output = Path(f"{Path(modules[0]).stem}.ptx")
     output.write_bytes(result.value)
     return output
+
+
+def clang(*flags, name):
+    """LLVM IR or PTX, by the name's suffix."""
+    cuda = ["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_80", "-nocudainc", "-nocudalib"]
+    kind = ["-S", "-emit-llvm"] if name.endswith(".ll") else ["-S"]
+    tool("clang++-19", *cuda, *kind, *flags, FIXTURES / "cuda" / "without_headers.cu", "-o", name)
+    return Path(name)
+
+
+def rustc(*flags):
+    library = ["--edition=2021", "--crate-type=lib", "--emit=llvm-ir"]
+    tool("/usr/bin/rustc", *library, *flags, FIXTURES / "rust" / "kernels.rs", "-o", "rust.ll")
+    return Path("rust.ll")
+
+
+def line_of(path, text):
+    (number,) = (n for n, line in enumerate(path.read_text().splitlines(), 1) if text in line)
+    return number
+
+
+def promises(frontend="numba", name="manifest.json", **keys):
+    """The options for a manifest of a front end's kernels."""
+    sources = [f"{frontend}/kernels.py", f"{frontend}/helpers.py"]
+    document = {"schema_version": 1, "sources": sources, **keys}
+    schema("manifest").validate(document)
+    Path(name).write_text(json.dumps(document))
+    return ["--manifest", name, *SOURCES]
+
+
+def merging_as_error(*modules):
+    """numba-cuda's IR without the one thing that is warned of."""
+    flag = r'i32 2, (!"Debug Info Version")'
+    return [edited(module, flag, r"i32 1, \1") for module in modules]

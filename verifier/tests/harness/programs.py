@@ -60,7 +60,7 @@ def schema(name):
 class Report(dict):
     @property
     def rules(self):
-        """Of the findings that are neither waived nor notes."""
+        """Of the findings that are neither waived, expected nor notes."""
         return {finding["rule"] for finding in self.standing()}
 
     @property
@@ -68,7 +68,8 @@ class Report(dict):
         return {limitation["id"] for limitation in self["limitations"]}
 
     def standing(self):
-        return [f for f in self["findings"] if not f["limitation"] and f["severity"] != "note"]
+        counting = (f for f in self["findings"] if not f["limitation"] and not f["accepted"])
+        return [finding for finding in counting if finding["severity"] != "note"]
 
     def findings(self, rule):
         return [finding for finding in self["findings"] if finding["rule"] == rule]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.frontends import ASSEMBLERS, edited, libnvvm, nvcc_ptx, ptxas
+from harness.frontends import ASSEMBLERS, edited, libnvvm, numba, nvcc_ptx, ptxas
 from harness.programs import ROOT, SOUND, check, tool
 from harness.table import ENTRIES, WITHOUT_TILEIRAS, versions_of
 
@@ -31,6 +31,7 @@ def test_each_is_tested_here():
     assert set(WITHOUT_TILEIRAS) == {
         "inlined-name-kept",
         "inlined-entry-shifts-callers",
+        "call-site-keeps-file",
         "linked-inline-names-shifted",
         "assembly-lines-counted",
     }
@@ -85,6 +86,20 @@ def test_a_wrong_line_after_an_inlined_entry_stands(ptx_of):
     assert check(ptx, ptxas(edited(ptx, r"\.loc\s1 7 ", ".loc 1 6 "))).rules == {"invented-line"}
 
 
+@pytest.mark.parametrize("version", versions_of("call-site-keeps-file"))
+def test_a_call_keeps_the_file_before_it(version, ptx_of):
+    ptx = ptx_of(source_of("call-site-keeps-file"))
+    made_by = [ptxas(ptx, version=version), "--toolchain", f"ptxas={version}"]
+    assert_waived("call-site-keeps-file", ptx, *made_by)
+    assert_waived("call-site-keeps-file", *made_by, "--source-root", SAME_LINE.parent)
+
+
+def test_a_call_on_another_line_of_that_file_stands(ptx_of):
+    ptx = ptx_of(source_of("call-site-keeps-file"))
+    moved = edited(ptx, r"(\d) 12 3\b", r"\1 11 3")
+    assert check(ptx, ptxas(moved)).rules == {"invented-line", "effect-misplaced"}
+
+
 def linked(units, version=SOUND):
     cubins = [ptxas(unit, "-lineinfo", "-c", version=version) for unit in units]
     tool(ASSEMBLERS / version / "nvlink", "-arch=sm_90", *cubins, "-o", "linked.cubin")
@@ -113,15 +128,35 @@ def test_a_wrong_line_in_a_linked_unit_stands(units):
 @pytest.mark.parametrize("version", versions_of("assembly-lines-counted"))
 def test_lines_of_assembly_are_counted(version):
     module = source_of("assembly-lines-counted")
-    assert_waived("assembly-lines-counted", module, libnvvm(module, version))
+    assert_waived("assembly-lines-counted", module, libnvvm(module, version=version))
 
 
 def test_an_earlier_libnvvm_counts_no_lines():
     module = source_of("assembly-lines-counted")
-    assert check(module, libnvvm(module, "13.2.86"))["verdict"] == "pass"
+    assert check(module, libnvvm(module, version="13.2.86"))["verdict"] == "pass"
 
 
 def test_a_line_past_the_end_of_the_assembly_stands():
     module = source_of("assembly-lines-counted")
     late = edited(libnvvm(module), r"\.loc\s1 7 ", ".loc 1 8 ")
     assert check(module, late).rules == {"invented-line", "assembly-misplaced"}
+
+
+@pytest.mark.parametrize(
+    "version", [v for v in versions_of("inline-context-dropped") if v < "13.2"]
+)
+def test_callers_are_dropped_from_numba_too(version):
+    modules, (own,) = numba("sines", ".ll"), numba("sines", ".ptx")
+    ptx = own if version == "12.9.86" else libnvvm(*modules, version=version, arch="compute_90")
+    report = check(*modules, ptx)
+    assert report["toolchain"]["libnvvm"] == version
+    assert (report.limitations, report.rules) == (
+        {"inline-context-dropped"},
+        {"debug-version-merge"},
+    )
+
+
+def test_callers_that_are_dropped_everywhere_stand():
+    (ptx,) = numba("sines", ".ptx")
+    report = check(*numba("sines", ".ll"), edited(ptx, ", function_name .*", ""))
+    assert {"frame-dropped", "helpers-lost"} <= report.rules

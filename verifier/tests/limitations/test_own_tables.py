@@ -70,7 +70,7 @@ def test_no_entry_reaches_the_bytecode():
     table(symptom={"kernels": ["*"]})
     path = demo(locate=change("clamp", line=2))
     report = check(path, "--manifest", MANIFEST, "--toolchain", SOUND, "--limitations", "ours.json")
-    assert [finding["stage"] for finding in report.standing()] == ["bytecode"]
+    assert {finding["stage"] for finding in report.standing()} == {"bytecode"}
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_shows_on_every_version_that_it_names(limitation):
     for group in entry["affects"]:
         for combination in itertools.product(*group.values()):
             versions = dict(zip(group, combination, strict=True))
-            if versions.get("ptxas", "13.2") < "13.2":
+            if min(combination) < "13.2":
                 continue  # test_other_front_ends.py has these.
             assert any(shows(entry, one, paths) for one in toolchains_with(versions)), versions
 

@@ -81,7 +81,7 @@ def test_a_field_that_a_cubin_cannot_carry_is_listed_as_not_checked():
 
 def test_a_mismatch_shows_the_nearest_chain_with_its_source():
     wrong = manifest({"chains": [[CLAMP, "scaled: product = ", "scale: scaled("]]})
-    (finding,) = check(demo(), "--manifest", wrong)["findings"]
+    (finding,) = check(demo(), "--manifest", wrong).standing()
     assert [frame["line"] for frame in finding["expected"]] == [5, 9, 20]
     assert [frame["line"] for frame in finding["chain"]] == [5, 10, 20]
     assert finding["expected"][1]["source"] == "product = tile * factor"

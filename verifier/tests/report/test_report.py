@@ -28,14 +28,14 @@ def test_a_waived_loss_is_a_visible_warning_with_its_remedy():
     assert "tileiras 13.4.92, libnvvm 13.3.33, ptxas 13.4.92" in text
     assert "warning[older-libnvvm-loses-locations]" in text
     assert "unset CUDA_HOME" in " ".join(text.split())
-    assert text.endswith("PASS WITH LIMITATIONS\n")
+    assert text.endswith("PASS WITH LIMITATIONS: 1 note\n")
 
 
 def test_findings_with_one_cause_are_told_once():
     text = plumbline("check", demo(), *LINE_MODE, "--toolchain", LOSSY, "--no-limitations").stdout
     assert text.count("error[") == 1
     assert "also: invented-file, effect-misplaced, helpers-lost" in text
-    assert text.endswith("FAIL: 1 error\n")
+    assert text.endswith("FAIL: 1 error, 1 note\n")
 
 
 def test_a_mismatch_shows_both_source_lines():

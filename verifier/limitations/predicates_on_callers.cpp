@@ -1,0 +1,186 @@
+// Faults that drop, repeat or exchange the callers of a line.
+#include <algorithm>
+#include <array>
+
+#include "limitations/distortion.h"
+#include "model/compare.h"
+#include "rules/stages/naming.h"
+
+namespace plumbline {
+namespace {
+
+/// Whether the call at the head of `call_path` stands where a line of assembly in its callee lands.
+bool is_shadowed_call(const Evidence& evidence, const Chain& call_path) {
+  const Function* earlier = evidence.subject.earlier;
+  return earlier != nullptr && std::ranges::any_of(earlier->sites, [&](const Site& operation) {
+           return operation.chain != nullptr &&
+                  same_positions(operation.chain->caller, &call_path) &&
+                  is_line_of_assembly(evidence, call_path.frame, operation);
+         });
+}
+
+bool call_frame_repeated(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Chain* call = seen.chain.caller;
+  while (call != nullptr && call->caller != nullptr &&
+         same_position(call->frame, call->caller->frame)) {
+    call = call->caller;
+  }
+  return call != seen.chain.caller && same_positions(call, origin.chain->caller) &&
+         (same_position(seen.chain.frame, origin.chain->frame) ||
+          is_line_of_assembly(evidence, seen.chain.frame, origin)) &&
+         is_shadowed_call(evidence, *call);
+}
+
+bool keeps_only_ends(const Chain* seen, const Chain* whole) {
+  return omits_frames_of(seen, whole) && same_position(outermost(*seen), outermost(*whole));
+}
+
+bool middle_frames_dropped(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  if (!origin.nests_in_callee || !same_position(seen.chain.frame, origin.chain->frame))
+    return false;
+  if (!seen.is_row) return keeps_only_ends(&seen.chain, origin.chain);
+  return std::ranges::any_of(
+      possible_chains(evidence.subject.function, *seen.site),
+      [&](const Chain& chain) { return keeps_only_ends(&chain, origin.chain); });
+}
+
+/// Only PTX shows this: ptxas writes no row for line 0.
+bool follows_line_zero(const Function& function, const Site& site) {
+  if (function.stage != Stage::kPtx || site.is_in_callee) return false;
+  auto before = std::ranges::lower_bound(function.sites, site.begin, {}, &Site::begin);
+  while (before != function.sites.begin() && before->chain == site.chain) --before;
+  return before->chain != nullptr && !before->has_line();
+}
+
+bool site_without_callers(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Function& function = evidence.subject.function;
+  // The line is repeated without its callers, so it is usually there with them too.
+  const auto has_whole_chain = [&](const Site& site) {
+    return same_positions(site.chain, origin.chain);
+  };
+  return seen.chain.caller == nullptr && origin.is_inlined() &&
+         same_position(seen.chain.frame, origin.chain->frame) &&
+         (follows_line_zero(function, *seen.site) ||
+          std::ranges::any_of(function.sites, has_whole_chain));
+}
+
+bool callers_dropped(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_against_source) return shows<site_without_callers>(evidence);
+  return !finding.sites.empty() && std::ranges::all_of(finding.sites, [&](const Site* site) {
+    return !site->is_inlined() && follows_line_zero(evidence.subject.function, *site);
+  });
+}
+
+bool same_line_inherited(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Baseline* baseline = evidence.subject.baseline;
+  const bool is_legal =
+      baseline == nullptr ||
+      (seen.is_row ? baseline->allows(seen.chain) : !baseline->chains_at(seen.chain).empty());
+  const bool differs = evidence.subject.function.has_bare_rows
+                           ? !same_file(seen.chain.frame, origin.chain->frame)
+                           : !same_positions(&seen.chain, origin.chain);
+  return seen.chain.frame.line == origin.chain->frame.line && !seen.site->has_own_row() &&
+         differs && is_legal;
+}
+
+bool site_without_same_line_frame(const Evidence& /*evidence*/, const Sighting& seen,
+                                  const Site& origin) {
+  return depth(&seen.chain) < depth(origin.chain) &&
+         omits_only_same_line_frames(&seen.chain, origin.chain);
+}
+
+bool same_line_frame_dropped(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_absence() || !finding.promise.empty())
+    return shows<site_without_same_line_frame>(evidence);
+  // No inlined frame is left, so each must have been on its caller's line.
+  return !finding.origins.empty() && std::ranges::all_of(finding.origins, [](const Site& origin) {
+    const Chain kernel_frame{outermost(*origin.chain)};
+    return omits_only_same_line_frames(&kernel_frame, origin.chain);
+  });
+}
+
+bool latest_caller(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Baseline* baseline = evidence.subject.baseline;
+  const Chain* call = seen.chain.caller;
+  const Chain* true_call = origin.chain->caller;
+  if (baseline == nullptr || depth(call) < 2 || depth(true_call) < 2 ||
+      !same_position(seen.chain.frame, origin.chain->frame) || same_chain(call, true_call)) {
+    return false;
+  }
+  // The chain is right up to a call inside a helper, and goes on as another use of that position.
+  for (; call->caller != nullptr && true_call->caller != nullptr &&
+         same_position(call->frame, true_call->frame);
+       call = call->caller, true_call = true_call->caller) {
+    if (judge_names(*baseline, *call, baseline->chains_at(*call)).is_one_call) return true;
+  }
+  return false;
+}
+
+/// The repeated row shifts every later one of its section.
+bool follows_inlined_entry(const FunctionSubject& subject) {
+  const Function& function = subject.function;
+  const Chain* entry = function.sites.front().chain;
+  if (subject.baseline != nullptr && entry != nullptr &&
+      std::ranges::any_of(subject.baseline->chains_from(entry->frame), &Chain::caller)) {
+    return true;
+  }
+  return std::ranges::any_of(subject.artifact.functions, [&](const Function& other) {
+    return !other.is_kernel && other.section == function.section && other.begin <= function.begin &&
+           !other.sites.empty() && other.sites.front().is_inlined();
+  });
+}
+
+bool keeps_innermost_frame(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
+  return origin.is_inlined() && same_position(seen.chain.frame, origin.chain->frame);
+}
+
+bool entry_row_repeated(const Evidence& evidence) {
+  const Function& function = evidence.subject.function;
+  const Finding& finding = evidence.finding;
+  if (function.is_kernel || function.sites.empty()) return false;
+  if (!finding.is_against_source)
+    return follows_inlined_entry(evidence.subject) && shows<keeps_innermost_frame>(evidence);
+  const Chain* entry = function.sites.front().chain;
+  return entry != nullptr && entry->caller == nullptr && finding.actual == *entry;
+}
+
+constexpr auto kPredicates = std::to_array<Predicate>({
+    {.name = "call-frame-repeated",
+     .description =
+         "an operation's call site appears twice, and is on its line plus one of the offsets",
+     .holds = shows<call_frame_repeated>,
+     .takes_lines = true},
+    {.name = "middle-frames-dropped",
+     .description = "the innermost and outermost frames of a location whose call sites nest in the "
+                    "callee, with others missing",
+     .holds = shows<middle_frames_dropped>},
+    {.name = "callers-dropped",
+     .description = "the innermost frame of an inlined operation, with no caller, after a .loc of "
+                    "line 0 or while other code keeps the whole chain",
+     .holds = callers_dropped},
+    {.name = "same-line-inherited",
+     .description = "the code has no row of its own, and inherits a true row with the same line "
+                    "number as its operation",
+     .holds = shows<same_line_inherited>},
+    {.name = "same-line-frame-dropped",
+     .description = "the only frames missing are those that have their caller's line number",
+     .holds = same_line_frame_dropped},
+    {.name = "latest-caller",
+     .description = "the chain is right up to a call inside a helper, and goes on as another call "
+                    "of that helper",
+     .holds = shows<latest_caller>},
+    {.name = "entry-row-repeated",
+     .description = "a device function begins with inlined code, or follows one that does, and "
+                    "only the callers of an inlined line are wrong",
+     .holds = entry_row_repeated},
+});
+
+}  // namespace
+
+std::span<const Predicate> predicates_on_callers() {
+  return kPredicates;
+}
+
+}  // namespace plumbline

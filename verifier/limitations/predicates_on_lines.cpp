@@ -1,0 +1,178 @@
+// Faults that change a line or a file, and faults of the input.
+#include <algorithm>
+#include <array>
+
+#include "limitations/distortion.h"
+#include "model/compare.h"
+#include "rules/by_file.h"
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+bool is_printed_module(const SourcePath& file) {
+  constexpr size_t kHashDigits = 64;
+  const std::string_view name = base_name(file.text);
+  return is_tile_ir_listing(name) && name.size() == kTileIrListingPrefix.size() + kHashDigits;
+}
+
+bool kernel_in_printed_module(const Evidence& evidence) {
+  const Function& function = evidence.subject.function;
+  const Finding& finding = evidence.finding;
+  const auto is_printed = [](const Site& site) {
+    return site.chain != nullptr && site.chain->caller == nullptr &&
+           is_printed_module(*site.chain->frame.file);
+  };
+  // With the bytecode, other rules judge the remaining rows. Without it nothing would.
+  const auto is_prologue = [&](const Site& site) {
+    return site.chain == function.sites.front().chain;
+  };
+  if (evidence.subject.baseline == nullptr &&
+      !std::ranges::all_of(function.sites, [&](const Site& site) {
+        return is_printed(site) || is_prologue(site);
+      })) {
+    return false;
+  }
+  if (finding.is_absence()) return std::ranges::any_of(function.sites, is_printed);
+  return !finding.sites.empty() &&
+         std::ranges::all_of(finding.sites, [&](const Site* site) { return is_printed(*site); });
+}
+
+/// Every ptxas drops a caller on its own caller's line, so that must not hide this fault.
+bool line_after_operation(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  return is_line_of_assembly(evidence, seen.chain.frame, origin) &&
+         (seen.is_row || omits_only_same_line_frames(seen.chain.caller, origin.chain->caller));
+}
+
+/// Alone, a cubin's operation map still shows which rows are those of the operations.
+bool spreads_operation(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_against_source) return shows<line_after_operation>(evidence);
+  const Function& function = evidence.subject.function;
+  return !finding.sites.empty() && std::ranges::all_of(finding.sites, [&](const Site* site) {
+    return finding.actual == *site->chain && site->mapped_operation &&
+           contains(evidence.arguments.operations,
+                    function.mapped_operations[*site->mapped_operation]);
+  });
+}
+
+bool line_in_assembly(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
+  const Frame& start = origin.chain->frame;
+  const Frame& frame = seen.chain.frame;
+  return origin.is_inline_assembly && same_file(frame, start) && start.line < frame.line &&
+         frame.line - start.line < origin.assembly_lines &&
+         (!frame.column || frame.column == start.column) &&
+         (seen.is_row || omits_only_same_line_frames(seen.chain.caller, origin.chain->caller));
+}
+
+/// Whether the kernel's own code, with no caller, has a row in this file.
+bool has_own_row_in(const Function& function, const Frame& frame) {
+  return std::ranges::any_of(function.sites, [&](const Site& site) {
+    return site.chain != nullptr && !site.is_inlined() && site.chain->frame.file == frame.file;
+  });
+}
+
+bool only_last_file_differs(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Frame& last = outermost(seen.chain);
+  const Frame& truth = outermost(*origin.chain);
+  if (seen.chain.caller == nullptr || !same_position(seen.chain.frame, origin.chain->frame) ||
+      last.line != truth.line || same_file(last, truth) ||
+      !has_own_row_in(evidence.subject.function, last))
+    return false;
+  LocationPool pool;
+  std::vector<const Frame*> frames = frames_of(&seen.chain);
+  frames.back() = &truth;
+  const Chain* repaired = nullptr;
+  for (size_t left = frames.size(); left > 0; --left)
+    repaired = pool.chain(*frames[left - 1], repaired);
+  const Baseline* baseline = evidence.subject.baseline;
+  return same_positions(repaired, origin.chain) ||
+         (baseline != nullptr && baseline->allows(*repaired));
+}
+
+bool call_keeps_file(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_against_source) return shows<only_last_file_differs>(evidence);
+  const Function& function = evidence.subject.function;
+  const Chain* entry = function.sites.front().chain;
+  return finding.actual && finding.actual->caller == nullptr && entry != nullptr &&
+         finding.actual->frame.file != entry->frame.file &&
+         has_own_row_in(function, finding.actual->frame) && !finding.sites.empty() &&
+         std::ranges::all_of(finding.sites, &Site::is_inlined);
+}
+
+bool helpers_only_scale(const Evidence& evidence) {
+  constexpr auto kScaling =
+      std::to_array<std::string_view>({"broadcast", "mulf", "reshape", "constant", "addf", "subf"});
+  const Function* earlier = evidence.subject.earlier;
+  if (earlier == nullptr) return false;
+  std::vector<std::string_view> inlined;
+  for (const Site& site : earlier->sites) {
+    if (site.is_inlined()) add_once(inlined, site.op);
+  }
+  return contains(inlined, "broadcast") && contains(inlined, "mulf") &&
+         std::ranges::all_of(inlined, [&](std::string_view op) { return contains(kScaling, op); });
+}
+
+bool input_has_no_locations(const Evidence& evidence) {
+  const Function* earlier = evidence.subject.earlier;
+  return earlier != nullptr && earlier->mode == Mode::kNone;
+}
+
+bool input_has_empty_file_name(const Evidence& evidence) {
+  const Function* earlier = evidence.subject.earlier;
+  const std::vector<const Site*>& sites = evidence.finding.sites;
+  return earlier != nullptr && !sites.empty() && std::ranges::all_of(sites, [&](const Site* site) {
+           return site->chain != nullptr &&
+                  std::ranges::any_of(earlier->sites, [&](const Site& origin) {
+                    return origin.chain != nullptr && origin.chain->frame.file->text.empty() &&
+                           origin.chain->frame.line == site->chain->frame.line;
+                  });
+         });
+}
+
+bool several_compile_units(const Artifact& input) {
+  return input.compile_units > 1;
+}
+
+constexpr auto kPredicates = std::to_array<Predicate>({
+    {.name = "kernel-in-printed-module",
+     .description = "the code at fault is in the file tile-ir-<64 hex digits>, or a chain is "
+                    "absent from a kernel that has such code",
+     .holds = kernel_in_printed_module},
+    {.name = "line-after-operation",
+     .description =
+         "the same file and callers as one of the operations, and its line plus one of the offsets",
+     .holds = spreads_operation,
+     .takes_lines = true},
+    {.name = "line-in-assembly",
+     .description = "the column and callers of inline assembly in the LLVM IR, and a later line, "
+                    "by less than the assembly has lines",
+     .holds = shows<line_in_assembly>},
+    {.name = "call-keeps-file",
+     .description = "the chain is right but for the file of its outermost call, which is that of "
+                    "other code of the function itself",
+     .holds = call_keeps_file},
+    {.name = "helpers-only-scale",
+     .description = "the helpers multiply by a value that they broadcast, and otherwise at most "
+                    "add and subtract",
+     .holds = helpers_only_scale},
+    {.name = "input-has-no-locations",
+     .description = "the kernel has no location in the bytecode",
+     .holds = input_has_no_locations},
+    {.name = "input-has-empty-file-name",
+     .description =
+         "each row at fault has the line of a location whose file name is empty in the bytecode",
+     .holds = input_has_empty_file_name},
+    {.name = "several-compile-units",
+     .description = "the bytecode has more than one compile unit",
+     .holds_for_input = several_compile_units},
+});
+
+}  // namespace
+
+std::span<const Predicate> predicates_on_lines() {
+  return kPredicates;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,122 @@
+// Faults that leave each position right, and misname a frame.
+#include <algorithm>
+#include <array>
+
+#include "limitations/distortion.h"
+#include "model/compare.h"
+#include "rules/stages/naming.h"
+
+namespace plumbline {
+namespace {
+
+bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth) {
+  if (const Baseline* baseline = evidence.subject.baseline)
+    return is_same_function(*baseline, seen.subprogram, *truth.subprogram);
+  // A manifest's frame may leave the name open.
+  return truth.subprogram->name.empty() ||
+         (seen.subprogram != nullptr && seen.subprogram->name == truth.subprogram->name);
+}
+
+/// Whether every position is right, and each wrong name is one that `may_be_wrong` accepts.
+template <bool (*MayBeWrong)(const Evidence&, const Chain&)>
+bool only_names_differ(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  if (!same_positions(&seen.chain, origin.chain)) return false;
+  bool has_wrong_name = false;
+  const Chain* truth = origin.chain;
+  for (const Chain* rest = &seen.chain; rest != nullptr;
+       rest = rest->caller, truth = truth->caller) {
+    if (has_name_of(evidence, rest->frame, truth->frame)) continue;
+    if (!MayBeWrong(evidence, *rest)) return false;
+    has_wrong_name = true;
+  }
+  return has_wrong_name;
+}
+
+/// A finding against the source has no origins, and starts at the frame that is at fault.
+template <bool (*MayBeWrong)(const Evidence&, const Chain&)>
+bool misnames(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_against_source) return shows<only_names_differ<MayBeWrong>>(evidence);
+  return finding.actual && MayBeWrong(evidence, *finding.actual);
+}
+
+bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_innermost) {
+  if (seen.frame.subprogram->linkage_name != evidence.subject.function.symbol) return false;
+  // In line mode ptxas keeps the name from the helper's own code, where it is the innermost.
+  const Function* earlier = evidence.subject.earlier;
+  return is_innermost || (earlier != nullptr && evidence.subject.function.mode == Mode::kLine &&
+                          std::ranges::any_of(earlier->sites, [&](const Site& operation) {
+                            return operation.chain != nullptr &&
+                                   same_positions(operation.chain->caller, seen.caller);
+                          }));
+}
+
+bool site_named_after_kernel(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  if (!same_positions(&seen.chain, origin.chain)) return false;
+  bool has_wrong_name = false;
+  const Chain* truth = origin.chain;
+  for (const Chain* rest = &seen.chain; rest != nullptr;
+       rest = rest->caller, truth = truth->caller) {
+    if (has_name_of(evidence, rest->frame, truth->frame)) continue;
+    if (rest->caller == nullptr || rest->frame.subprogram == nullptr ||
+        !has_kernels_name(evidence, *rest, rest == &seen.chain))
+      return false;
+    has_wrong_name = true;
+  }
+  return has_wrong_name;
+}
+
+bool innermost_named_after_kernel(const Evidence& evidence) {
+  const Function& function = evidence.subject.function;
+  const InlinedScope* scope = evidence.finding.scope;
+  if (scope == nullptr) return shows<site_named_after_kernel>(evidence);
+  const auto is_inside = [&](const InlinedScope& other) {
+    return other.call_path->caller == scope->call_path &&
+           other.call_path->frame.subprogram == scope->callee;
+  };
+  return scope->callee == function.subprogram && std::ranges::none_of(function.scopes, is_inside);
+}
+
+bool is_inlined(const Evidence& /*evidence*/, const Chain& link) {
+  return link.caller != nullptr;
+}
+
+bool has_name_of_sibling(const Evidence& evidence, const Chain& link) {
+  const Function* earlier = evidence.subject.earlier;
+  const auto has_sibling = [&](const Site& site) {
+    for (const Chain* other = site.chain; other != nullptr && other->caller != nullptr;
+         other = other->caller) {
+      // A macro may define both on one line, which only the earlier stage can show.
+      if ((earlier != nullptr || !same_position(other->frame, link.frame)) &&
+          same_position(other->caller->frame, link.caller->frame) &&
+          same_linkage_name(other->frame, link.frame))
+        return true;
+    }
+    return false;
+  };
+  return link.caller != nullptr &&
+         std::ranges::any_of((earlier != nullptr ? *earlier : evidence.subject.function).sites,
+                             has_sibling);
+}
+
+constexpr auto kPredicates = std::to_array<Predicate>({
+    {.name = "innermost-named-after-kernel",
+     .description = "every position is right, and an inlined frame has the kernel's name where it "
+                    "is the innermost, or in line mode where its helper has code of its own",
+     .holds = innermost_named_after_kernel},
+    {.name = "name-of-sibling",
+     .description = "every position is right, and an inlined frame has the name of other code that "
+                    "is inlined at the same call",
+     .holds = misnames<has_name_of_sibling>},
+    {.name = "inlined-names-differ",
+     .description = "every position is right, and only inlined frames have wrong names",
+     .holds = misnames<is_inlined>},
+});
+
+}  // namespace
+
+std::span<const Predicate> predicates_on_names() {
+  return kPredicates;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,115 @@
+"""Fatbins, and the host files that hold them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from harness.programs import NVIDIA, assert_refused, check, dump, nvcc, nvidia_tool, plumbline, tool
+
+TWO_ARCHS = [
+    "-gencode=arch=compute_80,code=sm_80",
+    "-gencode=arch=compute_90,code=[sm_90,compute_90]",
+]
+RUNTIME = NVIDIA / "cu13" / "lib"
+
+
+def images(path, *options):
+    done = plumbline("dump", path, "--format", "json", *options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["artifacts"]
+
+
+def kinds(path, *options):
+    return sorted((image["kind"], image["arch"]) for image in images(path, *options))
+
+
+@pytest.mark.parametrize("compression", ["none", "speed", "size"])
+def test_a_fatbin_holds_the_cubin_that_nvcc_writes(compression):
+    flags = ["-lineinfo", f"--compress-mode={compression}", "-Xfatbin=-compress-all"]
+    fatbin = nvcc("kernels.cu", "k.fatbin", *TWO_ARCHS, *flags, kind="-fatbin")
+    assert kinds(fatbin) == [("cubin", "sm_80"), ("cubin", "sm_90"), ("ptx", "sm_90")]
+    loose = dump(nvcc("kernels.cu", "k.cubin", "-arch=sm_80", "-lineinfo"))
+    assert dump(fatbin, "--arch", "sm_80")["functions"] == loose["functions"]
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("host")
+    flags = [*TWO_ARCHS, "-lineinfo", "-Xcompiler=-fPIC"]
+    objects = [
+        nvcc(f"{name}.cu", folder / f"{name}.o", *flags, kind="-dc")
+        for name in ("kernels", "other_unit")
+    ]
+    (folder / "main.cpp").write_text("int main() {}\n")
+    tool("g++", "-c", folder / "main.cpp", "-o", folder / "a host object with a long name.o")
+    host = folder / "a host object with a long name.o"
+    tool("ar", "rcs", folder / "lib.a", host, *objects)
+    nvidia_tool("nvcc", *flags, f"-L{RUNTIME}", "-shared", *objects, "-o", folder / "lib.so")
+    nvidia_tool("nvcc", *flags, f"-L{RUNTIME}", host, *objects, "-o", folder / "program")
+    return folder
+
+
+@pytest.mark.parametrize("name", ["kernels.o", "lib.a", "lib.so", "program"])
+def test_a_host_file_is_checked_image_by_image(name, built):
+    report = check(built / name)
+    assert (report["errors"], report.rules) == ([], set())
+    compared = {
+        (image["arch"], *function["compared_with"])
+        for image in report["artifacts"]
+        for function in image["functions"]
+        if image["kind"] == "cubin" and function["symbol"] == "powers"
+    }
+    assert {("sm_80",), ("sm_90", "ptx")} <= compared
+    assert all(image["member"] for image in report["artifacts"])
+
+
+def test_arch_and_kernel_select(built):
+    report = check(built / "lib.a", "--arch", "sm_80", "--kernel", "powers")
+    (image,) = report["artifacts"]
+    assert image["member"].startswith("kernels.o, ")
+    assert [function["symbol"] for function in image["functions"]] == ["powers"]
+    assert any(gap["reason"] == "--arch leaves it out" for gap in report["not_checked"])
+    assert_refused(plumbline("check", built / "lib.a", "--arch", "sm_120"), "lib.a", "sm_80")
+    assert_refused(plumbline("dump", built / "lib.a", "--kernel", "absent"), "lib.a", "absent")
+
+
+def test_where_reads_a_program(built):
+    assert_refused(plumbline("where", built / "program", "--traps"), "program", "--arch")
+    text = plumbline("where", built / "program", "--traps", "--arch", "sm_90").stdout
+    assert text.count("__trap();") == 1
+
+
+def test_a_toolkit_library_without_debug_information_gives_one_finding():
+    report = check(RUNTIME / "libcudadevrt.a")
+    (finding,) = report["findings"]
+    assert (finding["rule"], finding["count"]) == ("no-debug-info", len(report["artifacts"]))
+    assert finding["count"] > 5
+    assert len(plumbline("check", RUNTIME / "libcudadevrt.a").stdout.splitlines()) < 8
+    assert check(RUNTIME / "libcudadevrt.a", "--mode", "none")["verdict"] == "pass"
+
+
+def test_a_kernel_of_the_ptx_must_be_in_the_container(built):
+    ptx = nvcc("kernels.cu", "k.ptx", "-arch=sm_80", "-lineinfo", kind="-ptx")
+    assert "kernel-missing" in check(ptx, built / "other_unit.o").rules
+
+
+@pytest.mark.parametrize("name", ["kernels.o", "lib.a"])
+def test_a_host_file_that_is_cut_short_is_refused(name, built):
+    content = (built / name).read_bytes()
+    Path("cut").write_bytes(content[: len(content) * 2 // 3])
+    assert_refused(plumbline("check", "cut"), "cut")
+
+
+@pytest.mark.parametrize("compression", ["speed", "size"])
+def test_a_damaged_fatbin_is_refused(compression):
+    flags = ["-arch=sm_90", "-lineinfo", f"--compress-mode={compression}", "-Xfatbin=-compress-all"]
+    content = nvcc("kernels.cu", "k.fatbin", *flags, kind="-fatbin").read_bytes()
+    unpacked_size = 16 + 56
+    for damaged in [
+        content[:-100],
+        content[:200] + bytes(400) + content[600:],
+        content[:unpacked_size] + (2**50).to_bytes(8, "little") + content[unpacked_size + 8 :],
+    ]:
+        Path("damaged").write_bytes(damaged)
+        assert_refused(plumbline("check", "damaged"), "damaged")
