@@ -49,7 +49,8 @@ class EntryWriter {
            .kind = kind,
            .exact = true,
            .may_vanish = kind == SiteKind::kLoad},
-          sites_where([&](const Site& site) { return site.kind == kind; }));
+          sites_where(
+              [&](const Site& site) { return site.kind == kind && !site.has_chain_of_call; }));
     }
     add_rest({.may_vanish = true});
     return std::move(entries_);

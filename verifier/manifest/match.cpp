@@ -114,6 +114,7 @@ class FunctionMatcher {
 
   /// An optimiser adds stores to the stack and merges lines, and a callee answers for itself.
   bool is_held_to_exact(const ManifestEntry& entry, const Site& site) const {
+    if (site.has_chain_of_call) return false;
     if (!can_.optimised) return true;
     if (site.is_in_callee && (!can_.kinds || function_.has_bare_rows)) return false;
     if (!can_.kinds) return selects_everything(entry) || site.kind != SiteKind::kOther;

@@ -81,6 +81,8 @@ struct Site {
   /// Set by with_callees: on a call whose callee it knows, and on the sites that it adds.
   bool has_known_callee = false;
   bool is_in_callee = false;
+  /// Of those, one that had no location, and so has its call's.
+  bool has_chain_of_call = false;
 
   // Of instructions.
   /// False if the range continues the row of the one before.

@@ -85,6 +85,7 @@ class Joiner {
 
   void add_sites(const Function& callee, const Chain* path) {
     for (Site site : distinct_sites(callee)) {
+      site.has_chain_of_call = site.chain == nullptr;
       site.chain = under(site.chain, path);
       joined_.sites.push_back(site);
       owners_.push_back(&callee);

@@ -7,8 +7,9 @@ extern constexpr Rule kDirectiveTooNew = {
     .severity = Severity::kError,
     .summary = "No debug directive of PTX is newer than the file's .version.",
     .explanation =
-        "ptxas refuses the file otherwise. The usual cause is a front end that lowers .version to "
-        "suit an older driver, and keeps the inlined_at that a newer LLVM wrote. The finding names "
+        "The versions are those of the PTX ISA, and a driver of that age may refuse the file; a "
+        "recent ptxas takes inlined_at from 7.0. The usual cause is a front end that lowers "
+        ".version to suit an older driver, and keeps what a newer LLVM wrote. The finding names "
         "the version that is needed.",
     .judge_artifact = report_irregularities<Irregularity::Kind::kDirectiveTooNew>,
 };

@@ -110,7 +110,7 @@ def test_an_expected_finding_covers_no_other():
     on_its_line = [{**one, "chain": ["unmasked: put(out"]} for one in BOTH_RULES]
     options = promises("triton", expected_findings=on_its_line)
     assert check(*triton("unmasked"), *options)["verdict"] == "pass"
-    also_late = edited(*triton("unmasked", ".ptx"), r"\.loc\s+1 19 ", ".loc 1 18 ")
+    also_late = edited(*triton("unmasked", ".ptx"), r"\.loc\s+1 19 ", ".loc 1 20 ")
     assert check(*triton("unmasked", ".ll"), also_late, *options).rules == {"invented-line"}
     other_kernel = [*triton("unmasked"), *triton("product")]
     options = promises("triton", expected_findings=BOTH_RULES)

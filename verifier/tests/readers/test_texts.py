@@ -1,12 +1,10 @@
 """LLVM IR and PTX, and what a cubin takes from its PTX."""
 
-import re
 from pathlib import Path
 
 import pytest
 
 from harness.frontends import (
-    ASSEMBLERS,
     FRONTENDS,
     clang,
     edited,
@@ -18,7 +16,7 @@ from harness.frontends import (
     triton,
     warp,
 )
-from harness.programs import FIXTURES, SOUND, assert_refused, check, dump, plumbline, schema, tool
+from harness.programs import FIXTURES, assert_refused, check, dump, plumbline, schema, tool
 
 CUDA_KERNELS = FIXTURES / "cuda" / "kernels.cu"
 
@@ -146,9 +144,7 @@ def test_a_damaged_text_is_refused(suffix, pattern, replacement, cause):
     assert_refused(plumbline("check", damaged), damaged, cause)
 
 
-@pytest.mark.parametrize("version", ["7.0", "7.1", "7.2", "7.5"])
-def test_ptxas_refuses_the_directives_that_are_too_new(version):
-    ptx = edited(nvcc_ptx(CUDA_KERNELS, arch="sm_75"), r"\.version \S+", f".version {version}")
-    assemble = f"{ASSEMBLERS / SOUND / 'ptxas'} -lineinfo {ptx} 2>&1; true"
-    is_refused = re.search("error|fatal", tool("sh", "-c", assemble)) is not None
-    assert ("directive-too-new" in check(ptx).rules) == is_refused == (version < "7.2")
+def test_a_directive_needs_the_version_that_brought_it():
+    ptx = nvcc_ptx(CUDA_KERNELS, arch="sm_75")
+    for version, rules in [("7.1", {"directive-too-new"}), ("7.2", set())]:
+        assert check(edited(ptx, r"\.version \S+", f".version {version}")).rules == rules
