@@ -89,7 +89,7 @@ install_frontends() {
   stamp=build/frontends/installed-$(cat fixtures/frontends/{,numba/}*.txt | cksum | cut -d' ' -f1)
   [[ -e $stamp ]] && return
   say "Installing numba-cuda, Triton and Warp into build/frontends"
-  quietly /usr/bin/python3 -m venv build/frontends
+  quietly /usr/bin/python3 -m venv --clear build/frontends
   quietly build/frontends/bin/pip install --requirement fixtures/frontends/requirements.txt
   touch "$stamp"
 }

@@ -110,12 +110,12 @@ void Ledger::account_for_stages(size_t artifact, const FunctionSubject& subject)
   }
   if (function.stage < Stage::kPtx || !function.is_kernel) return;
   if (subject.baseline == nullptr) {
-    const bool is_cubin = function.stage == Stage::kCubin;
+    const std::string_view inputs =
+        function.stage == Stage::kCubin ? "bytecode, LLVM IR or PTX" : "LLVM IR";
     note(fmt::format("the {} against its input", noun_of(function.stage)),
          subject.earlier != nullptr
              ? fmt::format("the {} has no locations", noun_of(subject.earlier->stage))
-         : is_cubin ? "no bytecode of the kernel was given, nor LLVM IR or PTX"
-                    : "no LLVM IR of the kernel was given",
+             : fmt::format("no {} of the kernel was given", inputs),
          artifact);
     return;
   }

@@ -128,7 +128,8 @@ int FunctionDiff::coverage_change() const {
   const int change = percent(head_located) - percent(base_located);
   const size_t before = base_located.total - base_located.kept;
   const size_t after = head_located.total - head_located.kept;
-  return (change < 0 ? after > before : after < before) ? change : 0;
+  const bool agrees = change < 0 ? after > before : after < before;
+  return agrees ? change : 0;
 }
 
 bool FunctionDiff::has_loss() const {

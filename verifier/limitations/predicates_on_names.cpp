@@ -17,8 +17,10 @@ bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth
          (seen.subprogram != nullptr && seen.subprogram->name == truth.subprogram->name);
 }
 
+using MayBeMisnamed = bool (*)(const Evidence&, const Chain& link, bool is_innermost);
+
 /// Whether every position is right, and each wrong name is one that `may_be_wrong` accepts.
-template <bool (*MayBeWrong)(const Evidence&, const Chain&)>
+template <MayBeMisnamed MayBeWrong>
 bool only_names_differ(const Evidence& evidence, const Sighting& seen, const Site& origin) {
   if (!same_positions(&seen.chain, origin.chain)) return false;
   bool has_wrong_name = false;
@@ -26,22 +28,24 @@ bool only_names_differ(const Evidence& evidence, const Sighting& seen, const Sit
   for (const Chain* rest = &seen.chain; rest != nullptr;
        rest = rest->caller, truth = truth->caller) {
     if (has_name_of(evidence, rest->frame, truth->frame)) continue;
-    if (!MayBeWrong(evidence, *rest)) return false;
+    if (!MayBeWrong(evidence, *rest, rest == &seen.chain)) return false;
     has_wrong_name = true;
   }
   return has_wrong_name;
 }
 
 /// A finding against the source has no origins, and starts at the frame that is at fault.
-template <bool (*MayBeWrong)(const Evidence&, const Chain&)>
+template <MayBeMisnamed MayBeWrong>
 bool misnames(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (!finding.is_against_source) return shows<only_names_differ<MayBeWrong>>(evidence);
-  return finding.actual && MayBeWrong(evidence, *finding.actual);
+  return finding.actual && MayBeWrong(evidence, *finding.actual, false);
 }
 
 bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_innermost) {
-  if (seen.frame.subprogram->linkage_name != evidence.subject.function.symbol) return false;
+  if (seen.caller == nullptr || seen.frame.subprogram == nullptr ||
+      seen.frame.subprogram->linkage_name != evidence.subject.function.symbol)
+    return false;
   // In line mode ptxas keeps the name from the helper's own code, where it is the innermost.
   const Function* earlier = evidence.subject.earlier;
   return is_innermost || (earlier != nullptr && evidence.subject.function.mode == Mode::kLine &&
@@ -51,25 +55,10 @@ bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_inner
                           }));
 }
 
-bool site_named_after_kernel(const Evidence& evidence, const Sighting& seen, const Site& origin) {
-  if (!same_positions(&seen.chain, origin.chain)) return false;
-  bool has_wrong_name = false;
-  const Chain* truth = origin.chain;
-  for (const Chain* rest = &seen.chain; rest != nullptr;
-       rest = rest->caller, truth = truth->caller) {
-    if (has_name_of(evidence, rest->frame, truth->frame)) continue;
-    if (rest->caller == nullptr || rest->frame.subprogram == nullptr ||
-        !has_kernels_name(evidence, *rest, rest == &seen.chain))
-      return false;
-    has_wrong_name = true;
-  }
-  return has_wrong_name;
-}
-
 bool innermost_named_after_kernel(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   const InlinedScope* scope = evidence.finding.scope;
-  if (scope == nullptr) return shows<site_named_after_kernel>(evidence);
+  if (scope == nullptr) return shows<only_names_differ<has_kernels_name>>(evidence);
   const auto is_inside = [&](const InlinedScope& other) {
     return other.call_path->caller == scope->call_path &&
            other.call_path->frame.subprogram == scope->callee;
@@ -77,11 +66,11 @@ bool innermost_named_after_kernel(const Evidence& evidence) {
   return scope->callee == function.subprogram && std::ranges::none_of(function.scopes, is_inside);
 }
 
-bool is_inlined(const Evidence& /*evidence*/, const Chain& link) {
+bool is_inlined(const Evidence& /*evidence*/, const Chain& link, bool /*is_innermost*/) {
   return link.caller != nullptr;
 }
 
-bool has_name_of_sibling(const Evidence& evidence, const Chain& link) {
+bool has_name_of_sibling(const Evidence& evidence, const Chain& link, bool /*is_innermost*/) {
   const Function* earlier = evidence.subject.earlier;
   const auto has_sibling = [&](const Site& site) {
     for (const Chain* other = site.chain; other != nullptr && other->caller != nullptr;

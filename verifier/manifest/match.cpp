@@ -97,17 +97,17 @@ class FunctionMatcher {
   }
 
   std::vector<const Site*> select(const ManifestEntry& entry) const {
-    const bool by_effect = !can_.kinds && !selects_everything(entry);
+    const bool is_all = selects_everything(entry);
     std::vector<const Site*> sites;
-    if (by_effect) sites = effect_instructions(function_, effect_of(entry.kind));
-    for (const Site& site : function_.sites) {
+    if (!can_.kinds && !is_all) sites = effect_instructions(function_, effect_of(entry.kind));
+    const auto is_selected = [&](const Site& site) {
+      if (is_all) return site.chain != nullptr;
+      if (can_.kinds) return selects_operation(entry, site, function_.stage);
       // Only the embedded PTX tells a store through a generic pointer, as -G has them.
-      const bool is_selected =
-          by_effect
-              ? site.is_generic && site.ptx_kind == entry.kind && site.kind == SiteKind::kOther
-          : selects_everything(entry) ? site.chain != nullptr
-                                      : selects_operation(entry, site, function_.stage);
-      if (is_selected) sites.push_back(&site);
+      return site.is_generic && site.ptx_kind == entry.kind && site.kind == SiteKind::kOther;
+    };
+    for (const Site& site : function_.sites) {
+      if (is_selected(site)) sites.push_back(&site);
     }
     return sites;
   }

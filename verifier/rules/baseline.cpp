@@ -126,15 +126,18 @@ void Baseline::adopt_unknown_callees() {
   };
   for (const Site& site : later_.sites) {
     for (const Chain& chain : possible_chains(later_, site)) {
-      if (!is_in_such_call(&chain)) continue;
-      const Site adopted{.chain = own_.chain(chain.frame, chain.caller)};
-      add_chain(adopted.chain);
-      if (site.is_inline_assembly) assembly_.push_back(adopted);
-      if (site.kind == SiteKind::kOther) continue;
-      writes_.push_back(adopted);
-      traps_.push_back(adopted);
+      if (is_in_such_call(&chain)) adopt(site, chain);
     }
   }
+}
+
+void Baseline::adopt(const Site& later, const Chain& chain) {
+  const Site adopted{.chain = own_.chain(chain.frame, chain.caller)};
+  add_chain(adopted.chain);
+  if (later.is_inline_assembly) assembly_.push_back(adopted);
+  if (later.kind == SiteKind::kOther) return;
+  writes_.push_back(adopted);
+  traps_.push_back(adopted);
 }
 
 void Baseline::find_work_of_helpers() {

@@ -73,6 +73,7 @@ class Baseline {
   void add_cause(const Site& site);
   void add_bare_rows();
   void adopt_unknown_callees();
+  void adopt(const Site& later, const Chain& chain);
   void find_work_of_helpers();
   Chains look_up(const Index& index, size_t key) const;
 

@@ -51,8 +51,8 @@ std::vector<Member> archive_members(std::string_view bytes) {
     const Elf_Arhdr* header = member ? elf_getarhdr(member.get()) : nullptr;
     if (header == nullptr) break;
     // libelf would cut a member short at the end of the file.
-    const size_t start = static_cast<size_t>(elf_getaroff(member.get()));
-    const ar_hdr written = ByteCursor(part_of(bytes, start, sizeof(ar_hdr))).fixed<ar_hdr>();
+    const auto start = static_cast<size_t>(elf_getaroff(member.get()));
+    const auto written = ByteCursor(part_of(bytes, start, sizeof(ar_hdr))).fixed<ar_hdr>();
     const size_t size =
         std::strtoull(std::string(written.ar_size, sizeof written.ar_size).c_str(), nullptr, 10);
     members.push_back({header->ar_name, part_of(bytes, start + sizeof written, size)});

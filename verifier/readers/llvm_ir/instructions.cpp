@@ -100,7 +100,7 @@ InstructionReader::Memory InstructionReader::memory_of(Tokens pointer) const {
 }
 
 void InstructionReader::read_call(Tokens operands, Site& site) {
-  Tokens callee = find_outside_brackets(operands, [](const Token& token) {
+  const Tokens callee = find_outside_brackets(operands, [](const Token& token) {
     return token == "asm" || token == "bitcast" || token.text.starts_with('@');
   });
   site.kind = SiteKind::kCall;

@@ -165,7 +165,7 @@ class PtxReader {
     // In a recursive template the latest use may be this very frame, or one that it called.
     for (const Chain* used = call->second.chain; used->caller != nullptr; used = used->caller) {
       const Frame& caller = used->caller->frame;
-      if (used->frame.subprogram == frame.subprogram && caller.line == loc.inlined_at->line &&
+      if (used->frame.subprogram == frame.subprogram && caller.line == call->first.line &&
           caller.subprogram != frame.subprogram && caller.file == call->second.chain->frame.file &&
           caller.column == call->second.chain->frame.column) {
         return {.chain = pool_.chain(frame, used->caller)};
