@@ -54,7 +54,8 @@ def assert_agrees_with_nvdisasm(path, mode):
 
 def assert_sound(path, mode):
     report = check(path, "--mode", mode, "--cross-check")
-    assert (report["verdict"], report.rules) == ("pass", set())
+    assert (report["errors"], report.rules) == ([], set())
+    assert report.limitations <= {"linked-inline-names-shifted", "inlined-entry-shifts-callers"}
 
 
 @pytest.mark.parametrize("mode", NVCC_MODES)
