@@ -7,11 +7,13 @@ plumbline_library(expand PUBLIC plumbline_syntax plumbline_tileir)
 plumbline_library(passes PUBLIC plumbline_expand)
 plumbline_library(backends PUBLIC plumbline_passes plumbline_manifest plumbline_toolchain)
 
+plumbline_library(generator PUBLIC plumbline_support)
+
 find_package(CLI11 CONFIG REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(plumbc ${cli_sources})
 target_compile_definitions(plumbc PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(plumbc PRIVATE plumbline_backends CLI11::CLI11)
+target_link_libraries(plumbc PRIVATE plumbline_backends plumbline_generator CLI11::CLI11)
 
 if(PLUMBLINE_BUILD_TESTS)
   add_subdirectory(tests)

@@ -15,8 +15,7 @@ std::string assemble_cubin(const tileir::Module& module, const Toolchain& toolch
   replace_file(bytecode.path, tileir::write_module(module));
   Assembly assembly = toolchain.assemble(bytecode, arch, mode, optimisation_level);
   if (!assembly.cubin) {
-    fail("tileiras {} {}", toolchain.fingerprint()[Component::kTileiras],
-         assembly.completion.succeeded() ? "wrote no cubin" : assembly.completion.summary());
+    fail("tileiras {} {}", toolchain.fingerprint()[Component::kTileiras], assembly.failure());
   }
   return std::move(*assembly.cubin);
 }

@@ -5,6 +5,7 @@
 
 #include "backends/faults.h"
 #include "cli/compile.h"
+#include "cli/generate.h"
 #include "passes/passes.h"
 #include "support/output.h"
 #include "support/text.h"
@@ -76,6 +77,14 @@ int run(int count, char** values) {
   app.footer(kFooter);
   add_options(app, options);
   const CLI::App* listing = app.add_subcommand("faults", "List what --inject takes");
+  CLI::App* generating = app.add_subcommand(
+      "generate", "Write random kernels and their bytecode, for plumbline triage");
+  uint32_t seed = 0;
+  uint32_t kernels = 1;
+  generating->add_option("--seed", seed, "Chooses the kernel")->required();
+  generating->add_option("--count", kernels, "Write this many, with the seeds that follow")
+      ->check(CLI::Range(1, 100000));
+  generating->add_option("-o,--output", options.output, "The folder to write into")->required();
   try {
     app.parse(count, values);
   } catch (const CLI::Success& help) {
@@ -85,6 +94,8 @@ int run(int count, char** values) {
   }
   if (listing->parsed()) {
     list_faults();
+  } else if (generating->parsed()) {
+    generate_kernels(seed, kernels, options.output);
   } else if (options.file.empty() || options.kernel.empty()) {
     fail("a file and --kernel are required (see --help)");
   } else {

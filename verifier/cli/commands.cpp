@@ -38,22 +38,28 @@ void keep_only(const std::vector<std::string>& names, std::vector<Artifact>& art
 
 }  // namespace
 
-int run_check(const CheckOptions& options, const Output& output) {
-  require_distinct(output.path, options.files);
-  require_distinct(output.path, options.limitation_files);
-  require_distinct(output.path, {&options.manifest, 1});
-  const CheckResult result = check(options);
+void require_apart(const std::string& output, const CheckOptions& options) {
+  require_distinct(output, options.files);
+  require_distinct(output, options.limitation_files);
+  require_distinct(output, {&options.manifest, 1});
+}
+
+int emit_report(const Report& report, const Output& output) {
   // Even a check that could not be made replaces its report, so that no stale pass stays.
   if (output.format == "json") {
-    emit(output.path, result.json());
+    emit(output.path, render_json(report));
   } else if (!is_standard_output(output.path)) {
-    emit(output.path, result.text());
-  } else if (!result.report().artifacts.empty()) {
-    emit(output.path,
-         render_text(result.report(), {.colour = wants_colour(), .with_errors = false}));
+    emit(output.path, render_text(report, {}));
+  } else if (!report.artifacts.empty()) {
+    emit(output.path, render_text(report, {.colour = wants_colour(), .with_errors = false}));
   }
-  for (const std::string& error : result.errors()) complain("error", error);
-  return result.exit_code();
+  for (const std::string& error : report.errors) complain("error", error);
+  return exit_code_of(report.verdict);
+}
+
+int run_check(const CheckOptions& options, const Output& output) {
+  require_apart(output.path, options);
+  return emit_report(check(options).report(), output);
 }
 
 int run_dump(const std::string& file, const CheckOptions& options, const Output& output) {

@@ -6,6 +6,7 @@
 #include "gate/plumbline.h"
 #include "inspect/diff.h"
 #include "inspect/snapshot.h"
+#include "triage/triage.h"
 
 /// Each subcommand, from its parsed arguments to an exit code.
 namespace plumbline::cli {
@@ -30,6 +31,22 @@ struct WhereOptions {
   std::string source_root;
 };
 
+struct TriageCommand {
+  triage::TriageOptions options;
+  bool audits = false;
+  std::string reduce_folder;
+  /// Its number or its id. Empty for the first.
+  std::string cause;
+  std::string draft_path;
+};
+
+/// Throws Error if writing `output` would replace a file that the options name.
+void require_apart(const std::string& output, const CheckOptions& options);
+/// Its errors go to standard error too.
+int emit_report(const Report& report, const Output& output);
+
+int run_triage(TriageCommand command, const Output& output);
+int run_report(const std::vector<std::string>& files, const Output& output);
 int run_check(const CheckOptions& options, const Output& output);
 /// Of `options`, only `archs`, `kernels` and `cross_check` count.
 int run_dump(const std::string& file, const CheckOptions& options, const Output& output);

@@ -34,6 +34,8 @@ class Arguments {
     add_snapshot();
     add_where();
     add_diff();
+    add_triage();
+    add_report();
     add_toolchain();
     add_explain();
   }
@@ -82,6 +84,13 @@ class Arguments {
           return run_check(check_, output_);
         });
     add(command, "files", check_.files, kFilesHelp)->required();
+    add_judging(
+        command,
+        add(command, "--toolchain", check_.toolchain,
+            (kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)")).c_str()));
+  }
+
+  void add_judging(CLI::App& command, CLI::Option* toolchain) {
     add(command, "--manifest", check_.manifest, "What the compiler promises");
     add(command, "--source-root", check_.source_root,
         "Where the sources are; else beside the manifest");
@@ -90,9 +99,6 @@ class Arguments {
         ->check(CLI::IsMember({"none", "line", "full"}));
     add_repeated(command, "--arch", check_.archs,
                  "Assemble for this architecture (sm_120), or select its cubins");
-    CLI::Option* toolchain =
-        add(command, "--toolchain", check_.toolchain,
-            (kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)")).c_str());
     command.add_flag("--install", check_.install, "Install the toolchain if it is missing")
         ->needs(toolchain);
     add_repeated(command, "--limitations", check_.limitation_files, "Apply this table too");
@@ -101,6 +107,49 @@ class Arguments {
     command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
     add(command, "--fail-on", fail_on_, "The least severity that fails (error)")
         ->check(CLI::IsMember({"error", "warning"}));
+    add_output(command, {"text", "json"});
+  }
+
+  void add_triage() {
+    CLI::App& command = add_command(
+        app_, "triage", "Find the version and the component that cause a fault", [this] {
+          check_.fail_on_warning = fail_on_ == "warning";
+          triage_.options.check = check_;
+          return run_triage(triage_, output_);
+        });
+    triage::TriageOptions& options = triage_.options;
+    CLI::Option* files =
+        add(command, "files", check_.files, "Tile IR bytecode or PTX; else the built-in probes");
+    add_judging(command, add_repeated(command, "--toolchain", options.toolchains,
+                                      "As for check, or all for every known release")
+                             ->required());
+    CLI::Option* probe = command.add_flag("--probe", options.probes,
+                                          "Give the files' code the probes' debug information");
+    add(command, "-j,--jobs", options.jobs, "How many assemblers run at once (one for each core)")
+        ->check(CLI::Range(1, 1024));
+    add(command, "--time-limit", options.time_limit, "Seconds for each cell (300)")
+        ->check(CLI::Range(1, 1000000));
+    command.add_flag("--no-cache", options.no_cache, "Assemble everything anew, and keep nothing")
+        ->excludes(add(command, "--cache", options.cache_folder,
+                       "Keep the assemblers' output in this folder"));
+    CLI::Option* shard =
+        add(command, "--shard", options.shard, "I/N: run only the I-th of N parts, from 1");
+    CLI::Option* reduce = add(command, "--reduce", triage_.reduce_folder,
+                              "Shrink the input, and write a bug report into this folder");
+    add(command, "--cause", triage_.cause, "The number or id of the cause to reduce (the first)")
+        ->needs(reduce);
+    CLI::Option* draft = add(command, "--draft-limitation", triage_.draft_path,
+                             "Write a table with an entry for each new cause to this file");
+    command.add_flag("--audit", triage_.audits, "Replay each limitation's reproducer instead")
+        ->excludes(files, probe, shard, reduce, draft, "--manifest", "--kernel", "--arch",
+                   "--mode");
+  }
+
+  void add_report() {
+    CLI::App& command =
+        add_command(app_, "report", "Merge saved reports, such as a triage's shards",
+                    [this] { return run_report(check_.files, output_); });
+    add(command, "files", check_.files, "Reports in JSON")->required();
     add_output(command, {"text", "json"});
   }
 
@@ -177,6 +226,7 @@ class Arguments {
   SnapshotOptions snapshot_;
   WhereOptions where_;
   DiffOptions diff_;
+  TriageCommand triage_;
   Output output_;
   std::string fail_on_;
   std::string subject_;

@@ -97,7 +97,7 @@ std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& de
 }
 
 void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver,
-                     const ExpectedFinding* expected) {
+                     const ExpectedFinding* expected, Shape shape) {
   if (const std::pair function(artifact, finding.function); function != function_) {
     function_ = function;
     foreign_files_.clear();
@@ -108,6 +108,7 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
     add_once(foreign_files_, finding.file);
 
   ReportFinding described = describe(artifact, finding, waiver);
+  described.shape = std::move(shape);
   if (expected != nullptr) described.accepted = expected->reason;
   const ReportArtifact& judged = report_.artifacts[artifact];
   // A library has hundreds of images, all built alike.
@@ -138,9 +139,7 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
 ReportLimitation& FindingLog::mention(const Limitation& limitation) {
   const auto found = std::ranges::find(report_.limitations, limitation.id, &ReportLimitation::id);
   if (found != report_.limitations.end()) return *found;
-  report_.limitations.push_back(
-      {limitation.id, limitation.title, limitation.component, limitation.cause, limitation.remedy});
-  return report_.limitations.back();
+  return report_.limitations.emplace_back(report_form_of(limitation));
 }
 
 }  // namespace plumbline

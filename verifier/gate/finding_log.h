@@ -20,7 +20,7 @@ class FindingLog {
   /// `waiver` and `expected` may be null. A function's findings must come together, in the order
   /// of the rules, and earlier stages first.
   void add(size_t artifact, const Finding& finding, const Limitation* waiver,
-           const ExpectedFinding* expected);
+           const ExpectedFinding* expected, Shape shape = {});
 
   ReportLimitation& mention(const Limitation& limitation);
 

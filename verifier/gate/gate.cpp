@@ -11,10 +11,6 @@
 namespace plumbline {
 namespace {
 
-constexpr std::string_view kDefaultArch = "sm_120";
-/// tileiras's exit code for bytecode that it finds invalid.
-constexpr int kInvalidBytecode = 3;
-
 class Gate {
  public:
   Gate(const CheckOptions& options, const Toolchain* toolchain, Report& report)
@@ -66,8 +62,7 @@ class Gate {
       for (const Mode mode : modes) {
         const Assembly assembly = toolchain_->assemble(bytecode, arch, mode);
         if (!assembly.cubin) {
-          account_for_refusal(bytecode, index, {toolchain_->fingerprint(), arch, mode},
-                              assembly.completion);
+          account_for_refusal(bytecode, index, {toolchain_->fingerprint(), arch, mode}, assembly);
           continue;
         }
         const Artifact cubin = within("the assembler's output for " + bytecode.path, [&] {
@@ -83,11 +78,11 @@ class Gate {
   }
 
   void account_for_refusal(const Artifact& bytecode, size_t index, const Build& build,
-                           const Completion& completion) {
+                           const Assembly& assembly) {
+    const Completion& completion = assembly.completion;
     const std::string cell = fmt::format("{} in {} mode", build.arch, to_string(build.mode));
     std::string reason =
-        fmt::format("tileiras {} {}", build.fingerprint[Component::kTileiras],
-                    completion.succeeded() ? "wrote no cubin" : completion.summary());
+        fmt::format("tileiras {} {}", build.fingerprint[Component::kTileiras], assembly.failure());
     const Limitation* known = completion.exit_code ? inputs_.limitations.explanation(
                                                          build, bytecode, *completion.exit_code)
                                                    : nullptr;

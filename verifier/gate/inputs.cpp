@@ -11,7 +11,6 @@ namespace plumbline {
 namespace {
 
 void require_valid(const CheckOptions& options) {
-  if (options.files.empty()) fail("no file to check");
   if (!options.mode.empty() && !parse_mode(options.mode)) {
     fail("--mode: \"{}\" is not none, line or full", options.mode);
   }
@@ -57,14 +56,14 @@ void require_functions(const CheckOptions& options, const std::deque<Artifact>& 
   }
 }
 
-void add_manifest(const CheckOptions& options, Inputs& inputs) {
+void add_manifest(const CheckOptions& options, Settings& settings) {
   const Manifest& manifest =
-      inputs.manifest.emplace(read_manifest(options.manifest, options.source_root));
-  if (manifest.mode && inputs.mode && manifest.mode != inputs.mode) {
+      settings.manifest.emplace(read_manifest(options.manifest, options.source_root));
+  if (manifest.mode && settings.mode && manifest.mode != settings.mode) {
     fail("{}: its mode is {}, but --mode is {}", manifest.path, to_string(*manifest.mode),
          options.mode);
   }
-  if (manifest.mode) inputs.mode = manifest.mode;
+  if (manifest.mode) settings.mode = manifest.mode;
   for (const ExpectedFinding& expected : manifest.expected_findings) {
     const Rule* rule = find_rule(expected.rule);
     if (rule == nullptr || rule->judge_run != nullptr) {
@@ -100,16 +99,22 @@ std::vector<const Artifact*> Inputs::artifact_list() const {
   return list;
 }
 
-Inputs read_inputs(const CheckOptions& options) {
+Settings read_settings(const CheckOptions& options) {
   require_valid(options);
-  Inputs inputs{.mode = parse_mode(options.mode)};
+  Settings settings{.mode = parse_mode(options.mode)};
+  if (!options.manifest.empty()) add_manifest(options, settings);
+  if (!options.no_limitations) {
+    settings.limitations = LimitationTable::built_in();
+    for (const std::string& path : options.limitation_files) settings.limitations.add_file(path);
+  }
+  return settings;
+}
+
+Inputs read_inputs(const CheckOptions& options) {
+  if (options.files.empty()) fail("no file to check");
+  Inputs inputs{read_settings(options)};
   read_artifacts(options, inputs);
   require_functions(options, inputs.artifacts);
-  if (!options.manifest.empty()) add_manifest(options, inputs);
-  if (!options.no_limitations) {
-    inputs.limitations = LimitationTable::built_in();
-    for (const std::string& path : options.limitation_files) inputs.limitations.add_file(path);
-  }
   return inputs;
 }
 

@@ -13,17 +13,26 @@
 
 namespace plumbline {
 
-/// Everything that a check's options name, read and found consistent.
-struct Inputs {
+/// What artifacts are judged by.
+struct Settings {
   std::optional<Mode> mode;
   std::optional<Manifest> manifest;
   LimitationTable limitations;
+  /// Give each finding its symptom, for triage.
+  bool classifies = false;
+
+  const Manifest* manifest_if_any() const { return manifest ? &*manifest : nullptr; }
+};
+
+Settings read_settings(const CheckOptions& options);
+
+/// Everything that a check's options name, read and found consistent.
+struct Inputs : Settings {
   /// Earlier stages first.
   std::deque<Artifact> artifacts;
   /// What the files hold besides, each with the reason why it is not checked.
   std::vector<std::pair<std::string, std::string>> left_out;
 
-  const Manifest* manifest_if_any() const { return manifest ? &*manifest : nullptr; }
   std::vector<const Artifact*> artifact_list() const;
 };
 

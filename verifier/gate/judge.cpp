@@ -35,11 +35,11 @@ std::vector<const ManifestKernel*> promises_of(const Manifest* manifest, const F
 
 }  // namespace
 
-Judge::Judge(const CheckOptions& options, const Inputs& inputs, const Toolchain* toolchain,
+Judge::Judge(const CheckOptions& options, const Settings& settings, const Toolchain* toolchain,
              Report& report)
     : options_(options),
-      inputs_(inputs),
-      manifest_(inputs.manifest_if_any()),
+      settings_(settings),
+      manifest_(settings.manifest_if_any()),
       toolchain_(toolchain),
       report_(report),
       sources_(source_finder(options, manifest_)),
@@ -125,10 +125,10 @@ void Judge::record(size_t index, const FunctionSubject& subject) {
   expectations_.cover(function.stage, &function, subject.earlier);
   Ledger::Waivers waivers;
   for (const Finding& finding : judge(subject)) {
-    const Limitation* waiver = inputs_.limitations.waiver(build, subject, finding);
+    const Limitation* waiver = settings_.limitations.waiver(build, subject, finding);
     if (waiver != nullptr && !finding.promise.empty()) waivers.emplace(finding.promise, waiver->id);
-    log_.add(index, finding, waiver,
-             expectations_.accept(function.stage, finding, subject.earlier));
+    log_.add(index, finding, waiver, expectations_.accept(function.stage, finding, subject.earlier),
+             settings_.classifies ? classify(subject, finding) : Shape());
   }
   ledger_.account_for(index, subject, waivers);
 

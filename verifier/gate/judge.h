@@ -16,7 +16,7 @@ namespace plumbline {
 class Judge {
  public:
   /// `toolchain` may be null.
-  Judge(const CheckOptions& options, const Inputs& inputs, const Toolchain* toolchain,
+  Judge(const CheckOptions& options, const Settings& settings, const Toolchain* toolchain,
         Report& report);
 
   /// Returns the artifact's index in the report.
@@ -35,7 +35,7 @@ class Judge {
   void record(size_t index, const FunctionSubject& subject);
 
   const CheckOptions& options_;
-  const Inputs& inputs_;
+  const Settings& settings_;
   const Manifest* manifest_;
   const Toolchain* toolchain_;
   Report& report_;

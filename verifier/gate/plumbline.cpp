@@ -11,8 +11,7 @@ namespace plumbline {
 CheckResult::CheckResult(std::shared_ptr<const Report> report) : report_(std::move(report)) {}
 
 int CheckResult::exit_code() const {
-  if (report_->verdict == Verdict::kError) return 2;
-  return report_->verdict == Verdict::kFail ? 1 : 0;
+  return exit_code_of(report_->verdict);
 }
 
 const std::vector<std::string>& CheckResult::errors() const {

@@ -9,14 +9,8 @@ namespace plumbline {
 namespace {
 
 bool is_in_force(const Limitation& entry, const Build& build) {
-  const auto has_fingerprint = [&](const AffectedVersions& versions) {
-    return std::ranges::all_of(kComponentsWithLinker, [&](Component component) {
-      return versions[component].empty() ||
-             contains(versions[component], build.fingerprint[component]);
-    });
-  };
   const auto is_arch = [&](const std::string& arch) { return arch_matches(build.arch, arch); };
-  return contains(entry.modes, build.mode) && std::ranges::any_of(entry.affects, has_fingerprint) &&
+  return contains(entry.modes, build.mode) && entry.lists(build.fingerprint) &&
          (entry.archs.empty() || std::ranges::any_of(entry.archs, is_arch));
 }
 
@@ -59,6 +53,21 @@ bool fits_file(const Symptom& symptom, const Finding& finding) {
 }
 
 }  // namespace
+
+bool Limitation::lists(const Fingerprint& fingerprint) const {
+  return std::ranges::any_of(affects, [&](const AffectedVersions& versions) {
+    return std::ranges::all_of(kComponentsWithLinker, [&](Component each) {
+      return versions[each].empty() || contains(versions[each], fingerprint[each]);
+    });
+  });
+}
+
+LimitationTable LimitationTable::for_any_version(Limitation entry) {
+  entry.affects = {AffectedVersions()};
+  LimitationTable table;
+  table.entries_.push_back(std::move(entry));
+  return table;
+}
 
 const Limitation* LimitationTable::find(std::string_view id) const {
   const auto found = std::ranges::find(entries_, id, &Limitation::id);

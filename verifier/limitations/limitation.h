@@ -29,6 +29,10 @@ struct Reproducer {
   /// On each affected version, one of them at least shows the fault.
   std::vector<std::string> kernels;
   std::string arch;
+  /// What an audit replays, if not `source` itself.
+  std::vector<std::string> artifacts;
+  /// The table's file, which those paths are relative to. Empty for the built-in one.
+  std::string table;
 };
 
 /// Any combination of these versions. A component with none does not matter.
@@ -51,6 +55,8 @@ struct Limitation {
   std::string cause;
   std::string remedy;
   Reproducer reproducer;
+
+  bool lists(const Fingerprint& fingerprint) const;
 };
 
 /// How a cubin was, or was to be, made.
@@ -66,7 +72,10 @@ class LimitationTable {
   static LimitationTable built_in();
   /// Errors name the file and the place in it.
   void add_file(const std::string& path);
-  void add_text(std::string_view json);
+  void add_text(std::string_view json, const std::string& path = "");
+
+  /// A table of just this entry, in force for every version.
+  static LimitationTable for_any_version(Limitation entry);
 
   const std::vector<Limitation>& entries() const { return entries_; }
   const Limitation* find(std::string_view id) const;

@@ -69,9 +69,10 @@ Symptom read_symptom(const JsonInput& input, bool is_refusal) {
 }
 
 Reproducer read_reproducer(const JsonInput& input) {
-  input.allow_keys({"source", "kernels", "arch"});
+  input.allow_keys({"source", "kernels", "arch", "artifacts"});
   Reproducer reproducer{.source = input.at("source").string(),
-                        .kernels = input.strings_at("kernels")};
+                        .kernels = input.strings_at("kernels"),
+                        .artifacts = input.strings_at("artifacts")};
   if (const auto arch = input.find("arch")) reproducer.arch = arch->string();
   return reproducer;
 }
@@ -125,10 +126,10 @@ LimitationTable LimitationTable::built_in() {
 
 void LimitationTable::add_file(const std::string& path) {
   const std::string text = read_text_file(path);
-  within(path, [&] { add_text(text); });
+  within(path, [&] { add_text(text, path); });
 }
 
-void LimitationTable::add_text(std::string_view json) {
+void LimitationTable::add_text(std::string_view json, const std::string& path) {
   const JsonInput root = JsonInput::parse(json);
   root.require_schema_version(kLimitationSchemaVersion);
   root.allow_keys({"$schema", "schema_version", "limitations"});
@@ -137,6 +138,7 @@ void LimitationTable::add_text(std::string_view json) {
     if (find(entry.id) != nullptr || find_rule(entry.id) != nullptr) {
       input.reject(fmt::format("the id \"{}\" is taken", entry.id));
     }
+    entry.reproducer.table = path;
     entries_.push_back(std::move(entry));
   }
 }

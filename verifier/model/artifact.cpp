@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "model/compare.h"
+#include "support/error.h"
 
 namespace plumbline {
 namespace {
@@ -185,6 +186,10 @@ bool is_arch_name(std::string_view text) {
   const std::string_view plain = without_arch_suffix(text);
   return plain.starts_with("sm_") && plain.size() > 3 &&
          plain.find_first_not_of("0123456789", 3) == std::string_view::npos;
+}
+
+void require_arch_name(std::string_view text) {
+  if (!is_arch_name(text)) fail("--arch: \"{}\" is not an architecture, such as sm_120", text);
 }
 
 bool arch_matches(std::string_view arch, std::string_view wanted) {

@@ -116,9 +116,7 @@ class Unpacker {
 
 FileContents read_file(const std::string& path, const ReadOptions& options,
                        const std::vector<std::string>& archs) {
-  for (const std::string& arch : archs) {
-    if (!is_arch_name(arch)) fail("--arch: \"{}\" is not an architecture, such as sm_120", arch);
-  }
+  for (const std::string& arch : archs) require_arch_name(arch);
   const MappedFile file(path, kBinaryFileLimit);
   return within(path, [&] { return Unpacker(path, options, archs).read(file.bytes()); });
 }

@@ -52,22 +52,27 @@ Json artifact_json(const ReportArtifact& artifact) {
 }
 
 Json finding_json(const Report& report, const ReportFinding& finding) {
-  return {{"rule", finding.rule},
-          {"severity", to_string(finding.severity)},
-          {"message", finding.message},
-          {"limitation", or_null(finding.limitation)},
-          {"accepted", or_null(finding.accepted)},
-          {"cause", finding.cause},
-          {"artifact", finding.artifact},
-          {"stage", to_string(report.artifacts[finding.artifact].stage)},
-          {"first_stage", to_string(finding.first_stage)},
-          {"function", or_null(finding.function)},
-          {"manifest_entry", or_null(finding.manifest_entry)},
-          {"chain", chain_json(finding.chain)},
-          {"expected", chain_json(finding.expected)},
-          {"count", finding.count},
-          {"offset", or_null(finding.offset)},
-          {"artifact_line", or_null(finding.artifact_line)}};
+  Json json = {{"rule", finding.rule},
+               {"severity", to_string(finding.severity)},
+               {"message", finding.message},
+               {"limitation", or_null(finding.limitation)},
+               {"accepted", or_null(finding.accepted)},
+               {"cause", finding.cause},
+               {"artifact", finding.artifact},
+               {"stage", to_string(report.artifacts[finding.artifact].stage)},
+               {"first_stage", to_string(finding.first_stage)},
+               {"function", or_null(finding.function)},
+               {"manifest_entry", or_null(finding.manifest_entry)},
+               {"chain", chain_json(finding.chain)},
+               {"expected", chain_json(finding.expected)},
+               {"count", finding.count},
+               {"offset", or_null(finding.offset)},
+               {"artifact_line", or_null(finding.artifact_line)}};
+  if (report.matrix) {
+    json["symptom"] = finding.shape.symptom;
+    json["lines_late"] = or_null(finding.shape.lines_late);
+  }
+  return json;
 }
 
 Json limitation_json(const ReportLimitation& limitation) {
@@ -83,19 +88,86 @@ Json not_checked_json(const NotChecked& gap) {
   return {{"what", gap.what}, {"reason", gap.reason}, {"artifact", or_null(gap.artifact)}};
 }
 
+Json cell_json(const Matrix& matrix, const Cell& cell) {
+  const MatrixRow& row = matrix.rows[cell.row];
+  const auto operation = [](const OperationFate& one) {
+    return Json{{"op", one.op}, {"fate", one.fate}, {"lines_late", one.lines_late}};
+  };
+  return {{"input", row.input},
+          {"arch", row.arch},
+          {"mode", to_string(row.mode)},
+          {"toolchain", matrix.toolchains[cell.toolchain].name},
+          {"row", cell.row},
+          {"state", to_string(cell.state)},
+          {"reason", null_if_empty(cell.reason)},
+          {"rewritten_to", null_if_empty(cell.rewritten_to)},
+          {"artifact", or_null(cell.artifact)},
+          {"symptom", null_if_empty(cell.symptom)},
+          {"limitation", or_null(cell.limitation)},
+          {"operations", json_array(cell.operations, operation)}};
+}
+
+Json matrix_json(const Matrix& matrix) {
+  const auto toolchain = [](const MatrixToolchain& one) {
+    return Json{{"name", one.name}, {"fingerprint", components_json(one.fingerprint)}};
+  };
+  const auto row = [](const MatrixRow& one) {
+    return Json{{"input", one.input},
+                {"arch", one.arch},
+                {"mode", to_string(one.mode)},
+                {"probe", one.is_probe}};
+  };
+  return {{"id", matrix.id},
+          {"shard", matrix.shard},
+          {"shards", matrix.shards},
+          {"fail_on", matrix.fails_on_warning ? "warning" : "error"},
+          {"toolchains", json_array(matrix.toolchains, toolchain)},
+          {"rows", json_array(matrix.rows, row)},
+          {"cells",
+           json_array(matrix.cells, [&](const Cell& cell) { return cell_json(matrix, cell); })}};
+}
+
+Json cause_json(const Matrix& matrix, const Cause& cause) {
+  const auto name = [&](std::optional<size_t> toolchain) {
+    return toolchain ? Json(matrix.toolchains[*toolchain].name) : Json();
+  };
+  const Blame& blame = cause.blame;
+  return {{"id", cause.id},
+          {"rule", cause.rules.front()},
+          {"rules", cause.rules},
+          {"severity", to_string(cause.severity)},
+          {"symptom", cause.symptom},
+          {"limitation", or_null(cause.limitation)},
+          {"last_good", name(cause.last_good)},
+          {"first_bad", name(cause.first_bad)},
+          {"first_fixed", name(cause.first_fixed)},
+          {"component", blame.suspects.size() == 1 ? Json(blame.suspects.front()) : Json()},
+          {"suspects", blame.suspects},
+          {"incompatible", blame.is_incompatible},
+          {"evidence", blame.evidence},
+          {"cells", cause.cells},
+          {"example_cell", or_null(cause.example_cell)},
+          {"example_finding", or_null(cause.example_finding)}};
+}
+
 }  // namespace
 
 std::string render_json(const Report& report) {
   const auto finding = [&](const ReportFinding& one) { return finding_json(report, one); };
-  const Json json = {{"schema_version", kReportSchemaVersion},
-                     {"verdict", to_string(report.verdict)},
-                     {"errors", report.errors},
-                     {"toolchain", components_json(report.toolchain)},
-                     {"manifest", or_null(report.manifest)},
-                     {"artifacts", json_array(report.artifacts, artifact_json)},
-                     {"findings", json_array(report.findings, finding)},
-                     {"limitations", json_array(report.limitations, limitation_json)},
-                     {"not_checked", json_array(report.not_checked, not_checked_json)}};
+  Json json = {{"schema_version", kReportSchemaVersion},
+               {"verdict", to_string(report.verdict)},
+               {"errors", report.errors},
+               {"toolchain", components_json(report.toolchain)},
+               {"manifest", or_null(report.manifest)},
+               {"artifacts", json_array(report.artifacts, artifact_json)},
+               {"findings", json_array(report.findings, finding)},
+               {"limitations", json_array(report.limitations, limitation_json)},
+               {"not_checked", json_array(report.not_checked, not_checked_json)}};
+  if (const std::optional<Matrix>& matrix = report.matrix) {
+    json["causes"] =
+        json_array(report.causes, [&](const Cause& cause) { return cause_json(*matrix, cause); });
+    json["matrix"] = matrix_json(*matrix);
+  }
   return to_text(json, 2) + '\n';
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "report/report.h"
+#include "report/text_parts.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -11,8 +12,6 @@ namespace {
 
 constexpr size_t kCausesShownPerRule = 3;
 constexpr size_t kItemsShown = 6;
-constexpr size_t kFileNameLimit = 40;
-constexpr size_t kSymbolLimit = 60;
 
 using Group = std::vector<const ReportFinding*>;
 
@@ -39,43 +38,22 @@ std::string kind_of(const ReportArtifact& artifact) {
   return fmt::format("{}{} {}", artifact.stage == Stage::kPtx ? "PTX " : "", artifact.arch, mode);
 }
 
-std::string position_of(const FramePattern& frame) {
-  if (frame.is_gap) return "...";
-  std::string text = abbreviate(base_name(frame.file.value_or("*")), kFileNameLimit);
-  text += frame.line ? fmt::format(":{}", *frame.line) : ":*";
-  if (frame.column) text += fmt::format(":{}", *frame.column);
-  return frame.subprogram ? abbreviate(*frame.subprogram, kSymbolLimit) + " " + text : text;
-}
-
-/// What sets a frame apart from its counterpart when their names and positions read the same.
-std::string hidden_difference(const FramePattern& frame, const FramePattern& other) {
-  const auto differ = [](const auto& left, const auto& right) {
-    return left && right && left != right;
-  };
-  std::string text;
-  if (frame.file && other.file && base_name(*frame.file) == base_name(*other.file) &&
-      !share_trailing_components(normal_path(*frame.file), normal_path(*other.file))) {
-    text += " in " + *frame.file;
-  }
-  if (frame.subprogram != other.subprogram) return text;
-  if (differ(frame.definition_line, other.definition_line)) {
-    text += fmt::format(" defined on line {}", frame.definition_line.value_or(0));
-  }
-  if (differ(frame.linkage_name, other.linkage_name))
-    text += " as " + abbreviate(frame.linkage_name.value_or(""), kSymbolLimit);
-  return text;
-}
-
 class TextRenderer {
  public:
   TextRenderer(const Report& report, const TextStyle& style) : report_(report), style_(style) {}
 
   std::string render() && {
-    line("toolchain: " + describe(report_.toolchain));
-    render_files();
-    render_causes();
-    render_accepted();
-    for (const ReportLimitation& limitation : report_.limitations) render_limitation(limitation);
+    if (report_.matrix) {
+      render_triage(*report_.matrix);
+    } else {
+      line("toolchain: " + describe(report_.toolchain));
+      render_files();
+      render_causes();
+      render_accepted();
+    }
+    if (!report_.matrix) {
+      for (const ReportLimitation& limitation : report_.limitations) render_limitation(limitation);
+    }
     render_not_checked();
     if (style_.with_errors) {
       for (const std::string& error : report_.errors) heading(Severity::kError, "", error);
@@ -104,6 +82,19 @@ class TextRenderer {
                                                             {Severity::kWarning, 33},
                                                             {Severity::kError, 31}};
     return fmt::format("\x1b[1;{}m{}\x1b[0m", colours.at(severity), text);
+  }
+
+  void render_triage(const Matrix& matrix) {
+    text_ += matrix_text(report_, matrix);
+    for (size_t index = 0; index < report_.causes.size(); ++index) {
+      const Cause& cause = report_.causes[index];
+      text_ += fmt::format("\ncause {}: ", index + 1);
+      heading(cause.limitation ? Severity::kWarning : cause.severity, cause.id,
+              title_of(report_, matrix, cause));
+      text_ += cause_text(report_, matrix, cause);
+      if (!cause.limitation) ++causes_[cause.severity];
+    }
+    line("");
   }
 
   /// A container's images share one line.
@@ -208,7 +199,7 @@ class TextRenderer {
     const ReportFinding& first = *group.front();
     heading(first.severity, first.rule, first.message);
     line(place_of(first));
-    render_chains(first);
+    text_ += chains_text(first);
 
     std::vector<std::string> others;
     for (const ReportFinding* finding : group) {
@@ -222,26 +213,6 @@ class TextRenderer {
       }
     }
     if (!others.empty()) paragraph("also: " + some_of(others, ", "), "  ");
-  }
-
-  void render_chains(const ReportFinding& finding) {
-    std::vector<std::pair<std::string, const ReportFrame*>> rows;
-    const auto add_rows = [&](std::string_view label, const auto& chain, const auto& other) {
-      for (size_t index = 0; index < chain.size(); ++index) {
-        const FramePattern& frame = chain[index].fields;
-        rows.emplace_back(
-            fmt::format("  {:<8} {}{}", index == 0 ? label : "    from", position_of(frame),
-                        index < other.size() ? hidden_difference(frame, other[index].fields) : ""),
-            &chain[index]);
-      }
-    };
-    add_rows("expected", finding.expected, finding.chain);
-    add_rows("actual", finding.chain, finding.expected);
-    size_t width = 0;
-    for (const auto& [position, frame] : rows) width = std::max(width, position.size());
-    for (const auto& [position, frame] : rows) {
-      line(frame->source ? fmt::format("{:<{}} | {}", position, width, *frame->source) : position);
-    }
   }
 
   void render_limitation(const ReportLimitation& limitation) {

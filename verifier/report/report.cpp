@@ -1,6 +1,9 @@
 #include "report/report.h"
 
+#include <algorithm>
 #include <array>
+
+#include "support/text.h"
 
 namespace plumbline {
 
@@ -8,6 +11,46 @@ std::string_view to_string(Verdict verdict) {
   constexpr std::array<std::string_view, 4> kNames = {"pass", "pass-with-limitations", "fail",
                                                       "error"};
   return kNames.at(static_cast<size_t>(verdict));
+}
+
+std::string_view to_string(CellState state) {
+  constexpr std::array<std::string_view, 5> kNames = {"pass", "pass-with-limitations", "fail",
+                                                      "refused", "not-run"};
+  return kNames.at(static_cast<size_t>(state));
+}
+
+ReportLimitation report_form_of(const Limitation& limitation) {
+  return {limitation.id, limitation.title, limitation.component, limitation.cause,
+          limitation.remedy};
+}
+
+void append(Report& whole, const Report& part) {
+  const size_t first_artifact = whole.artifacts.size();
+  whole.artifacts.insert(whole.artifacts.end(), part.artifacts.begin(), part.artifacts.end());
+  for (const ReportFinding& finding : part.findings)
+    whole.findings.emplace_back(finding).artifact += first_artifact;
+  for (const NotChecked& gap : part.not_checked) {
+    if (gap.artifact)
+      whole.not_checked.push_back({gap.what, gap.reason, *gap.artifact + first_artifact});
+    if (!gap.artifact) add_once(whole.not_checked, gap);
+  }
+  for (const ReportLimitation& limitation : part.limitations) {
+    if (std::ranges::find(whole.limitations, limitation.id, &ReportLimitation::id) ==
+        whole.limitations.end())
+      whole.limitations.push_back(limitation);
+  }
+}
+
+void count_waivers(Report& report) {
+  for (ReportLimitation& limitation : report.limitations) {
+    limitation.waived =
+        std::ranges::count(report.findings, limitation.id, &ReportFinding::limitation);
+  }
+}
+
+int exit_code_of(Verdict verdict) {
+  if (verdict == Verdict::kError) return 2;
+  return verdict == Verdict::kFail ? 1 : 0;
 }
 
 }  // namespace plumbline

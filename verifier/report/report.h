@@ -7,8 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "limitations/classify.h"
+#include "limitations/limitation.h"
 #include "manifest/manifest.h"
 #include "model/artifact.h"
+#include "report/matrix.h"
 #include "rules/rule.h"
 #include "toolchain/fingerprint.h"
 
@@ -51,6 +54,8 @@ struct ReportFinding {
   Stage first_stage = Stage::kBytecode;
   /// The manifest's reason, if it expects the finding.
   std::optional<std::string> accepted;
+  /// In a triage.
+  Shape shape;
 
   bool counts() const { return !limitation && !accepted; }
 };
@@ -108,6 +113,8 @@ struct ReportLimitation {
   size_t waived = 0;
 };
 
+ReportLimitation report_form_of(const Limitation& limitation);
+
 struct Report {
   Verdict verdict = Verdict::kError;
   Fingerprint toolchain;
@@ -118,7 +125,19 @@ struct Report {
   std::vector<NotChecked> not_checked;
   /// Why the check could not be made, a line each.
   std::vector<std::string> errors;
+  /// In a triage. A finding's `cause` is then an index into these causes.
+  std::optional<Matrix> matrix;
+  std::vector<Cause> causes;
 };
+
+/// Adds the artifacts of `part`, with all that is said of them. Call count_waivers after the last.
+void append(Report& whole, const Report& part);
+void count_waivers(Report& report);
+
+int exit_code_of(Verdict verdict);
+
+/// A report that render_json wrote. Errors name the file.
+Report read_report(const std::string& path);
 
 struct TextStyle {
   bool colour = false;

@@ -15,6 +15,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/stop_signals.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -23,35 +24,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t kOutputKept = size_t{64} * 1024;
-constexpr std::array kStopSignals = {SIGINT, SIGTERM, SIGHUP};
-
-/// The child has its own process group, which a terminal's Ctrl-C does not reach. So stop signals
-/// wait while it runs, and the waiting loop looks for them.
-class HeldStopSignals {
- public:
-  HeldStopSignals() {
-    sigemptyset(&held_);
-    for (const int signal : kStopSignals) {
-      struct sigaction action{};
-      sigaction(signal, nullptr, &action);
-      if (action.sa_handler != SIG_IGN) sigaddset(&held_, signal);
-    }
-    pthread_sigmask(SIG_BLOCK, &held_, &before_);
-  }
-  HeldStopSignals(const HeldStopSignals&) = delete;
-  HeldStopSignals& operator=(const HeldStopSignals&) = delete;
-  ~HeldStopSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-  bool take_one() const {
-    const timespec no_wait{};
-    return sigtimedwait(&held_, nullptr, &no_wait) > 0;
-  }
-  const sigset_t& mask_before() const { return before_; }
-
- private:
-  sigset_t held_{};
-  sigset_t before_{};
-};
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;
@@ -133,7 +105,7 @@ Completion run(const Command& command) {
   Descriptor read_end(ends[0]);
   Descriptor write_end(ends[1]);
   const HeldStopSignals signals;
-  const pid_t child = spawn(command, write_end.get(), signals.mask_before());
+  const pid_t child = spawn(command, write_end.get(), signals.mask_for_child());
   write_end.close();
 
   Completion completion;
@@ -159,6 +131,7 @@ Completion run(const Command& command) {
     completion.exit_code = WEXITSTATUS(status);
     completion.ending = fmt::format("exited with {}", WEXITSTATUS(status));
   } else {
+    completion.has_crashed = true;
     completion.ending = fmt::format("was killed by signal {}", WTERMSIG(status));
   }
   return completion;

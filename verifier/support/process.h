@@ -26,6 +26,8 @@ struct Completion {
   std::string ending;
   /// The end of standard output and standard error together.
   std::string output;
+  /// A signal ended it, and not the time limit.
+  bool has_crashed = false;
 
   bool succeeded() const { return exit_code == 0; }
   /// The ending and the last line of output.

@@ -31,12 +31,19 @@ constexpr PerComponent<Package> kPackages = {{
     Package{"nvidia-cuda-nvcc", "nvidia/cu13/bin/ptxas"},
 }};
 
+/// CUDA 12 has its ptxas in a package of another name.
+Package package_of(Component component, std::string_view version) {
+  if (component == Component::kPtxas && version.starts_with("12."))
+    return {"nvidia-cuda-nvcc-cu12", "nvidia/cuda_nvcc/bin/ptxas"};
+  return kPackages[component];
+}
+
 fs::path folder_of(Component component) {
   return fs::path(cache_directory()) / to_string(component);
 }
 
 void fetch(Component component, const std::string& version, const fs::path& target) {
-  const std::string requirement = fmt::format("{}=={}", kPackages[component].name, version);
+  const std::string requirement = requirement_of(component, version);
   fmt::print(stderr, "Installing {} {} ({}) into {}\n", to_string(component), version, requirement,
              (folder_of(component) / version).string());
   const Completion pip = run({
@@ -52,7 +59,7 @@ void fetch(Component component, const std::string& version, const fs::path& targ
       .show_output = true,
   });
   if (!pip.succeeded()) fail("pip {}", pip.summary());
-  const std::string found = probe_version(component, target / kPackages[component].file);
+  const std::string found = probe_version(component, target / package_of(component, version).file);
   if (found != version) fail("the package holds version \"{}\"", found);
 }
 
@@ -65,8 +72,12 @@ std::string cache_directory() {
   return fs::absolute(cache ? *cache : *home + "/.cache") / "plumbline/toolchains";
 }
 
+std::string requirement_of(Component component, const std::string& version) {
+  return fmt::format("{}=={}", package_of(component, version).name, version);
+}
+
 std::string cached_file(Component component, const std::string& version) {
-  return folder_of(component) / version / kPackages[component].file;
+  return folder_of(component) / version / package_of(component, version).file;
 }
 
 bool is_cached(Component component, const std::string& version) {

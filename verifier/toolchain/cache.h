@@ -11,6 +11,9 @@ namespace plumbline {
 /// `plumbline/toolchains` under `XDG_CACHE_HOME`, or under `~/.cache`.
 std::string cache_directory();
 
+/// For pip.
+std::string requirement_of(Component component, const std::string& version);
+
 /// Where the component's program or library is, once installed.
 std::string cached_file(Component component, const std::string& version);
 bool is_cached(Component component, const std::string& version);

@@ -16,10 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_program(const std::string& path) {
-  return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path);
-}
-
 /// An empty variable counts too: tileiras then asks the dynamic loader for its libnvvm.
 std::string root_of(const std::string& tileiras) {
   for (const char* variable : kRootVariables) {
@@ -52,6 +48,10 @@ PerComponent<std::string> files_used_by(const std::string& tileiras) {
     files[Component::kPtxas] = path;
   }
   return files;
+}
+
+bool is_program(const std::string& path) {
+  return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path);
 }
 
 std::string find_program(const std::string& name) {

@@ -17,6 +17,8 @@ std::string probe_version(Component component, const std::string& path);
 /// none.
 PerComponent<std::string> files_used_by(const std::string& tileiras);
 
+bool is_program(const std::string& path);
+
 /// Where a program is on PATH; empty if nowhere.
 std::string find_program(const std::string& name);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <set>
 
 #include "support/banner.h"
@@ -68,6 +69,45 @@ Fingerprint parse_components(std::string_view text) {
     versions[*component] = exact_version(sides.back());
   }
   return versions;
+}
+
+std::vector<Component> foreign_components(const Fingerprint& versions) {
+  const std::string& tileiras = versions[Component::kTileiras];
+  const Fingerprint own = tileiras.empty() ? Fingerprint() : parse_versions(tileiras);
+  std::vector<Component> foreign;
+  for (const Component component : kComponents) {
+    if (!versions[component].empty() && versions[component] != own[component])
+      foreign.push_back(component);
+  }
+  return foreign;
+}
+
+std::vector<std::string> with_all_releases(const std::vector<std::string>& names) {
+  std::vector<std::string> expanded;
+  for (const std::string& name : names) {
+    if (name != "all") {
+      add_once(expanded, name);
+      continue;
+    }
+    for (const Release& release : kReleases) add_once(expanded, std::string(release.tileiras));
+  }
+  return expanded;
+}
+
+std::string name_of(const Fingerprint& versions) {
+  std::string name = versions[Component::kTileiras];
+  for (const Component component : foreign_components(versions)) {
+    name +=
+        fmt::format("{}{}={}", name.empty() ? "" : ",", to_string(component), versions[component]);
+  }
+  return name;
+}
+
+bool is_older(const Fingerprint& left, const Fingerprint& right) {
+  return std::ranges::lexicographical_compare(left.values, right.values,
+                                              [](const std::string& one, const std::string& other) {
+                                                return strverscmp(one.c_str(), other.c_str()) < 0;
+                                              });
 }
 
 }  // namespace plumbline

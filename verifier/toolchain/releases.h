@@ -1,7 +1,9 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "toolchain/fingerprint.h"
 
@@ -23,5 +25,17 @@ Fingerprint parse_versions(std::string_view text);
 
 /// `libnvvm=12.9.86,ptxas=12.9.86`: what made code that did not come from tileiras.
 Fingerprint parse_components(std::string_view text);
+
+/// `names`, with every known release in the place of `all`.
+std::vector<std::string> with_all_releases(const std::vector<std::string>& names);
+
+/// The shortest text that means these versions.
+std::string name_of(const Fingerprint& versions);
+
+/// By tileiras, then libnvvm, then ptxas.
+bool is_older(const Fingerprint& left, const Fingerprint& right);
+
+/// The components whose versions are not those of the tileiras's own release.
+std::vector<Component> foreign_components(const Fingerprint& versions);
 
 }  // namespace plumbline

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "model/artifact.h"
 #include "support/process.h"
@@ -9,24 +12,52 @@
 
 namespace plumbline {
 
+constexpr std::string_view kDefaultArch = "sm_120";
+
+/// tileiras's exit codes for bytecode that it finds invalid, and for any failure after that.
+constexpr int kInvalidBytecode = 3;
+constexpr int kFailedToCompile = 5;
+
+struct AssemblyRequest {
+  std::string arch;
+  Mode mode = Mode::kNone;
+  /// Full mode always has 0.
+  std::optional<int> optimisation_level;
+  /// Keep what tileiras hands to ptxas.
+  bool keeps_ptx = false;
+  /// Else the usual one.
+  std::optional<std::chrono::seconds> time_limit;
+};
+
 struct Assembly {
   /// Empty if the assembler gave none.
   std::optional<std::string> cubin;
   Completion completion;
+  std::optional<std::string> ptx;
+
+  /// Why there is no cubin.
+  std::string failure() const {
+    return completion.succeeded() ? "wrote no cubin" : completion.summary();
+  }
 };
 
 /// An assembler: tileiras, with the libnvvm that it loads and the ptxas that it runs.
 class Toolchain {
  public:
-  /// `name` is a release (`13.4.92`), a mix (`13.4.92,libnvvm=13.3.33`) or the path of a tileiras.
-  /// A release or a mix need not be installed to have a fingerprint. Components alone
-  /// (`ptxas=12.9.86`) have only that.
+  /// `name` is a release (`13.4.92`), a mix (`13.4.92,libnvvm=13.3.33`), components alone
+  /// (`ptxas=12.9.86`) or the path of a tileiras. Only a path must exist to have a fingerprint.
   explicit Toolchain(std::string name);
+
+  /// This one with another's component.
+  Toolchain with(Component component, const Toolchain& donor) const;
+  Toolchain only(Component component) const;
 
   const std::string& name() const { return name_; }
   const Fingerprint& fingerprint() const { return fingerprint_; }
-  /// Empty for a component that a tileiras given by path would not find.
+  /// Empty for a component that it does not have, or that a tileiras given by path would not find.
   PerComponent<std::string> files() const;
+  /// Differs whenever the output may: the versions, and the state of files outside the cache.
+  std::string identity() const;
 
   bool is_installed() const;
   void install() const;
@@ -34,15 +65,24 @@ class Toolchain {
   void require_installed() const;
 
   /// Throws Error if the bytecode is newer than this tileiras, which may not say so itself.
-  /// Full mode always has optimisation level 0.
   Assembly assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
                     std::optional<int> optimisation_level = std::nullopt) const;
+  Assembly assemble_bytecode(std::string_view bytes, const AssemblyRequest& request) const;
+  /// With ptxas alone. Several texts are linked by the nvlink beside it.
+  Assembly assemble_ptx(std::span<const std::string> texts, const AssemblyRequest& request) const;
 
  private:
+  Toolchain() = default;
+  Assembly run_tileiras(const std::string& path, const AssemblyRequest& request) const;
+  bool is_from_cache(Component component) const {
+    return !is_by_path_ && files_[component].empty() && !fingerprint_[component].empty();
+  }
+
   std::string name_;
-  bool is_from_cache_ = false;
+  /// It finds its other components itself.
+  bool is_by_path_ = false;
   Fingerprint fingerprint_;
-  /// Of a tileiras given by path.
+  /// Those that are not in the cache.
   PerComponent<std::string> files_;
 };
 

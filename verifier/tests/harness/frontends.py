@@ -20,7 +20,7 @@ from harness.programs import (
 
 FRONTENDS = FIXTURES / "frontends"
 SOURCES = ["--source-root", FRONTENDS]
-ASSEMBLERS = ROOT / "build" / "assemblers"
+
 LIBDEVICE = NVIDIA / "cu13" / "nvvm" / "libdevice" / "libdevice.10.bc"
 OUTPUT = tempfile.TemporaryDirectory()
 
@@ -76,14 +76,14 @@ def nvcc_ptx(source, *flags, arch="sm_90", name=None):
 
 def ptxas(ptx, *flags, version=SOUND, arch="sm_90"):
     output = Path(f"{Path(ptx).stem}.cubin")
-    program = ASSEMBLERS / version / "ptxas"
+    program = component_files(f"ptxas={version}")["ptxas"]
     tool(program, f"-arch={arch}", *(flags or ["-lineinfo"]), ptx, "-o", output)
     return output
 
 
 def libnvvm(*modules, version=SOUND, arch="compute_120"):
     """The PTX of modules of NVVM IR, with libdevice."""
-    known = component_files(f"13.3.36,libnvvm={version}")
+    known = component_files(f"libnvvm={version}")
     library = ctypes.CDLL(str(known["libnvvm"]))
     program, size = ctypes.c_void_p(), ctypes.c_size_t()
     options = (ctypes.c_char_p * 1)(f"-arch={arch}".encode())

@@ -102,7 +102,7 @@ def assert_refused(done, *words):
 @functools.cache
 def component_files(toolchain):
     printed = tool(BIN / "plumbline", "toolchain", "fingerprint", toolchain, "--format", "json")
-    return {name: Path(path) for name, path in json.loads(printed)["files"].items()}
+    return {name: Path(path) for name, path in json.loads(printed)["files"].items() if path}
 
 
 def cuda_root(directory, toolchain):

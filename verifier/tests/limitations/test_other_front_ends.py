@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from harness.frontends import ASSEMBLERS, edited, libnvvm, numba, nvcc_ptx, ptxas
-from harness.programs import ROOT, SOUND, check, tool
+from harness.frontends import edited, libnvvm, numba, nvcc_ptx, ptxas
+from harness.programs import ROOT, SOUND, check, component_files, tool
 from harness.table import ENTRIES, WITHOUT_TILEIRAS, versions_of
 
 SAME_LINE = ROOT / "fixtures" / "limitations" / "same_line.cu"
@@ -102,27 +102,30 @@ def test_a_call_on_another_line_of_that_file_stands(ptx_of):
 
 def linked(units, version=SOUND):
     cubins = [ptxas(unit, "-lineinfo", "-c", version=version) for unit in units]
-    tool(ASSEMBLERS / version / "nvlink", "-arch=sm_90", *cubins, "-o", "linked.cubin")
+    nvlink = component_files(f"ptxas={version}")["ptxas"].with_name("nvlink")
+    tool(nvlink, "-arch=sm_90", *cubins, "-o", "linked.cubin")
     return Path("linked.cubin")
 
 
 @pytest.fixture
 def units(ptx_of):
     return [
-        ptx_of(one, "-rdc=true") for one in (SAME_LINE, source_of("linked-inline-names-shifted"))
+        ptx_of(one, "-rdc=true") for one in (source_of("inlined-entry-shifts-callers"), SAME_LINE)
     ]
 
 
 @pytest.mark.parametrize("version", versions_of("linked-inline-names-shifted"))
 def test_linking_shifts_the_names(version, units):
-    report = check(*units, linked(units, version), "--kernel", "two_helpers")
+    report = check(*units, linked(units, version), "--kernel", "two_stores_by_one_helper")
     assert "linked-inline-names-shifted" in report.limitations
     assert (report["toolchain"]["nvlink"], report.rules) == (version, set())
 
 
 def test_a_wrong_line_in_a_linked_unit_stands(units):
-    moved = [units[0], edited(units[1], r"\.loc\s1 7 ", ".loc 1 6 ")]
-    assert check(*units, linked(moved), "--kernel", "two_helpers").rules == {"invented-line"}
+    moved = [units[0], edited(units[1], r"\.loc\s1 8 ", ".loc 1 11 ")]
+    assert check(*units, linked(moved), "--kernel", "two_stores_by_one_helper").rules == {
+        "invented-line"
+    }
 
 
 @pytest.mark.parametrize("version", versions_of("assembly-lines-counted"))

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace plumbline::compiler {
+
+struct RandomKernel {
+  /// Of the kernel, and of its module.
+  std::string name;
+  /// For `--args`.
+  std::string arguments;
+  /// cuTile Python, by file name. No two seeds share a name.
+  std::map<std::string, std::string> files;
+};
+
+/// A valid kernel with nested helpers over several files. A seed gives the same on every machine.
+RandomKernel random_kernel(uint64_t seed);
+
+}  // namespace plumbline::compiler

@@ -1,0 +1,115 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/output.h"
+#include "support/text.h"
+#include "triage/audit.h"
+#include "triage/bug_report.h"
+#include "triage/draft.h"
+#include "triage/merge.h"
+
+namespace plumbline::cli {
+namespace {
+
+/// One line that changes on a terminal; in a log, a line for each tenth.
+void show_progress(size_t done, size_t total) {
+  const std::string text = fmt::format("plumbline: {} of {} cells", done, total);
+  if (isatty(STDERR_FILENO) != 0) {
+    std::fputs(("\r" + (done == total ? std::string(text.size(), ' ') + "\r" : text)).c_str(),
+               stderr);
+  } else if (done * 10 / total != (done - 1) * 10 / total) {
+    std::fputs((text + '\n').c_str(), stderr);
+  }
+}
+
+const Cause* cause_to_reduce(const Report& report, const std::string& wanted) {
+  for (size_t index = 0; index < report.causes.size(); ++index) {
+    const Cause& cause = report.causes[index];
+    if (wanted.empty() ? cause.example_cell.has_value()
+                       : wanted == cause.id || wanted == std::to_string(index + 1))
+      return &cause;
+  }
+  if (!wanted.empty()) fail("--cause: there is no cause \"{}\"", wanted);
+  return nullptr;
+}
+
+/// The reduced file, by its cause's id.
+std::map<std::string, std::string> reduce_a_cause(const TriageCommand& command,
+                                                  const triage::Triage& run, const Report& report,
+                                                  const Matrix& matrix) {
+  const Cause* cause = cause_to_reduce(report, command.cause);
+  if (cause == nullptr) {
+    complain("note", "no assembler is at fault, so nothing is reduced");
+    return {};
+  }
+  if (!cause->example_cell)
+    fail("{} is a fault of the input itself, so there is nothing to reduce", cause->id);
+  const triage::Job job = run.job_of(matrix.cells[*cause->example_cell]);
+  if (job.specimen.stage() != Stage::kBytecode)
+    fail("{}: only bytecode can be reduced", job.specimen.name);
+  complain("note", fmt::format("reducing {} in {}", cause->id, job.specimen.name));
+  const triage::Reduction reduction = triage::reduce(command.options, run.settings(), job, *cause);
+  triage::write_bug_report(command.reduce_folder, report, *cause, job, reduction);
+  complain("note",
+           fmt::format("reduced {} operations to {}; see {}", reduction.operations_before,
+                       reduction.operations_after, path_under(command.reduce_folder, "README.md")));
+  return {{cause->id, path_under(command.reduce_folder, triage::kReducedFile)}};
+}
+
+void require_inputs_safe(const TriageCommand& command, const Output& output) {
+  const CheckOptions& check = command.options.check;
+  std::vector<std::string> outputs = {output.path, command.draft_path};
+  for (const char* name : triage::kBugReportFiles) {
+    if (!command.reduce_folder.empty()) outputs.push_back(path_under(command.reduce_folder, name));
+  }
+  for (const std::string& path : outputs) require_apart(path, check);
+}
+
+Report report_or_error(const std::function<Report()>& make) {
+  try {
+    return make();
+  } catch (const Error& error) {
+    return {.errors = {error.what()}};
+  }
+}
+
+}  // namespace
+
+int run_triage(TriageCommand command, const Output& output) {
+  require_inputs_safe(command, output);
+  command.options.progress = show_progress;
+  if (command.audits) {
+    const triage::Audit audit = triage::run_audit(command.options);
+    emit(output.path,
+         output.format == "json" ? triage::audit_json(audit) : triage::audit_text(audit));
+    return exit_code_of(audit.verdict());
+  }
+  std::optional<triage::Triage> run;
+  const Report report = report_or_error([&] { return run.emplace(command.options).run(); });
+  const int exit_code = emit_report(report, output);
+  if (!run || !report.matrix) return exit_code;
+
+  std::map<std::string, std::string> reduced;
+  if (!command.reduce_folder.empty())
+    reduced = reduce_a_cause(command, *run, report, *report.matrix);
+  if (command.draft_path.empty()) return exit_code;
+  const std::string draft =
+      triage::draft_limitations(report, *report.matrix, command.draft_path, reduced);
+  if (draft.empty()) complain("note", "no assembler has a new fault, so no limitation is drafted");
+  if (!draft.empty()) emit(command.draft_path, draft);
+  return exit_code;
+}
+
+int run_report(const std::vector<std::string>& files, const Output& output) {
+  require_distinct(output.path, files);
+  return emit_report(report_or_error([&] { return triage::merge_reports(files); }), output);
+}
+
+}  // namespace plumbline::cli

@@ -1,0 +1,98 @@
+#include "limitations/classify.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "limitations/predicates.h"
+#include "model/compare.h"
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+struct Candidate {
+  std::string_view predicate;
+  /// Set for one that says too little of a finding to fit those of other rules.
+  std::string_view only_rule;
+};
+
+/// The narrowest first.
+constexpr auto kCandidates = std::to_array<Candidate>({
+    {"kernel-in-printed-module"},
+    {"input-has-no-locations", "generated-file"},
+    {"input-has-empty-file-name"},
+    {"middle-frames-dropped"},
+    {"innermost-named-after-kernel", "wrong-name"},
+    {"callers-dropped"},
+    {"same-line-frame-dropped"},
+    {"call-keeps-file"},
+    {"entry-row-repeated"},
+    {"name-of-sibling"},
+    {"latest-caller"},
+    {"same-line-inherited"},
+    {"helpers-only-scale", "helpers-lost"},
+});
+
+constexpr uint32_t kMostLinesLate = 24;
+/// Those that tileiras lowers to inline assembly. They are the likeliest where several fit.
+constexpr auto kAssemblyOperations = std::to_array<std::string_view>({"assert", "mmaf", "ftof"});
+
+bool holds(std::string_view predicate, const FunctionSubject& subject, const Finding& finding,
+           const PredicateArguments& arguments = {}) {
+  return find_predicate(predicate)->holds({subject, finding, arguments});
+}
+
+Shape late_line(const FunctionSubject& subject, const Finding& finding) {
+  if (subject.baseline == nullptr || subject.earlier->stage != Stage::kBytecode ||
+      !finding.actual || finding.sites.empty())
+    return {};
+  const Frame& seen = finding.actual->frame;
+  std::vector<const Site*> above;
+  for (const Site& operation : subject.earlier->sites) {
+    if (operation.chain != nullptr && same_file(seen, operation.chain->frame) &&
+        seen.line - operation.chain->frame.line - 1 < kMostLinesLate) {
+      above.push_back(&operation);
+    }
+  }
+  const Site* mapped = subject.baseline->mapped_operation(*finding.sites.front());
+  std::ranges::stable_sort(above, {}, [&](const Site* operation) {
+    return std::tuple(!contains(kAssemblyOperations, operation->op), operation != mapped,
+                      seen.line - operation->chain->frame.line);
+  });
+  for (const Site* operation : above) {
+    const uint32_t offset = seen.line - operation->chain->frame.line;
+    // A true line of other code is late only if something shows whose it is.
+    const bool is_likely = operation == mapped || contains(kAssemblyOperations, operation->op) ||
+                           finding.rule->id == "invented-line";
+    if (is_likely &&
+        holds("line-after-operation", subject, finding, {{std::string(operation->op)}, {offset}})) {
+      return {fmt::format("line-after-operation:{}", operation->op), offset};
+    }
+  }
+  return {};
+}
+
+Shape repeated_call(const FunctionSubject& subject, const Finding& finding) {
+  PredicateArguments arguments{{"assert"}};
+  for (uint32_t offset = 1; offset <= kMostLinesLate; ++offset) arguments.offsets.push_back(offset);
+  return holds("call-frame-repeated", subject, finding, arguments)
+             ? Shape{"call-frame-repeated:assert"}
+             : Shape();
+}
+
+}  // namespace
+
+Shape classify(const FunctionSubject& subject, const Finding& finding) {
+  if (subject.earlier == nullptr || finding.rule->severity == Severity::kNote) return {};
+  for (const auto& [predicate, only_rule] : kCandidates) {
+    if ((only_rule.empty() || only_rule == finding.rule->id) && holds(predicate, subject, finding))
+      return {std::string(predicate)};
+  }
+  const Shape repeated = repeated_call(subject, finding);
+  return repeated.symptom.empty() ? late_line(subject, finding) : repeated;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,242 @@
+#include <algorithm>
+#include <type_traits>
+
+#include <nlohmann/json.hpp>
+
+#include "report/report.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/json.h"
+
+namespace plumbline {
+namespace {
+
+/// Nothing for null, and for a field that an earlier release did not write.
+template <typename Value>
+std::optional<Value> maybe(const JsonInput& object, const std::string& key) {
+  const std::optional<JsonInput> found = object.find(key);
+  if (!found || found->raw().is_null()) return std::nullopt;
+  try {
+    return found->raw().get<Value>();
+  } catch (const Json::exception&) {
+    found->reject("has the wrong type");
+  }
+}
+
+template <typename Value>
+Value need(const JsonInput& object, const std::string& key) {
+  std::optional<Value> value = maybe<Value>(object, key);
+  if (!value) object.at(key).reject("must not be null");
+  return std::move(*value);
+}
+
+std::string text(const JsonInput& object, const std::string& key) {
+  return maybe<std::string>(object, key).value_or("");
+}
+
+template <typename Enum>
+Enum named(const JsonInput& input, Enum last) {
+  for (int value = 0; value <= static_cast<int>(last); ++value) {
+    if (to_string(static_cast<Enum>(value)) == input.string()) return static_cast<Enum>(value);
+  }
+  input.reject(fmt::format("\"{}\" is not known to this release", input.string()));
+}
+
+size_t index(const JsonInput& input, size_t count) {
+  if (input.number() >= count) input.reject("is not the index of anything");
+  return input.number();
+}
+
+std::optional<size_t> maybe_index(const JsonInput& input, size_t count) {
+  return input.raw().is_null() ? std::nullopt : std::optional(index(input, count));
+}
+
+template <typename Read>
+auto each(const JsonInput& array, const Read& read) {
+  std::vector<std::invoke_result_t<Read, JsonInput>> items;
+  for (const JsonInput& item : array.items()) items.push_back(read(item));
+  return items;
+}
+
+Fingerprint read_fingerprint(const JsonInput& input) {
+  Fingerprint fingerprint;
+  if (input.raw().is_null()) return fingerprint;
+  for (const Component component : kComponentsWithLinker)
+    fingerprint[component] = text(input, std::string(to_string(component)));
+  return fingerprint;
+}
+
+std::optional<Share> read_share(const JsonInput& input) {
+  if (input.raw().is_null()) return std::nullopt;
+  return Share{input.at("kept").number(), input.at("total").number()};
+}
+
+ReportFunction read_function(const JsonInput& input) {
+  const JsonInput coverage = input.at("coverage");
+  return {need<std::string>(input, "symbol"),
+          input.at("kernel").boolean(),
+          need<std::vector<std::string>>(input, "compared_with"),
+          {read_share(coverage.at("chains")), read_share(coverage.at("calls")),
+           read_share(coverage.at("manifest_chains"))}};
+}
+
+ReportArtifact read_artifact_entry(const JsonInput& input) {
+  return {.path = input.at("path").string(),
+          .assembled = input.at("assembled").boolean(),
+          .stage = named(input.at("kind"), Stage::kCubin),
+          .format_version = text(input, "version"),
+          .arch = text(input, "arch"),
+          .mode = named(input.at("mode"), Mode::kFull),
+          .toolchain = read_fingerprint(input.at("toolchain")),
+          .functions = each(input.at("functions"), read_function),
+          .member = text(input, "member")};
+}
+
+ReportFrame read_frame(const JsonInput& input) {
+  if (input.is_string()) return {{.is_gap = true}};
+  return {{.subprogram = maybe<std::string>(input, "subprogram"),
+           .linkage_name = maybe<std::string>(input, "linkage_name"),
+           .file = maybe<std::string>(input, "file"),
+           .line = maybe<uint32_t>(input, "line"),
+           .column = maybe<uint32_t>(input, "column"),
+           .definition_line = maybe<uint32_t>(input, "definition_line")},
+          maybe<std::string>(input, "source")};
+}
+
+ReportFinding read_finding(const JsonInput& input, const Report& report) {
+  return {
+      .rule = input.at("rule").string(),
+      .severity = named(input.at("severity"), Severity::kError),
+      .message = input.at("message").string(),
+      .limitation = maybe<std::string>(input, "limitation"),
+      .cause = input.at("cause").number(),
+      .artifact = index(input.at("artifact"), report.artifacts.size()),
+      .function = maybe<std::string>(input, "function"),
+      .manifest_entry = maybe<std::string>(input, "manifest_entry"),
+      .chain = each(input.at("chain"), read_frame),
+      .expected = each(input.at("expected"), read_frame),
+      .count = need<size_t>(input, "count"),
+      .offset = maybe<uint64_t>(input, "offset"),
+      .artifact_line = maybe<uint64_t>(input, "artifact_line"),
+      .first_stage = named(input.find("first_stage").value_or(input.at("stage")), Stage::kCubin),
+      .accepted = maybe<std::string>(input, "accepted"),
+      .shape = {text(input, "symptom"), maybe<uint32_t>(input, "lines_late")}};
+}
+
+ReportLimitation read_limitation(const JsonInput& input) {
+  return {input.at("id").string(),
+          input.at("title").string(),
+          named(input.at("component"), Component::kNvlink),
+          input.at("cause").string(),
+          input.at("remedy").string(),
+          input.at("waived").number()};
+}
+
+size_t toolchain_named(const JsonInput& name, const Matrix& matrix) {
+  const auto found = std::ranges::find(matrix.toolchains, name.string(), &MatrixToolchain::name);
+  if (found == matrix.toolchains.end()) name.reject("is not a toolchain of the matrix");
+  return found - matrix.toolchains.begin();
+}
+
+Cell read_cell(const JsonInput& input, const Matrix& matrix, const Report& report) {
+  const auto operation = [](const JsonInput& one) {
+    return OperationFate{one.at("op").string(), one.at("fate").string(),
+                         need<std::vector<uint32_t>>(one, "lines_late")};
+  };
+  return {.row = index(input.at("row"), matrix.rows.size()),
+          .toolchain = toolchain_named(input.at("toolchain"), matrix),
+          .state = named(input.at("state"), CellState::kNotRun),
+          .reason = text(input, "reason"),
+          .rewritten_to = text(input, "rewritten_to"),
+          .artifact = maybe_index(input.at("artifact"), report.artifacts.size()),
+          .symptom = text(input, "symptom"),
+          .limitation = maybe<std::string>(input, "limitation"),
+          .operations = each(input.at("operations"), operation)};
+}
+
+Matrix read_matrix(const JsonInput& input, const Report& report) {
+  const auto toolchain = [](const JsonInput& one) {
+    return MatrixToolchain{one.at("name").string(), read_fingerprint(one.at("fingerprint"))};
+  };
+  const auto row = [](const JsonInput& one) {
+    return MatrixRow{one.at("input").string(), one.at("arch").string(),
+                     named(one.at("mode"), Mode::kFull), one.at("probe").boolean()};
+  };
+  Matrix matrix{.id = input.at("id").string(),
+                .shard = input.at("shard").number(),
+                .shards = input.at("shards").number(),
+                .fails_on_warning = input.at("fail_on").string() == "warning",
+                .toolchains = each(input.at("toolchains"), toolchain),
+                .rows = each(input.at("rows"), row)};
+  if (matrix.shard == 0 || matrix.shard > matrix.shards)
+    input.at("shard").reject("is not one of the shards");
+  matrix.cells =
+      each(input.at("cells"), [&](const JsonInput& one) { return read_cell(one, matrix, report); });
+  const size_t width = input.at("toolchains").nonempty_items().size();
+  size_t expected = 0;
+  for (size_t each_row = matrix.shard - 1; each_row < matrix.rows.size();
+       each_row += matrix.shards) {
+    for (size_t column = 0; column < width; ++column, ++expected) {
+      if (expected >= matrix.cells.size() || matrix.cells[expected].row != each_row ||
+          matrix.cells[expected].toolchain != column) {
+        input.at("cells").reject(fmt::format("a cell of row {} is missing", each_row));
+      }
+    }
+  }
+  if (expected != matrix.cells.size()) input.at("cells").reject("there are too many");
+  return matrix;
+}
+
+Cause read_cause(const JsonInput& input, const Matrix& matrix, const Report& report) {
+  const auto toolchain = [&](const char* key) {
+    return input.at(key).raw().is_null() ? std::nullopt
+                                         : std::optional(toolchain_named(input.at(key), matrix));
+  };
+  input.at("rules").nonempty_items();
+  return {.id = input.at("id").string(),
+          .symptom = input.at("symptom").string(),
+          .limitation = maybe<std::string>(input, "limitation"),
+          .rules = input.strings_at("rules"),
+          .severity = named(input.at("severity"), Severity::kError),
+          .cells = each(input.at("cells"),
+                        [&](const JsonInput& one) { return index(one, matrix.cells.size()); }),
+          .example_cell = maybe_index(input.at("example_cell"), matrix.cells.size()),
+          .example_finding = maybe_index(input.at("example_finding"), report.findings.size()),
+          .last_good = toolchain("last_good"),
+          .first_bad = toolchain("first_bad"),
+          .first_fixed = toolchain("first_fixed"),
+          .blame = {need<std::vector<std::string>>(input, "suspects"),
+                    input.at("incompatible").boolean(),
+                    need<std::vector<std::string>>(input, "evidence")}};
+}
+
+Report read_root(const JsonInput& root) {
+  root.require_schema_version(kReportSchemaVersion);
+  Report report{.verdict = named(root.at("verdict"), Verdict::kError),
+                .toolchain = read_fingerprint(root.at("toolchain")),
+                .manifest = maybe<std::string>(root, "manifest"),
+                .artifacts = each(root.at("artifacts"), read_artifact_entry),
+                .limitations = each(root.at("limitations"), read_limitation),
+                .errors = need<std::vector<std::string>>(root, "errors")};
+  report.findings =
+      each(root.at("findings"), [&](const JsonInput& one) { return read_finding(one, report); });
+  report.not_checked = each(root.at("not_checked"), [&](const JsonInput& one) {
+    return NotChecked{one.at("what").string(), one.at("reason").string(),
+                      maybe_index(one.at("artifact"), report.artifacts.size())};
+  });
+  if (const std::optional<JsonInput> input = root.find("matrix")) {
+    const Matrix& matrix = report.matrix.emplace(read_matrix(*input, report));
+    report.causes = each(root.at("causes"),
+                         [&](const JsonInput& one) { return read_cause(one, matrix, report); });
+  }
+  return report;
+}
+
+}  // namespace
+
+Report read_report(const std::string& path) {
+  const std::string json = read_text_file(path, kBinaryFileLimit);
+  return within(path, [&] { return read_root(JsonInput::parse(json)); });
+}
+
+}  // namespace plumbline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <atomic>
+#include <csignal>
+
+namespace plumbline {
+
+/// A child has its own process group, which a terminal's Ctrl-C does not reach. So stop signals
+/// wait while one runs, and the waiting loop looks for them.
+class HeldStopSignals {
+ public:
+  HeldStopSignals();
+  HeldStopSignals(const HeldStopSignals&) = delete;
+  HeldStopSignals& operator=(const HeldStopSignals&) = delete;
+  ~HeldStopSignals();
+
+  /// Only one thread can take a signal, so the others learn of it by a flag. For this thread.
+  static void also_stop_on(const std::atomic<bool>* flag);
+
+  bool take_one() const;
+  sigset_t mask_for_child() const;
+
+ private:
+  sigset_t held_{};
+  sigset_t before_{};
+};
+
+}  // namespace plumbline

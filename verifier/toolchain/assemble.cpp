@@ -1,0 +1,137 @@
+// How a Toolchain runs its programs.
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "toolchain/probe.h"
+#include "toolchain/time_limit.h"
+#include "toolchain/toolchain.h"
+
+namespace plumbline {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kKeepingPtxas = R"(#!/bin/sh
+for argument; do
+  case $argument in *.ptx) cp -- "$argument" "$TMPDIR/kept";; esac
+done
+exec "$PLUMBLINE_REAL_PTXAS" "$@"
+)";
+
+/// For a private folder, where nothing can be lost and no link can stand.
+void write_scratch(const fs::path& path, std::string_view bytes) {
+  if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush))
+    fail("cannot write {}", path.string());
+}
+
+std::optional<std::string> read_if_there(const fs::path& path) {
+  if (!fs::exists(path)) return std::nullopt;
+  return std::string(MappedFile(path, kBinaryFileLimit).bytes());
+}
+
+Command command_in(const TemporaryDirectory& work, std::vector<std::string> arguments,
+                   const AssemblyRequest& request) {
+  return {.arguments = std::move(arguments),
+          .time_limit = request.time_limit ? *request.time_limit : time_limit(kAssemblyTimeLimit),
+          .environment = {{"TMPDIR", work.path()}}};
+}
+
+/// A root made of links gives any mix, whatever CUDA this machine has.
+void make_root(const fs::path& root, const PerComponent<std::string>& files, bool keeps_ptx,
+               Command& command) {
+  for (const Component component : kComponents) {
+    if (files[component].empty()) fail("its {} was not found", to_string(component));
+  }
+  fs::create_directory(root / "lib");
+  fs::create_directory(root / "bin");
+  fs::create_symlink(fs::absolute(files[Component::kLibnvvm]), root / "lib/libnvvm.so.4");
+  const fs::path ptxas = fs::absolute(files[Component::kPtxas]);
+  if (keeps_ptx) {
+    write_scratch(root / "bin/ptxas", kKeepingPtxas);
+    fs::permissions(root / "bin/ptxas", fs::perms::owner_all);
+    command.environment["PLUMBLINE_REAL_PTXAS"] = ptxas;
+  } else {
+    fs::create_symlink(ptxas, root / "bin/ptxas");
+  }
+  for (const char* variable : kRootVariables) command.environment[variable] = root;
+}
+
+}  // namespace
+
+Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
+                             std::optional<int> optimisation_level) const {
+  const std::string& version = fingerprint_[Component::kTileiras];
+  if (version.empty())
+    fail("{}: the toolchain {} has no tileiras to assemble it", bytecode.path, name_);
+  // 13.2 answers newer bytecode with "invalid GPU architecture".
+  if (strverscmp(bytecode.format_version.c_str(), version.c_str()) > 0) {
+    fail("{}: bytecode version {} is newer than tileiras {} can read", bytecode.path,
+         bytecode.format_version, version);
+  }
+  return run_tileiras(bytecode.path, {arch, mode, optimisation_level});
+}
+
+Assembly Toolchain::assemble_bytecode(std::string_view bytes,
+                                      const AssemblyRequest& request) const {
+  const TemporaryDirectory work;
+  const std::string path = path_under(work.path(), "kernel.tileirbc");
+  write_scratch(path, bytes);
+  return run_tileiras(path, request);
+}
+
+Assembly Toolchain::run_tileiras(const std::string& path, const AssemblyRequest& request) const {
+  const PerComponent<std::string> parts = files();
+  const TemporaryDirectory work;
+  const fs::path root = work.path();
+  Command command = command_in(
+      work,
+      {parts[Component::kTileiras], "--gpu-name", std::string(without_arch_suffix(request.arch))},
+      request);
+  if (request.mode == Mode::kLine) command.arguments.emplace_back("--lineinfo");
+  if (request.mode == Mode::kFull) {
+    command.arguments.insert(command.arguments.end(), {"-g", "-O0"});
+  } else if (request.optimisation_level) {
+    command.arguments.push_back(fmt::format("-O{}", *request.optimisation_level));
+  }
+  // An absolute path cannot be taken for an option.
+  command.arguments.insert(command.arguments.end(), {fs::absolute(path), "-o", root / "out.cubin"});
+  if (!is_by_path_ || request.keeps_ptx) make_root(root, parts, request.keeps_ptx, command);
+
+  Assembly assembly{.completion = run(command), .ptx = read_if_there(root / "kept")};
+  if (assembly.completion.succeeded()) assembly.cubin = read_if_there(root / "out.cubin");
+  return assembly;
+}
+
+Assembly Toolchain::assemble_ptx(std::span<const std::string> texts,
+                                 const AssemblyRequest& request) const {
+  const fs::path ptxas = files()[Component::kPtxas];
+  if (ptxas.empty()) fail("the toolchain has no ptxas");
+  const TemporaryDirectory work;
+  const fs::path root = work.path();
+  const bool links = texts.size() > 1;
+  Command link = command_in(
+      work, {ptxas.parent_path() / "nvlink", "-arch", request.arch, "-o", root / "out.cubin"},
+      request);
+  Assembly assembly;
+  for (size_t index = 0; index < texts.size(); ++index) {
+    const fs::path input = root / fmt::format("{}.ptx", index);
+    const fs::path output = root / fmt::format("{}.cubin", links ? std::to_string(index) : "out");
+    write_scratch(input, without_byte_order_mark(texts[index]));
+    Command command =
+        command_in(work, {ptxas, "-arch", request.arch, input, "-o", output}, request);
+    if (request.mode != Mode::kNone)
+      command.arguments.emplace_back(request.mode == Mode::kFull ? "-g" : "-lineinfo");
+    if (links) command.arguments.emplace_back("-c");
+    assembly.completion = run(command);
+    if (!assembly.completion.succeeded()) return assembly;
+    link.arguments.push_back(output);
+  }
+  if (links) assembly.completion = run(link);
+  if (assembly.completion.succeeded()) assembly.cubin = read_if_there(root / "out.cubin");
+  return assembly;
+}
+
+}  // namespace plumbline

@@ -1,0 +1,200 @@
+#include "triage/audit.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <utility>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "support/json_output.h"
+#include "support/text.h"
+#include "toolchain/releases.h"
+#include "triage/probes.h"
+
+namespace plumbline::triage {
+namespace {
+
+struct StoredFile {
+  std::string_view name;
+  std::string_view bytes;
+};
+
+/// limitations/reproducers/, which the build embeds.
+constexpr auto kStoredFiles = std::to_array<StoredFile>({
+#include "reproducers.inc"
+});
+
+std::string content_of(const std::string& name, const std::string& table) {
+  if (const auto probe = std::ranges::find(built_in_probes(), name, &Specimen::name);
+      probe != built_in_probes().end())
+    return probe->contents.front();
+  if (!table.empty())
+    return std::string(
+        MappedFile(path_under(std::filesystem::path(table).parent_path().string(), name),
+                   kBinaryFileLimit)
+            .bytes());
+  const auto* stored = std::ranges::find(kStoredFiles, name, &StoredFile::name);
+  if (stored == kStoredFiles.end()) fail("{} is not built in", name);
+  return std::string(stored->bytes);
+}
+
+/// Each by itself, but for a linker, which needs them together.
+std::vector<Specimen> reproducers_of(const Limitation& entry) {
+  const Reproducer& reproducer = entry.reproducer;
+  std::vector<Specimen> specimens;
+  std::vector<std::string> together;
+  for (const std::string& name :
+       reproducer.artifacts.empty() ? std::vector{reproducer.source} : reproducer.artifacts) {
+    together.push_back(content_of(name, reproducer.table));
+    specimens.push_back(specimen_of(name, {together.back()}));
+    if (specimens.back().stage() == Stage::kCubin) fail("{}: a cubin cannot be replayed", name);
+  }
+  if (entry.component != Component::kNvlink) return specimens;
+  specimens.clear();
+  specimens.push_back(specimen_of(entry.id, std::move(together)));
+  return specimens;
+}
+
+enum class Result : uint8_t { kNoEvidence, kAbsent, kShows };
+
+struct Replay {
+  const Limitation* entry;
+  const std::vector<Specimen>* specimens;
+  const Toolchain* toolchain;
+  Result result = Result::kNoEvidence;
+  std::string obstacle;
+};
+
+bool can_replay(const Toolchain& toolchain, const Specimen& specimen) {
+  const Component first =
+      specimen.stage() == Stage::kLlvmIr ? Component::kLibnvvm : Component::kPtxas;
+  return !toolchain
+              .fingerprint()[specimen.stage() == Stage::kBytecode ? Component::kTileiras : first]
+              .empty();
+}
+
+void replay(const Runner& runner, Replay& replayed) {
+  const Limitation& entry = *replayed.entry;
+  const Settings settings{.limitations = LimitationTable::for_any_version(entry),
+                          .classifies = true};
+  const std::string arch =
+      entry.reproducer.arch.empty()
+          ? std::string(entry.archs.empty() ? kDefaultArch : entry.archs.front())
+          : entry.reproducer.arch;
+  size_t runs = 0;
+  size_t clean_runs = 0;
+  for (const Specimen& specimen : *replayed.specimens) {
+    if (!can_replay(*replayed.toolchain, specimen)) continue;
+    for (const Mode mode : entry.modes) {
+      // PTX and LLVM IR have been made for one mode.
+      if (specimen.stage() != Stage::kBytecode && specimen.artifacts.front().mode != mode) continue;
+      const Outcome outcome = runner.run({specimen, *replayed.toolchain, arch, mode}, settings);
+      if (outcome.cell.limitation ||
+          std::ranges::count(outcome.report.findings, entry.id, &ReportFinding::limitation) > 0) {
+        replayed.result = Result::kShows;
+        return;
+      }
+      if (!outcome.has_run()) replayed.obstacle = outcome.cell.reason;
+      ++runs;
+      if (outcome.has_run() && !outcome.shows("kernel-in-printed-module")) ++clean_runs;
+    }
+  }
+  if (runs == 0) replayed.obstacle = "it has no reproducer for these components and its modes";
+  if (runs > 0 && runs == clean_runs) replayed.result = Result::kAbsent;
+}
+
+void record(const Replay& replayed, AuditedEntry& audited) {
+  Fingerprint versions = replayed.toolchain->fingerprint();
+  // They come in one package, which for CUDA 12 has no nvlink.
+  if (!versions[Component::kPtxas].starts_with("12."))
+    versions[Component::kNvlink] = versions[Component::kPtxas];
+  const bool is_listed = replayed.entry->lists(versions);
+  const std::string& name = replayed.toolchain->name();
+  if (replayed.result == Result::kShows) {
+    (is_listed ? audited.confirmed : audited.missed).push_back(name);
+  } else if (is_listed && replayed.result == Result::kAbsent) {
+    audited.no_longer_shows.push_back(name);
+  } else if (is_listed && !replayed.obstacle.empty()) {
+    audited.gaps.push_back(fmt::format("{}: {}", name, replayed.obstacle));
+  }
+}
+
+}  // namespace
+
+Verdict Audit::verdict() const {
+  if (std::ranges::any_of(entries, [](const AuditedEntry& entry) {
+        return !entry.no_longer_shows.empty() || !entry.missed.empty();
+      }))
+    return Verdict::kFail;
+  return std::ranges::all_of(entries, [](const AuditedEntry& entry) { return entry.gaps.empty(); })
+             ? Verdict::kPass
+             : Verdict::kError;
+}
+
+Audit run_audit(const TriageOptions& options) {
+  LimitationTable table =
+      options.check.no_limitations ? LimitationTable() : LimitationTable::built_in();
+  for (const std::string& path : options.check.limitation_files) table.add_file(path);
+  if (table.entries().empty()) fail("there is no limitation to audit");
+  const std::vector<Toolchain> toolchains = ready_toolchains(options);
+
+  Audit audit;
+  std::vector<std::vector<Specimen>> specimens(table.entries().size());
+  std::vector<Replay> replays;
+  for (const Limitation& entry : table.entries()) {
+    std::vector<Specimen>& own = specimens[audit.entries.size()];
+    AuditedEntry& audited = audit.entries.emplace_back(AuditedEntry{entry.id});
+    try {
+      own = reproducers_of(entry);
+    } catch (const Error& error) {
+      audited.gaps.emplace_back(error.what());
+    }
+    for (const Toolchain& toolchain : toolchains) {
+      if (!own.empty()) replays.push_back({&entry, &own, &toolchain});
+    }
+  }
+  const Runner runner = options.runner();
+  run_with_progress(options, replays.size(), [&](size_t index) { replay(runner, replays[index]); });
+  for (const Replay& replayed : replays)
+    record(replayed, audit.entries[replayed.entry - table.entries().data()]);
+  return audit;
+}
+
+std::string audit_text(const Audit& audit) {
+  std::string text;
+  for (const AuditedEntry& entry : audit.entries) {
+    std::vector<std::string> facts;
+    const auto add = [&](std::string_view label, const std::vector<std::string>& items) {
+      if (!items.empty()) facts.push_back(fmt::format("{} {}", label, join(items, " ")));
+    };
+    add("NO LONGER SHOWS on", entry.no_longer_shows);
+    add("MISSES", entry.missed);
+    add("NOT REPLAYED:", entry.gaps);
+    add("shows on", entry.confirmed);
+    text += printable(
+                fmt::format("{}: {}", entry.id,
+                            facts.empty() ? "rightly shows on none of these" : join(facts, "; "))) +
+            '\n';
+  }
+  const Verdict verdict = audit.verdict();
+  if (verdict == Verdict::kError) return text + "COULD NOT CHECK\n";
+  return text + (verdict == Verdict::kPass ? "PASS\n" : "FAIL\n");
+}
+
+std::string audit_json(const Audit& audit) {
+  const auto entry_json = [](const AuditedEntry& entry) {
+    return Json{{"id", entry.id},
+                {"confirmed", entry.confirmed},
+                {"no_longer_shows", entry.no_longer_shows},
+                {"missed", entry.missed},
+                {"not_replayed", entry.gaps}};
+  };
+  return to_text({{"schema_version", kReportSchemaVersion},
+                  {"verdict", to_string(audit.verdict())},
+                  {"entries", json_array(audit.entries, entry_json)}},
+                 2) +
+         '\n';
+}
+
+}  // namespace plumbline::triage

@@ -1,0 +1,167 @@
+#include "triage/blame.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+#include "toolchain/releases.h"
+#include "triage/probes.h"
+
+namespace plumbline::triage {
+namespace {
+
+enum class Result : uint8_t { kShows, kFree, kNoEvidence };
+
+class Inquiry {
+ public:
+  Inquiry(const Runner& runner, const Settings& settings, const Job& bad, const Cause& cause)
+      : runner_(runner), settings_(settings), bad_(bad), cause_(cause) {}
+
+  Blame conclude(const Toolchain* good) && {
+    if (bad_.specimen.stage() == Stage::kPtx)
+      return {{"ptxas"}, false, {"the input is PTX, which is free of it"}};
+    look_at_ptx();
+    try_own_components(good);
+    if (!blame_.is_incompatible && good != nullptr) swap_with(*good);
+    if (!blame_.is_incompatible && good == nullptr)
+      blame_.evidence.emplace_back(
+          "no toolchain that was given is free of it, so there is none to swap with");
+    for (const Component suspect : suspects_) blame_.suspects.emplace_back(to_string(suspect));
+    return std::move(blame_);
+  }
+
+ private:
+  bool is_refusal() const { return cause_.rules.front() == kRefusal; }
+
+  void look_at_ptx() {
+    const Outcome ptx = runner_.run_to_ptx(bad_, settings_);
+    const bool is_before_ptxas =
+        is_refusal() ? ptx.cell.state == CellState::kRefused : ptx.shows(cause_.symptom);
+    const bool has_such_finding =
+        std::ranges::any_of(ptx.report.findings, [&](const ReportFinding& finding) {
+          // Without the cubin's operation map, a fault may not be told from others of its rule.
+          return finding.shape.symptom == finding.rule && contains(cause_.rules, finding.rule);
+        });
+    if (is_before_ptxas) {
+      blame_.evidence.emplace_back(is_refusal() ? "it fails before ptxas is run"
+                                                : "the PTX that ptxas is given has it already");
+      suspects_.erase(Component::kPtxas);
+    } else if (ptx.has_run() && is_refusal()) {
+      blame_.evidence.emplace_back("PTX is written, and ptxas refuses it");
+    } else if (ptx.has_run() && !has_such_finding && !needs_operation_map()) {
+      blame_.evidence.emplace_back("the PTX that ptxas is given is free of it");
+      suspects_ = {Component::kPtxas};
+    } else {
+      blame_.evidence.emplace_back("the PTX that ptxas is given tells nothing");
+    }
+  }
+
+  /// A wrong chain that is also a legal one shows only in a cubin, which maps it to its operation.
+  bool needs_operation_map() const {
+    const bool is_made_by_ptxas = cause_.symptom.starts_with("same-line-");
+    return !is_made_by_ptxas && std::ranges::all_of(cause_.rules, [](const std::string& rule) {
+      return rule == "wrong-call-site" || rule == "effect-misplaced" || rule == "helpers-lost";
+    }) && cause_.symptom.find(':') == std::string::npos;
+  }
+
+  Result attempt(const Toolchain& toolchain) {
+    const auto [known, is_new] = results_.try_emplace(toolchain.identity(), Result::kNoEvidence);
+    if (!is_new) return known->second;
+    const Outcome outcome =
+        runner_.run({bad_.specimen, toolchain, bad_.arch, bad_.mode}, settings_);
+    std::string verdict = outcome.has_run() ? "loses every location, which is no evidence"
+                                            : "cannot run, which is no evidence";
+    // A mix that refuses everything says nothing about one refusal.
+    const bool works =
+        outcome.has_run() ||
+        (is_refusal() &&
+         runner_.run({built_in_probes().front(), toolchain, bad_.arch, bad_.mode}, settings_)
+             .has_run());
+    if (works && outcome.could_show(cause_.symptom)) {
+      known->second = outcome.shows(cause_.symptom) ? Result::kShows : Result::kFree;
+      verdict = known->second == Result::kShows ? "has it" : "is free of it";
+    }
+    blame_.evidence.push_back(fmt::format("{} {}", name_of(toolchain.fingerprint()), verdict));
+    return known->second;
+  }
+
+  void try_own_components(const Toolchain* good) {
+    const Fingerprint& versions = bad_.toolchain.fingerprint();
+    const std::vector<Component> foreign = foreign_components(versions);
+    if (foreign.empty()) return;
+    const Toolchain release(versions[Component::kTileiras]);
+    const Toolchain& own =
+        good != nullptr && good->fingerprint() == release.fingerprint() ? *good : release;
+    Toolchain restored = bad_.toolchain;
+    for (const Component component : foreign) restored = restored.with(component, own);
+    if (attempt(restored) != Result::kFree) return;
+
+    std::set<Component> cures;
+    for (const Component component : foreign) {
+      if (attempt(bad_.toolchain.with(component, own)) == Result::kFree) cures.insert(component);
+    }
+    if (cures.empty()) {
+      std::ranges::copy_if(foreign, std::inserter(cures, cures.end()),
+                           [&](Component component) { return suspects_.contains(component); });
+    }
+    suspects_ = cures.empty() ? std::set(foreign.begin(), foreign.end()) : cures;
+    blame_.is_incompatible = true;
+  }
+
+  void swap_with(const Toolchain& good) {
+    const Toolchain& bad = bad_.toolchain;
+    results_.emplace(bad.identity(), Result::kShows);
+    results_.emplace(good.identity(), Result::kFree);
+    blame_.evidence.push_back(fmt::format("{} is free of it", good.name()));
+    if (suspects_.size() == 1) return;
+    std::set<Component> differing;
+    std::ranges::copy_if(suspects_, std::inserter(differing, differing.end()),
+                         [&](Component component) {
+                           return bad.fingerprint()[component] != good.fingerprint()[component];
+                         });
+    if (!differing.empty()) suspects_ = differing;
+
+    // An older ptxas refuses newer PTX. Where it is not a suspect, the newer one serves all swaps.
+    const bool bad_has_newer_ptxas = is_older(good.only(Component::kPtxas).fingerprint(),
+                                              bad.only(Component::kPtxas).fingerprint());
+    const Toolchain& newer = bad_has_newer_ptxas ? bad : good;
+    const auto swapped = [&](const Toolchain& base, Component component, const Toolchain& donor) {
+      const Toolchain mix = base.with(component, donor);
+      return suspects_.contains(Component::kPtxas) ? mix : mix.with(Component::kPtxas, newer);
+    };
+    std::set<Component> implicated;
+    std::set<Component> not_cleared;
+    for (const Component component : suspects_.size() > 1 ? differing : std::set<Component>()) {
+      const Result without_it = attempt(swapped(bad, component, good));
+      const Result with_only_it = attempt(swapped(good, component, bad));
+      if (without_it == Result::kFree || with_only_it == Result::kShows)
+        implicated.insert(component);
+      if (without_it != Result::kShows) not_cleared.insert(component);
+    }
+    if (!implicated.empty()) {
+      suspects_ = implicated;
+    } else if (!not_cleared.empty()) {
+      suspects_ = not_cleared;
+    }
+  }
+
+  const Runner& runner_;
+  const Settings& settings_;
+  const Job& bad_;
+  const Cause& cause_;
+  std::set<Component> suspects_{kComponents.begin(), kComponents.end()};
+  std::map<std::string, Result> results_;
+  Blame blame_;
+};
+
+}  // namespace
+
+Blame assign_blame(const Runner& runner, const Settings& settings, const Job& bad,
+                   const Toolchain* good, const Cause& cause) {
+  return Inquiry(runner, settings, bad, cause).conclude(good);
+}
+
+}  // namespace plumbline::triage

@@ -1,0 +1,201 @@
+#include "triage/causes.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace plumbline::triage {
+namespace {
+
+class Grouper {
+ public:
+  Grouper(Report& report, Matrix& matrix, std::span<const Outcome> outcomes)
+      : report_(report), matrix_(matrix), outcomes_(outcomes) {}
+
+  void group() {
+    for (size_t index = 0; index < report_.findings.size(); ++index) {
+      Cause& cause = add_finding(index, "input " + report_.findings[index].shape.symptom);
+      if (!cause.example_finding) cause.example_finding = index;
+      cause.blame = {
+          {std::string(kFrontend)}, false, {"the input has it before any assembler runs"}};
+    }
+    for (const Outcome& outcome : outcomes_) add_cell(outcome);
+    for (Cause& cause : report_.causes) {
+      if (cause.cells.empty()) continue;
+      choose_example(cause);
+      find_versions(cause);
+    }
+    put_new_errors_first();
+  }
+
+ private:
+  Cause& cause_for(const std::string& key, std::string id) {
+    const auto [known, is_new] = indices_.try_emplace(key, report_.causes.size());
+    if (is_new) report_.causes.push_back({std::move(id)});
+    return report_.causes[known->second];
+  }
+
+  Cause& add_finding(size_t index, const std::string& key) {
+    ReportFinding& finding = report_.findings[index];
+    Cause& cause = cause_for(key, cause_id_of(finding));
+    finding.cause = indices_[key];
+    if (cause.symptom.empty()) cause.symptom = finding.shape.symptom;
+    cause.limitation = finding.limitation;
+    cause.severity = std::max(cause.severity, finding.severity);
+    add_once(cause.rules, finding.rule);
+    return cause;
+  }
+
+  void add_cell(const Outcome& outcome) {
+    const size_t place = matrix_.cells.size();
+    Cell& cell = matrix_.cells.emplace_back(outcome.cell);
+    cell.artifact = outcome.has_run() ? std::optional(report_.artifacts.size()) : std::nullopt;
+    first_findings_.push_back(report_.findings.size());
+    append(report_, outcome.report);
+    const auto mark = [&](Cause& cause) {
+      if (cause.cells.empty() || cause.cells.back() != place) cause.cells.push_back(place);
+    };
+    for (size_t index = first_findings_.back(); index < report_.findings.size(); ++index) {
+      mark(add_finding(index, cause_id_of(report_.findings[index])));
+    }
+    if (cell.symptom.empty()) return;
+    const std::string id = cell.limitation.value_or(cell.symptom);
+    Cause& cause = cause_for(id, id);
+    cause.symptom = cell.symptom;
+    cause.limitation = cell.limitation;
+    cause.rules = {std::string(kRefusal)};
+    cause.severity = Severity::kError;
+    mark(cause);
+  }
+
+  std::span<const Outcome> row_of(size_t cell) const {
+    return outcomes_.subspan(cell - matrix_.cells[cell].toolchain, matrix_.toolchains.size());
+  }
+
+  /// The first in a row where another toolchain is free of it, as that allows swaps.
+  void choose_example(Cause& cause) {
+    const auto lacks_contrast = [&](size_t cell) {
+      const Cause seen_here{.id = cause.id, .symptom = symptom_in(cell, cause)};
+      return std::ranges::none_of(
+          row_of(cell), [&](const Outcome& other) { return is_free_of(other, seen_here); });
+    };
+    const size_t cell = std::ranges::min(cause.cells, {}, lacks_contrast);
+    cause.example_cell = cell;
+    cause.symptom = symptom_in(cell, cause);
+    if (const std::optional<size_t> finding = finding_in(cell, cause)) {
+      cause.example_finding = first_findings_[cell] + *finding;
+      std::ranges::stable_partition(cause.rules, [&](const std::string& rule) {
+        return rule == outcomes_[cell].report.findings[*finding].rule;
+      });
+    }
+  }
+
+  std::optional<size_t> finding_in(size_t cell, const Cause& cause) const {
+    const std::vector<ReportFinding>& findings = outcomes_[cell].report.findings;
+    const auto found = std::ranges::find(findings, cause.id, cause_id_of);
+    return found != findings.end() ? std::optional<size_t>(found - findings.begin()) : std::nullopt;
+  }
+
+  std::string symptom_in(size_t cell, const Cause& cause) const {
+    const std::optional<size_t> finding = finding_in(cell, cause);
+    return finding ? outcomes_[cell].report.findings[*finding].shape.symptom
+                   : matrix_.cells[cell].symptom;
+  }
+
+  /// A toolchain that could not run, or that hides it, is neither good nor bad.
+  void find_versions(Cause& cause) const {
+    std::set<size_t> bad;
+    std::set<size_t> good;
+    for (const size_t cell : cause.cells) {
+      bad.insert(matrix_.cells[cell].toolchain);
+      for (const Outcome& other : row_of(cell)) {
+        if (is_free_of(other, cause)) good.insert(other.cell.toolchain);
+      }
+    }
+    cause.first_bad = *bad.begin();
+    if (const auto next = good.lower_bound(*bad.begin()); next != good.begin())
+      cause.last_good = *std::prev(next);
+    if (const auto next = good.upper_bound(*bad.rbegin()); next != good.end())
+      cause.first_fixed = *next;
+  }
+
+  void put_new_errors_first() {
+    std::vector<std::pair<Cause, size_t>> numbered;
+    numbered.reserve(report_.causes.size());
+    for (Cause& cause : report_.causes) numbered.emplace_back(std::move(cause), numbered.size());
+    std::ranges::stable_sort(numbered, {}, [](const auto& one) {
+      return std::pair(one.first.limitation.has_value(), one.first.severity != Severity::kError);
+    });
+    std::vector<size_t> new_numbers(numbered.size());
+    for (size_t index = 0; index < numbered.size(); ++index) {
+      new_numbers[numbered[index].second] = index;
+      report_.causes[index] = std::move(numbered[index].first);
+    }
+    for (ReportFinding& finding : report_.findings) finding.cause = new_numbers[finding.cause];
+  }
+
+  Report& report_;
+  Matrix& matrix_;
+  std::span<const Outcome> outcomes_;
+  std::map<std::string, size_t> indices_;
+  /// By cell, where its findings start in the report.
+  std::vector<size_t> first_findings_;
+};
+
+void decide(Report& report, const Matrix& matrix) {
+  const Severity failing = matrix.fails_on_warning ? Severity::kWarning : Severity::kError;
+  const bool fails = std::ranges::any_of(report.causes, [&](const Cause& cause) {
+    return !cause.limitation && cause.severity >= failing;
+  });
+  const bool input_is_at_fault = std::ranges::any_of(report.causes, [](const Cause& cause) {
+    return cause.cells.empty() && cause.severity == Severity::kError;
+  });
+  std::vector<const Cell*> gaps;
+  for (const Cell& cell : matrix.cells) {
+    const bool is_result =
+        cell.state == CellState::kRefused &&
+        (cell.symptom.empty() ? input_is_at_fault : matrix.rows[cell.row].is_probe);
+    if (cell.state >= CellState::kRefused && !is_result) gaps.push_back(&cell);
+  }
+  if (!gaps.empty()) {
+    const Cell& first = *gaps.front();
+    report.errors.push_back(fmt::format(
+        "{}{} of {} did not, such as {} on {}: {}", kGapsStart, gaps.size(), matrix.cells.size(),
+        matrix.rows[first.row].input, matrix.toolchains[first.toolchain].name, first.reason));
+  }
+  if (!report.errors.empty()) {
+    report.verdict = Verdict::kError;
+  } else if (fails) {
+    report.verdict = Verdict::kFail;
+  } else {
+    report.verdict = report.limitations.empty() ? Verdict::kPass : Verdict::kPassWithLimitations;
+  }
+}
+
+}  // namespace
+
+bool is_free_of(const Outcome& outcome, const Cause& cause) {
+  return outcome.could_show(cause.symptom) && !outcome.shows(cause.symptom) &&
+         std::ranges::find(outcome.report.findings, cause.id, cause_id_of) ==
+             outcome.report.findings.end();
+}
+
+Report compose(Report inputs, Matrix matrix, std::span<const Outcome> outcomes) {
+  Report report = std::move(inputs);
+  matrix.cells.clear();
+  Grouper(report, matrix, outcomes).group();
+  std::erase_if(report.limitations, [&](const ReportLimitation& limitation) {
+    return std::ranges::count(report.causes, limitation.id, &Cause::limitation) == 0;
+  });
+  std::ranges::sort(report.limitations, {}, &ReportLimitation::id);
+  count_waivers(report);
+  decide(report, matrix);
+  report.matrix = std::move(matrix);
+  return report;
+}
+
+}  // namespace plumbline::triage

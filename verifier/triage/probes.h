@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "tileir/module.h"
+#include "triage/specimen.h"
+
+/// Modules whose debug information is made up so as to show what an assembler does with it.
+namespace plumbline::triage {
+
+/// The code of `specimen` under each shape of debug information.
+std::vector<Specimen> probes_of(const Specimen& specimen);
+
+/// The first is the plainest: a toolchain that refuses it does not work at all.
+const std::vector<Specimen>& built_in_probes();
+
+/// Without locations. A load, a product, a sum and a store.
+tileir::Module plain_kernel();
+
+/// Without locations. Every kind of effect, and the operations that become inline assembly.
+tileir::Module varied_kernel();
+
+}  // namespace plumbline::triage

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "gate/inputs.h"
+#include "report/report.h"
+#include "toolchain/assembly_cache.h"
+#include "triage/specimen.h"
+
+namespace plumbline::triage {
+
+struct Job {
+  const Specimen& specimen;
+  const Toolchain& toolchain;
+  std::string arch;
+  Mode mode;
+};
+
+struct Outcome {
+  /// Its place in a matrix is not set.
+  Cell cell;
+  /// What the assembler made, and its findings: each with a symptom, none a note, none expected.
+  Report report;
+
+  bool has_run() const { return cell.state <= CellState::kFail; }
+  bool shows(std::string_view symptom) const;
+  /// Whether a fault of this symptom could have been seen. A total loss hides all others.
+  bool could_show(std::string_view symptom) const;
+};
+
+/// The cause that a finding belongs to.
+std::string cause_id_of(const ReportFinding& finding);
+
+/// Assembles and judges. Safe for threads.
+class Runner {
+ public:
+  /// Of `options`, only what says how to judge counts. An empty `cache_folder` keeps nothing.
+  Runner(const CheckOptions& options, std::string cache_folder,
+         std::optional<std::chrono::seconds> time_limit);
+
+  /// Trouble with the assembler does not throw: it is a cell that has not run.
+  Outcome run(const Job& job, const Settings& settings) const;
+
+  /// The same for the PTX that tileiras hands to ptxas. It has run if there is such PTX.
+  Outcome run_to_ptx(const Job& job, const Settings& settings) const;
+
+  /// The bytecode as this job's assembler gets it. Throws Error.
+  static std::string bytecode_for(const Job& job);
+
+ private:
+  Assembly assemble(const Job& job, bool keeps_ptx, Cell& cell) const;
+  void judge(const Job& job, std::string_view made, const Settings& settings,
+             Outcome& outcome) const;
+
+  const CheckOptions& options_;
+  AssemblyCache cache_;
+  std::optional<std::chrono::seconds> time_limit_;
+};
+
+/// Leaves the findings that count, and gives those without a symptom one.
+void keep_causes(Report& report);
+
+}  // namespace plumbline::triage

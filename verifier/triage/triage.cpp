@@ -1,0 +1,246 @@
+#include "triage/triage.h"
+
+#include <algorithm>
+#include <charconv>
+#include <mutex>
+#include <utility>
+
+#include "gate/judge.h"
+#include "support/digest.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/parallel.h"
+#include "support/text.h"
+#include "toolchain/releases.h"
+#include "triage/blame.h"
+#include "triage/causes.h"
+#include "triage/probes.h"
+
+namespace plumbline::triage {
+namespace {
+
+void read_shard(const std::string& text, Matrix& matrix) {
+  if (text.empty()) return;
+  const std::vector<std::string_view> parts = split(text, '/');
+  const auto read = [](std::string_view digits, size_t& number) {
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return error == std::errc() && end == digits.end() && number > 0 && number <= UINT32_MAX;
+  };
+  if (parts.size() != 2 || !read(parts[0], matrix.shard) || !read(parts[1], matrix.shards) ||
+      matrix.shard > matrix.shards) {
+    fail("--shard: \"{}\" is not I/N, with I from 1 to N", text);
+  }
+}
+
+bool has_selected_function(const Specimen& specimen, const std::vector<std::string>& names) {
+  const Artifact* artifact = &specimen.artifacts.front();
+  return !Stages({&artifact, 1}, names).selected_functions(*artifact).empty();
+}
+
+std::vector<Mode> modes_for(const Specimen& specimen, std::optional<Mode> asked) {
+  if (asked) return {*asked};
+  if (specimen.stage() == Stage::kPtx)
+    return {std::max(specimen.artifacts.front().mode, Mode::kLine)};
+  return {Mode::kLine, Mode::kFull};
+}
+
+/// The good one of the same tileiras, else the last before, else the first after.
+const Outcome* nearest_good(std::span<const Outcome> row, size_t bad, const Matrix& matrix,
+                            const Cause& cause) {
+  const auto tileiras = [&](size_t index) {
+    return matrix.toolchains[index].fingerprint[Component::kTileiras];
+  };
+  std::vector<size_t> good;
+  for (size_t index = 0; index < row.size(); ++index) {
+    if (is_free_of(row[index], cause)) good.push_back(index);
+  }
+  if (good.empty()) return nullptr;
+  return &row[std::ranges::min(good, {}, [&](size_t index) {
+    return std::tuple(tileiras(index) != tileiras(bad), index > bad,
+                      std::max(index, bad) - std::min(index, bad));
+  })];
+}
+
+}  // namespace
+
+size_t TriageOptions::threads() const {
+  return jobs != 0 ? jobs : usable_cores();
+}
+
+Runner TriageOptions::runner(bool caches) const {
+  std::string folder;
+  if (caches && !no_cache)
+    folder = cache_folder.empty() ? AssemblyCache::usual_folder() : cache_folder;
+  return {check, folder,
+          time_limit != 0 ? std::optional(std::chrono::seconds(time_limit)) : std::nullopt};
+}
+
+void run_with_progress(const TriageOptions& options, size_t count,
+                       const std::function<void(size_t)>& work) {
+  std::mutex telling;
+  size_t done = 0;
+  for_each_index(count, options.threads(), [&](size_t index) {
+    work(index);
+    const std::scoped_lock lock(telling);
+    if (options.progress) options.progress(++done, count);
+  });
+}
+
+std::vector<Toolchain> ready_toolchains(const TriageOptions& options, bool only_ptxas) {
+  if (options.toolchains.empty()) fail("give a --toolchain, or --toolchain all");
+  std::vector<Toolchain> toolchains;
+  for (const std::string& name : with_all_releases(options.toolchains)) {
+    Toolchain toolchain(name);
+    if (only_ptxas && toolchain.fingerprint()[Component::kPtxas].empty())
+      fail("toolchain {}: it has no ptxas", name);
+    if (only_ptxas) toolchain = toolchain.only(Component::kPtxas);
+    const auto is_same = [&](const Toolchain& other) {
+      return other.identity() == toolchain.identity() || other.name() == toolchain.name();
+    };
+    if (std::ranges::none_of(toolchains, is_same)) toolchains.push_back(std::move(toolchain));
+  }
+  std::ranges::stable_sort(toolchains, is_older, &Toolchain::fingerprint);
+  for (const Toolchain& toolchain : toolchains) {
+    if (options.check.install) toolchain.install();
+    toolchain.require_installed();
+  }
+  return toolchains;
+}
+
+Triage::Triage(const TriageOptions& options)
+    : options_(options), settings_(read_settings(options.check)) {
+  settings_.classifies = true;
+  for (const std::string& arch : options.check.archs) require_arch_name(arch);
+  read_shard(options.shard, matrix_);
+  read_specimens();
+  const auto is_ptx = [](const Specimen* specimen) { return specimen->stage() == Stage::kPtx; };
+  toolchains_ = ready_toolchains(options, std::ranges::all_of(specimens_, is_ptx));
+  plan();
+}
+
+void Triage::read_specimens() {
+  const CheckOptions& check = options_.check;
+  if (settings_.manifest && (check.files.empty() || options_.probes))
+    fail("{}: probes have locations of their own, and take no manifest", check.manifest);
+  std::vector<std::string> files;
+  for (const std::string& path : check.files) add_once(files, path);
+  for (const std::string& path : files) {
+    Specimen specimen = read_specimen(path);
+    if (options_.probes) {
+      std::ranges::move(probes_of(specimen), std::back_inserter(owned_));
+    } else {
+      owned_.push_back(std::move(specimen));
+    }
+  }
+  for (const Specimen& specimen : owned_) specimens_.push_back(&specimen);
+  if (files.empty()) {
+    for (const Specimen& probe : built_in_probes()) specimens_.push_back(&probe);
+  }
+  for (const std::string& name : check.kernels) {
+    if (std::ranges::none_of(
+            specimens_, [&](const Specimen* one) { return has_selected_function(*one, {name}); })) {
+      fail("{}: there is no kernel \"{}\"",
+           files.empty() ? "the probes" : abbreviate(join(files, ", "), 200), name);
+    }
+  }
+  std::erase_if(specimens_,
+                [&](const Specimen* one) { return !has_selected_function(*one, check.kernels); });
+  if (specimens_.empty())
+    fail("{}: there is no function to check", abbreviate(join(files, ", "), 200));
+}
+
+void Triage::plan() {
+  const CheckOptions& check = options_.check;
+  matrix_.fails_on_warning = check.fail_on_warning;
+  // Shards may run in different checkouts, so no path but an input's own name counts.
+  std::string how = fmt::format("{} {} {} {}", join(check.kernels, ","), check.no_limitations,
+                                check.cross_check, check.fail_on_warning);
+  for (const std::string& path : check.limitation_files) how += read_text_file(path);
+  if (!check.manifest.empty()) how += read_text_file(check.manifest);
+  for (const Toolchain& toolchain : toolchains_) {
+    matrix_.toolchains.push_back({toolchain.name(), toolchain.fingerprint()});
+    how += toolchain.name() + describe(toolchain.fingerprint());
+  }
+  std::vector<std::string_view> contents;
+  for (const Specimen* specimen : specimens_) {
+    std::vector<std::string> archs;
+    for (const std::string& arch : check.archs) add_once(archs, arch);
+    if (archs.empty())
+      archs.emplace_back(specimen->stage() == Stage::kPtx ? specimen->artifacts.front().arch
+                                                          : kDefaultArch);
+    for (const std::string& arch : archs) {
+      within(specimen->name, [&] { require_arch_name(arch); });
+      for (const Mode mode : modes_for(*specimen, settings_.mode)) {
+        matrix_.rows.push_back({specimen->name, arch, mode, specimen->is_probe});
+        row_specimens_.push_back(specimen);
+        how += fmt::format("\n{} {} {}", specimen->name, arch, to_string(mode));
+      }
+    }
+    contents.emplace_back(specimen->contents.front());
+  }
+  contents.emplace_back(how);
+  matrix_.id = digest_of(contents);
+}
+
+Job Triage::job_of(const Cell& cell) const {
+  const MatrixRow& row = matrix_.rows[cell.row];
+  return {*row_specimens_[cell.row], toolchains_[cell.toolchain], row.arch, row.mode};
+}
+
+Report Triage::check_inputs() const {
+  Report report;
+  if (settings_.manifest) report.manifest = settings_.manifest->path;
+  Judge judge(options_.check, settings_, nullptr, report);
+  for (const Specimen* specimen : specimens_) {
+    const Artifact* artifact = &specimen->artifacts.front();
+    judge.judge_artifact(*artifact, Stages({&artifact, 1}, options_.check.kernels), settings_.mode);
+  }
+  keep_causes(report);
+  const std::optional<std::string> gap = judge.ledger().close(!options_.check.kernels.empty());
+  if (gap && report.findings.empty()) report.errors.push_back(*gap);
+  // Probes have no source.
+  if (specimens_.front()->is_probe) report.not_checked.clear();
+  return report;
+}
+
+Report Triage::run() const {
+  std::vector<Outcome> outcomes;
+  for (size_t row = matrix_.shard - 1; row < matrix_.rows.size(); row += matrix_.shards) {
+    for (size_t toolchain = 0; toolchain < toolchains_.size(); ++toolchain)
+      outcomes.push_back({{row, toolchain}});
+  }
+  const Runner runner = options_.runner();
+  run_with_progress(options_, outcomes.size(), [&](size_t index) {
+    const Cell place = outcomes[index].cell;
+    outcomes[index] = runner.run(job_of(place), settings_);
+    outcomes[index].cell.row = place.row;
+    outcomes[index].cell.toolchain = place.toolchain;
+  });
+  Report report = compose(check_inputs(), matrix_, outcomes);
+  blame_causes(report, outcomes, runner);
+  return report;
+}
+
+void Triage::blame_causes(Report& report, std::span<const Outcome> outcomes,
+                          const Runner& runner) const {
+  const Settings without_table{.manifest = settings_.manifest, .classifies = true};
+  for_each_index(report.causes.size(), options_.threads(), [&](size_t index) {
+    Cause& cause = report.causes[index];
+    if (!cause.example_cell) return;
+    const size_t example = *cause.example_cell;
+    const Cell& cell = outcomes[example].cell;
+    const Outcome* good =
+        nearest_good(outcomes.subspan(example - cell.toolchain, toolchains_.size()), cell.toolchain,
+                     matrix_, cause);
+    // Only the example's own rules, which are the same in a shard.
+    Cause seen{.id = cause.id, .symptom = cause.symptom, .rules = {cause.rules.front()}};
+    for (const ReportFinding& finding : outcomes[example].report.findings) {
+      if (cause_id_of(finding) == cause.id) add_once(seen.rules, finding.rule);
+    }
+    cause.blame =
+        assign_blame(runner, without_table, job_of(cell),
+                     good != nullptr ? &toolchains_[good->cell.toolchain] : nullptr, seen);
+  });
+}
+
+}  // namespace plumbline::triage
