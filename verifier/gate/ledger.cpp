@@ -122,7 +122,7 @@ void Ledger::account_for_stages(size_t artifact, const FunctionSubject& subject)
   if (function.stage != Stage::kCubin) return;
   note("columns in the cubin", "its rows have none", artifact);
   if (subject.earlier->stage == Stage::kBytecode && !subject.baseline->has_operation_map()) {
-    note("the operation map",
+    note(std::string(kOperationMap),
          function.mapped_operations.empty()
              ? "the cubin has none"
              : "the cubin's operation map is of another module than the bytecode",

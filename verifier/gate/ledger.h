@@ -14,6 +14,9 @@
 
 namespace plumbline {
 
+/// What is not checked where a cubin has no such map.
+constexpr std::string_view kOperationMap = "the operation map";
+
 /// Keeps account of what a check has not shown, so that a pass claims no more than it proves.
 class Ledger {
  public:

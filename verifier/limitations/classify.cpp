@@ -26,6 +26,8 @@ constexpr auto kCandidates = std::to_array<Candidate>({
     {"input-has-empty-file-name"},
     {"middle-frames-dropped"},
     {"innermost-named-after-kernel", "wrong-name"},
+    {"innermost-named-after-kernel", "wrong-call-site"},
+
     {"callers-dropped"},
     {"same-line-frame-dropped"},
     {"call-keeps-file"},
@@ -33,6 +35,10 @@ constexpr auto kCandidates = std::to_array<Candidate>({
     {"name-of-sibling"},
     {"latest-caller"},
     {"same-line-inherited"},
+    {"call-without-range"},
+    {"call-on-line-zero"},
+    {"code-of-twin-store"},
+    {"scatter-inherits-row"},
     {"helpers-only-scale", "helpers-lost"},
 });
 
@@ -65,8 +71,8 @@ Shape late_line(const FunctionSubject& subject, const Finding& finding) {
   for (const Site* operation : above) {
     const uint32_t offset = seen.line - operation->chain->frame.line;
     // A true line of other code is late only if something shows whose it is.
-    const bool is_likely = operation == mapped || contains(kAssemblyOperations, operation->op) ||
-                           finding.rule->id == "invented-line";
+    const bool is_likely =
+        operation == mapped || operation->op == "assert" || finding.rule->id == "invented-line";
     if (is_likely &&
         holds("line-after-operation", subject, finding, {{std::string(operation->op)}, {offset}})) {
       return {fmt::format("line-after-operation:{}", operation->op), offset};
@@ -75,12 +81,12 @@ Shape late_line(const FunctionSubject& subject, const Finding& finding) {
   return {};
 }
 
-Shape repeated_call(const FunctionSubject& subject, const Finding& finding) {
-  PredicateArguments arguments{{"assert"}};
-  for (uint32_t offset = 1; offset <= kMostLinesLate; ++offset) arguments.offsets.push_back(offset);
-  return holds("call-frame-repeated", subject, finding, arguments)
-             ? Shape{"call-frame-repeated:assert"}
-             : Shape();
+/// With the lines that an assert is known to be spread over.
+Shape beside_assert(std::string_view predicate, const FunctionSubject& subject,
+                    const Finding& finding) {
+  const PredicateArguments arguments{{"assert"}, {kAssertOffsets.begin(), kAssertOffsets.end()}};
+  return holds(predicate, subject, finding, arguments) ? Shape{fmt::format("{}:assert", predicate)}
+                                                       : Shape();
 }
 
 }  // namespace
@@ -91,8 +97,11 @@ Shape classify(const FunctionSubject& subject, const Finding& finding) {
     if ((only_rule.empty() || only_rule == finding.rule->id) && holds(predicate, subject, finding))
       return {std::string(predicate)};
   }
-  const Shape repeated = repeated_call(subject, finding);
-  return repeated.symptom.empty() ? late_line(subject, finding) : repeated;
+  Shape shape = beside_assert("call-frame-repeated", subject, finding);
+  if (shape.symptom.empty()) shape = late_line(subject, finding);
+  if (shape.symptom.empty()) shape = beside_assert("faults-combine", subject, finding);
+  if (shape.symptom.empty() && holds("chain-of-loop", subject, finding)) shape = {"chain-of-loop"};
+  return shape;
 }
 
 }  // namespace plumbline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,6 +8,9 @@
 #include "rules/rule.h"
 
 namespace plumbline {
+
+/// For the predicates that take lines, where a finding has no offset of its own.
+inline constexpr auto kAssertOffsets = std::to_array<uint32_t>({3, 4, 5, 6, 7, 10});
 
 /// How a finding differs from the truth, whatever the versions and whatever the table says.
 struct Shape {

@@ -146,6 +146,83 @@ bool entry_row_repeated(const Evidence& evidence) {
   return entry != nullptr && entry->caller == nullptr && finding.actual == *entry;
 }
 
+bool is_call_without_range(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  return seen.is_row && same_position(seen.chain.frame, origin.chain->frame) &&
+         std::ranges::any_of(evidence.subject.function.scopes, [&](const InlinedScope& scope) {
+           return scope.begin >= scope.end && same_positions(scope.call_path, origin.chain->caller);
+         });
+}
+
+bool call_on_line_zero(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (finding.scope == nullptr || finding.expected == nullptr) return false;
+  return std::ranges::count(frames_of(finding.scope->call_path), 0U, &Frame::line) > 0 &&
+         omits_frames_of(finding.scope->call_path, finding.expected);
+}
+
+bool is_code_of_twin_store(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Function* earlier = evidence.subject.earlier;
+  return earlier != nullptr && origin.kind == SiteKind::kStore &&
+         seen.site->kind == SiteKind::kOther &&
+         same_position(seen.chain.frame, origin.chain->frame) &&
+         std::ranges::any_of(earlier->sites, [&](const Site& twin) {
+           return twin.op == origin.op && twin.chain != origin.chain &&
+                  same_positions(&seen.chain, twin.chain);
+         });
+}
+
+/// Follows a chain outwards beside the true one, and counts the faults that it takes to explain it.
+class FaultCounter {
+ public:
+  FaultCounter(const Evidence& evidence, const Baseline& baseline)
+      : evidence_(evidence), baseline_(baseline) {}
+
+  bool takes_two(const Chain* seen, const Site& origin) const {
+    if (is_line_of_assembly(evidence_, seen->frame, origin))
+      return follows(seen->caller, origin.chain->caller, 1, true);
+    return follows(seen, origin.chain, 0, false);
+  }
+
+ private:
+  /// The rest is that of some other row, whose own frames may be at fault too.
+  bool has_true_frames(const Chain* seen) const {
+    return std::ranges::all_of(frames_of(seen), [&](const Frame* frame) {
+      return !baseline_.chains_from(*frame).empty();
+    });
+  }
+
+  bool is_ambiguous(const Frame& call) const {
+    const Baseline::Chains uses = baseline_.chains_from(call);
+    return std::ranges::any_of(
+        uses, [&](const Chain* use) { return !same_positions(use, uses.front()); });
+  }
+
+  bool follows(const Chain* seen, const Chain* truth, int faults, bool is_call) const {
+    if (seen == nullptr || truth == nullptr) return seen == truth && faults > 1;
+    const bool has_callers_line =
+        truth->caller != nullptr && truth->caller->frame.line == truth->frame.line;
+    if (has_callers_line && follows(seen, truth->caller, faults + 1, is_call)) return true;
+    if (seen->frame.line != truth->frame.line) return false;
+    const bool is_right = same_position(seen->frame, truth->frame);
+    if (is_right && follows(seen->caller, truth->caller, faults, true)) return true;
+
+    // From here on it is another row: one with the same line number, or a later use of this call.
+    const bool is_other_row =
+        !is_right || (is_call && seen->caller != nullptr && is_ambiguous(truth->frame));
+    const bool is_second_fault = faults > 0 || !baseline_.allows(*seen) || (is_call && !is_right);
+    return is_other_row && is_second_fault && has_true_frames(seen);
+  }
+
+  const Evidence& evidence_;
+  const Baseline& baseline_;
+};
+
+bool faults_combine(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Baseline* baseline = evidence.subject.baseline;
+  return baseline != nullptr && !seen.is_row &&
+         FaultCounter(evidence, *baseline).takes_two(&seen.chain, origin);
+}
+
 constexpr auto kPredicates = std::to_array<Predicate>({
     {.name = "call-frame-repeated",
      .description =
@@ -171,6 +248,22 @@ constexpr auto kPredicates = std::to_array<Predicate>({
      .description = "the chain is right up to a call inside a helper, and goes on as another call "
                     "of that helper",
      .holds = shows<latest_caller>},
+    {.name = "call-without-range",
+     .description = "the row is right, and the inlined call that should cover it has no addresses",
+     .holds = shows<is_call_without_range>},
+    {.name = "call-on-line-zero",
+     .description = "an inlined call is on line 0, and its other frames are right",
+     .holds = call_on_line_zero},
+    {.name = "code-of-twin-store",
+     .description = "an instruction that prepares a store, and does not write, has the chain of "
+                    "another call of that store",
+     .holds = shows<is_code_of_twin_store>},
+    {.name = "faults-combine",
+     .description = "two or more of these explain the chain: a frame on its caller's line is "
+                    "dropped, a row with the same line number is taken, a call takes the callers "
+                    "of another use, an operation is late by one of the offsets",
+     .holds = shows<faults_combine>,
+     .takes_lines = true},
     {.name = "entry-row-repeated",
      .description = "a device function begins with inlined code, or follows one that does, and "
                     "only the callers of an inlined line are wrong",

@@ -101,6 +101,40 @@ bool call_keeps_file(const Evidence& evidence) {
          std::ranges::all_of(finding.sites, &Site::is_inlined);
 }
 
+bool is_at(const Sighting& seen, const Chain* chain) {
+  return chain != nullptr && (seen.is_row ? same_position(seen.chain.frame, chain->frame)
+                                          : same_positions(&seen.chain, chain));
+}
+
+bool scatter_inherits_row(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Baseline* baseline = evidence.subject.baseline;
+  if (baseline == nullptr || origin.op != "store_ptr_tko" || is_at(seen, origin.chain))
+    return false;
+  bool has_product = false;
+  bool is_earlier_row = is_at(seen, baseline->earlier().location);
+  for (const Site& before : baseline->earlier().sites) {
+    if (before.op == origin.op && before.chain == origin.chain) break;
+    has_product = has_product || before.op == "mmaf";
+    is_earlier_row =
+        is_earlier_row || (before.effect() != SiteKind::kWrite && is_at(seen, before.chain));
+  }
+  return has_product && is_earlier_row;
+}
+
+bool has_chain_of_its_loop(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+  const Function* earlier = evidence.subject.earlier;
+  if (earlier == nullptr || !origin.is_in_loop || origin.kind != SiteKind::kStore ||
+      is_at(seen, origin.chain))
+    return false;
+  return std::ranges::any_of(earlier->sites, [&](const Site& other) {
+    if (!other.is_in_loop || other.effect() != SiteKind::kOther || !is_at(seen, other.chain))
+      return false;
+    const Chain* call = origin.chain;
+    while (call != nullptr && call->caller != other.chain->caller) call = call->caller;
+    return call != nullptr;
+  });
+}
+
 bool helpers_only_scale(const Evidence& evidence) {
   constexpr auto kScaling =
       std::to_array<std::string_view>({"broadcast", "mulf", "reshape", "constant", "addf", "subf"});
@@ -153,6 +187,14 @@ constexpr auto kPredicates = std::to_array<Predicate>({
      .description = "the chain is right but for the file of its outermost call, which is that of "
                     "other code of the function itself",
      .holds = call_keeps_file},
+    {.name = "scatter-inherits-row",
+     .description = "a store through pointers comes after an mma, and has the chain of an earlier "
+                    "operation that does not write, or the definition line",
+     .holds = shows<scatter_inherits_row>},
+    {.name = "chain-of-loop",
+     .description =
+         "a store in a loop has the chain of a loop, or of other code in one, in the same call",
+     .holds = shows<has_chain_of_its_loop>},
     {.name = "helpers-only-scale",
      .description = "the helpers multiply by a value that they broadcast, and otherwise at most "
                     "add and subtract",

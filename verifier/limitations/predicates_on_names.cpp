@@ -10,8 +10,12 @@ namespace plumbline {
 namespace {
 
 bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth) {
-  if (const Baseline* baseline = evidence.subject.baseline)
+  if (const Baseline* baseline = evidence.subject.baseline) {
+    // That rule objects to the name of another call of the right function.
+    if (evidence.finding.rule->id == "wrong-call-site")
+      return baseline->is_same_name(seen.subprogram, truth.subprogram);
     return is_same_function(*baseline, seen.subprogram, *truth.subprogram);
+  }
   // A manifest's frame may leave the name open.
   return truth.subprogram->name.empty() ||
          (seen.subprogram != nullptr && seen.subprogram->name == truth.subprogram->name);
@@ -72,20 +76,23 @@ bool is_inlined(const Evidence& /*evidence*/, const Chain& link, bool /*is_inner
 
 bool has_name_of_sibling(const Evidence& evidence, const Chain& link, bool /*is_innermost*/) {
   const Function* earlier = evidence.subject.earlier;
-  const auto has_sibling = [&](const Site& site) {
+  const auto has_sibling = [&](const Site& site, bool may_share_line) {
     for (const Chain* other = site.chain; other != nullptr && other->caller != nullptr;
          other = other->caller) {
-      // A macro may define both on one line, which only the earlier stage can show.
-      if ((earlier != nullptr || !same_position(other->frame, link.frame)) &&
+      if ((may_share_line || !same_position(other->frame, link.frame)) &&
           same_position(other->caller->frame, link.caller->frame) &&
           same_linkage_name(other->frame, link.frame))
         return true;
     }
     return false;
   };
+  const auto is_in_cubin = [&](const Site& site) { return has_sibling(site, false); };
+  // A macro may define both on one line, which only the earlier stage can show.
+  const auto is_in_input = [&](const Site& site) { return has_sibling(site, true); };
+  // A dropped frame makes siblings in the cubin that the earlier stage does not have.
   return link.caller != nullptr &&
-         std::ranges::any_of((earlier != nullptr ? *earlier : evidence.subject.function).sites,
-                             has_sibling);
+         (std::ranges::any_of(evidence.subject.function.sites, is_in_cubin) ||
+          (earlier != nullptr && std::ranges::any_of(earlier->sites, is_in_input)));
 }
 
 constexpr auto kPredicates = std::to_array<Predicate>({

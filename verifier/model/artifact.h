@@ -64,6 +64,8 @@ struct Site {
   bool is_terminator = false;
   /// No branch, loop, early return or assert can keep it from running.
   bool always_runs = false;
+  /// In bytecode. A loop counts as inside itself.
+  bool is_in_loop = false;
   /// Work that must leave instructions: outside any `if`, not cheap, and needed by an effect.
   bool does_lasting_work = false;
   /// Float arithmetic of LLVM IR or PTX. One such operation may fuse with its caller's.

@@ -55,16 +55,16 @@ class Inquiry {
       blame_.evidence.emplace_back("the PTX that ptxas is given is free of it");
       suspects_ = {Component::kPtxas};
     } else {
-      blame_.evidence.emplace_back("the PTX that ptxas is given tells nothing");
+      blame_.evidence.push_back("the PTX that ptxas is given tells nothing" +
+                                (ptx.cell.reason.empty() ? "" : ": " + ptx.cell.reason));
     }
   }
 
-  /// A wrong chain that is also a legal one shows only in a cubin, which maps it to its operation.
+  /// But where ptxas writes no row, the PTX can only be right.
   bool needs_operation_map() const {
-    const bool is_made_by_ptxas = cause_.symptom.starts_with("same-line-");
-    return !is_made_by_ptxas && std::ranges::all_of(cause_.rules, [](const std::string& rule) {
-      return rule == "wrong-call-site" || rule == "effect-misplaced" || rule == "helpers-lost";
-    }) && cause_.symptom.find(':') == std::string::npos;
+    return (shows_only_with_map(cause_.symptom) && cause_.symptom != "same-line-inherited") ||
+           cause_.symptom == "effect-misplaced" || cause_.symptom == "wrong-call-site" ||
+           cause_.symptom == "helpers-lost";
   }
 
   Result attempt(const Toolchain& toolchain) {

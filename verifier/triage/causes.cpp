@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "support/error.h"
@@ -76,14 +77,15 @@ class Grouper {
     return outcomes_.subspan(cell - matrix_.cells[cell].toolchain, matrix_.toolchains.size());
   }
 
-  /// The first in a row where another toolchain is free of it, as that allows swaps.
+  /// The first of those whose rows tell most. To seek out a row where some toolchain is free of it
+  /// would find the rare kernels that escape it by chance.
   void choose_example(Cause& cause) {
-    const auto lacks_contrast = [&](size_t cell) {
-      const Cause seen_here{.id = cause.id, .symptom = symptom_in(cell, cause)};
-      return std::ranges::none_of(
-          row_of(cell), [&](const Outcome& other) { return is_free_of(other, seen_here); });
+    const auto blind_cells = [&](size_t cell) {
+      const std::string symptom = symptom_in(cell, cause);
+      return std::ranges::count_if(
+          row_of(cell), [&](const Outcome& other) { return !other.could_show(symptom); });
     };
-    const size_t cell = std::ranges::min(cause.cells, {}, lacks_contrast);
+    const size_t cell = std::ranges::min(cause.cells, {}, blind_cells);
     cause.example_cell = cell;
     cause.symptom = symptom_in(cell, cause);
     if (const std::optional<size_t> finding = finding_in(cell, cause)) {
@@ -127,8 +129,13 @@ class Grouper {
     std::vector<std::pair<Cause, size_t>> numbered;
     numbered.reserve(report_.causes.size());
     for (Cause& cause : report_.causes) numbered.emplace_back(std::move(cause), numbered.size());
-    std::ranges::stable_sort(numbered, {}, [](const auto& one) {
-      return std::pair(one.first.limitation.has_value(), one.first.severity != Severity::kError);
+    std::ranges::stable_sort(numbered, {}, [&](const auto& one) {
+      const Cause& cause = one.first;
+      const Severity first = cause.example_finding
+                                 ? report_.findings[*cause.example_finding].severity
+                                 : cause.severity;
+      return std::tuple(cause.limitation.has_value(), cause.severity != Severity::kError,
+                        first != Severity::kError);
     });
     std::vector<size_t> new_numbers(numbered.size());
     for (size_t index = 0; index < numbered.size(); ++index) {

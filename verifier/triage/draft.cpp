@@ -38,7 +38,8 @@ Json symptom_of(const Report& report, const Matrix& matrix, size_t index) {
   const std::vector<std::string_view> parts = split(cause.symptom, ':');
   const Predicate* predicate = find_predicate(parts.front());
   if (predicate != nullptr && !predicate->takes_lines) return {{"predicate", parts.front()}};
-  if (predicate != nullptr && !offsets.empty())
+  if (offsets.empty()) offsets = {kAssertOffsets.begin(), kAssertOffsets.end()};
+  if (predicate != nullptr)
     return {{"predicate", parts.front()},
             {"operations", Json::array({parts.back()})},
             {"offsets", offsets}};

@@ -28,8 +28,13 @@ void tally_function(const Function& earlier, const Function& later,
   const Baseline baseline(earlier, later);
   std::map<const Site*, Fate> fates;
   std::set<const Site*> with_code;
+  bool has_stray_write = false;
   for (const Site& site : later.sites) {
     with_code.insert(baseline.mapped_operation(site));
+    const auto own = site.chain != nullptr ? by_line.find(site.chain->frame.line) : by_line.end();
+    has_stray_write =
+        has_stray_write || (site.kind == SiteKind::kWrite &&
+                            (own == by_line.end() || own->second->effect() != SiteKind::kWrite));
     auto above =
         site.chain != nullptr ? by_line.upper_bound(site.chain->frame.line) : by_line.begin();
     if (above == by_line.begin()) continue;
@@ -40,7 +45,9 @@ void tally_function(const Function& earlier, const Function& later,
     if (late != 0) tallies[operation->op].lines_late.insert(late);
   }
   for (const auto& [line, operation] : by_line) {
-    const bool has_moved = !fates.contains(operation) && with_code.contains(operation);
+    const bool has_moved = !fates.contains(operation) &&
+                           (with_code.contains(operation) ||
+                            (has_stray_write && operation->effect() == SiteKind::kWrite));
     Fate& worst = tallies[operation->op].fate;
     worst = std::max(worst, has_moved ? Fate::kMoved : fates[operation]);
   }

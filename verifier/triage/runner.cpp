@@ -91,6 +91,11 @@ CellState state_of(const Report& report, bool fails_on_warning) {
 
 }  // namespace
 
+bool shows_only_with_map(std::string_view symptom) {
+  return symptom == "same-line-inherited" || symptom == "latest-caller" ||
+         symptom == "code-of-twin-store";
+}
+
 bool Outcome::shows(std::string_view symptom) const {
   return cell.symptom == symptom ||
          std::ranges::any_of(report.findings, [&](const ReportFinding& finding) {
@@ -100,7 +105,11 @@ bool Outcome::shows(std::string_view symptom) const {
 
 bool Outcome::could_show(std::string_view symptom) const {
   const bool is_about_refusal = symptom == kRefusal || symptom == "several-compile-units";
-  return shows(symptom) || (has_run() && (is_about_refusal || !shows("kernel-in-printed-module")));
+  if (shows(symptom) || (has_run() && is_about_refusal)) return true;
+  const bool lacks_map =
+      std::ranges::count(report.not_checked, kOperationMap, &NotChecked::what) > 0;
+  return has_run() && !shows("kernel-in-printed-module") &&
+         !(lacks_map && shows_only_with_map(symptom));
 }
 
 std::string cause_id_of(const ReportFinding& finding) {
@@ -183,6 +192,7 @@ void Runner::judge(const Job& job, std::string_view made, const Settings& settin
     outcome.cell.operations = fates_of(stages, output);
   outcome.cell.state = state_of(report, options_.fail_on_warning);
   outcome.report = std::move(report);
+  if (outcome.shows("kernel-in-printed-module")) outcome.cell.operations.clear();
 }
 
 Outcome Runner::run(const Job& job, const Settings& settings) const {

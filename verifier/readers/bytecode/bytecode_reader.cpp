@@ -42,12 +42,18 @@ class FunctionReader {
   struct Place {
     bool in_region = false;
     bool in_branch = false;
+    bool in_loop = false;
   };
 
   void add_sites(const tileir::Block& block, Place place) {
     for (const tileir::Operation& operation : block.operations) {
       function_.sites.push_back(site_of(operation, place));
       const std::string_view name = operation.spec->name;
+      Site& site = function_.sites.back();
+      site.is_in_loop = place.in_loop || name == "for" || name == "loop";
+      const Place inside{.in_region = true,
+                         .in_branch = place.in_branch || name == "if",
+                         .in_loop = site.is_in_loop};
       if ((name == "constant" || name == "assume" || name == "make_tensor_view") &&
           has_launch_operands(operation)) {
         known_at_launch_.insert(operation.results.begin(), operation.results.end());
@@ -56,7 +62,7 @@ class FunctionReader {
       may_have_stopped_ |= name == "assert" || name == "return" || name == "loop";
       for (const tileir::Region& region : operation.regions) {
         for (const tileir::Block& inner : region) {
-          add_sites(inner, {.in_region = true, .in_branch = place.in_branch || name == "if"});
+          add_sites(inner, inside);
         }
       }
     }
@@ -94,6 +100,7 @@ class FunctionReader {
   LocationResolver& resolver_;
   std::unordered_set<const tileir::Operation*> live_;
   std::unordered_set<tileir::ValueId> known_at_launch_;
+
   Function function_;
   bool may_have_stopped_ = false;
 };

@@ -24,6 +24,8 @@ class Parser {
         read_target();
       } else if (token == ".entry" || token == ".func") {
         read_function(token);
+      } else if (token == ".nv_intermediate_source_section") {
+        skip_listing();
       } else if (token == "=") {
         skip_statement();
       } else if (token == "{" || token == "}") {
@@ -35,6 +37,17 @@ class Parser {
   }
 
  private:
+  /// tileiras appends its input, for the operation map.
+  void skip_listing() {
+    int open = 0;
+    do {
+      if (in_.peek() == ".source_begin") in_.skip_text_until("\n.source_end");
+      const Token token = in_.take();
+      if (token.is_end()) fail("the listing of the input has no end");
+      open += token.bracket_step();
+    } while (open > 0);
+  }
+
   void note(std::string_view feature, uint32_t since) {
     if (std::ranges::count(module_.features, feature, &Feature::name) == 0) {
       module_.features.push_back({feature, since, in_.peek().line});

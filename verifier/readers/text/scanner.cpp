@@ -53,6 +53,11 @@ bool Scanner::accept(std::string_view wanted) {
   return is_there;
 }
 
+void Scanner::skip_text_until(std::string_view closer) {
+  skip_comment(closer);
+  next_ = scan();
+}
+
 void Scanner::skip_comment(std::string_view closer) {
   const size_t end = std::min(text_.find(closer, at_ + 1), text_.size());
   const std::string_view comment = text_.substr(at_, end - at_);

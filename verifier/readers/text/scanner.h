@@ -34,6 +34,8 @@ class Scanner {
   Token take();
   /// Takes the next token if it is this one.
   bool accept(std::string_view wanted);
+  /// Passes over the next token and all text, of whatever language, up to and with `closer`.
+  void skip_text_until(std::string_view closer);
 
  private:
   Token scan();

@@ -19,6 +19,7 @@ NVIDIA = Path(sysconfig.get_path("purelib")) / "nvidia"
 RELEASES = ["13.2.86", "13.3.36", "13.4.92", "13.5.79"]
 SOUND = "13.4.92"
 LOSSY = "13.4.92,libnvvm=13.3.33"
+EXIT_CODES = {"pass": 0, "pass-with-limitations": 0, "fail": 1, "error": 2}
 ROOT_VARIABLES = ["CUDA_ROOT", "CUDA_HOME", "CUDA_PATH"]
 
 
@@ -67,6 +68,14 @@ class Report(dict):
     def limitations(self):
         return {limitation["id"] for limitation in self["limitations"]}
 
+    @property
+    def causes(self):
+        return {cause["id"]: cause for cause in self["causes"]}
+
+    @property
+    def states(self):
+        return [cell["state"] for cell in self["matrix"]["cells"]]
+
     def standing(self):
         counting = (f for f in self["findings"] if not f["limitation"] and not f["accepted"])
         return [finding for finding in counting if finding["severity"] != "note"]
@@ -80,8 +89,17 @@ def check(*arguments, **variables):
     done = plumbline("check", *arguments, "--format", "json", **variables)
     report = Report(json.loads(done.stdout))
     schema("report").validate(report)
-    codes = {"pass": 0, "pass-with-limitations": 0, "fail": 1, "error": 2}
-    assert done.returncode == codes[report["verdict"]]
+    assert done.returncode == EXIT_CODES[report["verdict"]]
+    return report
+
+
+def triage(*arguments, toolchains=(SOUND,), **variables):
+    """With a cache of the test's own."""
+    options = [*(f"--toolchain={one}" for one in toolchains), "--cache=cache", "--format=json"]
+    done = plumbline("triage", *arguments, *options, **variables)
+    report = Report(json.loads(done.stdout))
+    schema("audit" if "--audit" in arguments else "report").validate(report)
+    assert done.returncode == EXIT_CODES[report["verdict"]], done.stderr
     return report
 
 

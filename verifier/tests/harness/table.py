@@ -6,8 +6,15 @@ from harness.programs import ROOT
 
 TABLE = json.loads((ROOT / "verifier" / "limitations" / "limitations.json").read_text())
 ENTRIES = {entry["id"]: entry for entry in TABLE["limitations"]}
-WITH_TILEIRAS = [name for name in ENTRIES if ENTRIES[name]["reproducer"]["source"].endswith(".py")]
-WITHOUT_TILEIRAS = [name for name in ENTRIES if name not in WITH_TILEIRAS]
+
+
+def with_source(*endings):
+    return [name for name in ENTRIES if ENTRIES[name]["reproducer"]["source"].endswith(endings)]
+
+
+WITH_TILEIRAS = with_source(".py")
+WITHOUT_TILEIRAS = with_source(".cu", ".ll")
+FROM_TRIAGE = [name for name in ENTRIES if name not in WITH_TILEIRAS + WITHOUT_TILEIRAS]
 
 
 def versions_of(limitation):

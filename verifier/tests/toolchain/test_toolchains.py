@@ -185,3 +185,30 @@ def test_an_interrupt_leaves_no_child_and_no_file():
         assert running.wait() == 2
     assert not Path("/proc", Path("started").read_text().strip()).exists()
     assert list(Path("temporary").iterdir()) == []
+
+
+def test_list_shows_what_each_assembler_on_the_machine_would_load():
+    tileiras = component_files(SOUND)["tileiras"]
+    for folder in ("on_path", "packages/nvidia/cu13/bin"):
+        script(f"{folder}/tileiras", f'exec {tileiras} "$@"')
+    variables = {
+        "PATH": f"{Path('on_path').resolve()}:/usr/bin:/bin",
+        "PYTHONPATH": Path("packages").resolve(),
+        "CUDA_ROOT": None,
+    }
+
+    def found(root, toolchain):
+        listing = plumbline(
+            "toolchain", "list", CUDA_HOME=cuda_root(Path(root), toolchain), **variables
+        ).stdout
+        return listing.partition("On this machine:")[2]
+
+    sound = found("own", SOUND)
+    assert [
+        "on_path/tileiras (PATH)" in sound,
+        "bin/tileiras (Python)" in sound,
+        "warning" in sound,
+    ] == [True, True, False]
+    mixed = found("foreign", LOSSY)
+    assert "libnvvm 13.3.33" in mixed
+    assert "warning: a mix; its own libnvvm is 13.4.92" in mixed

@@ -1,0 +1,77 @@
+"""Rewrites the tables of docs/limitations.md from the built-in limitations. `--check` only compares."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+MANUAL = ROOT / "docs" / "limitations.md"
+TABLE = ROOT / "verifier" / "limitations" / "limitations.json"
+GENERATED = re.compile(r"(?s)(?<=<!-- generated -->\n).*(?=<!-- end -->)")
+
+Entry = dict[str, Any]
+
+
+def releases() -> list[dict[str, str]]:
+    command: list[str | Path] = [ROOT / "build" / "bin" / "plumbline", "toolchain", "list"]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    rows = [row.split() for row in listing.partition("\n\n")[0].splitlines()[1:]]
+    return [
+        {"tileiras": row[0], "libnvvm": row[1], "ptxas": row[2], "nvlink": row[2]} for row in rows
+    ]
+
+
+def affects(entry: Entry, release: dict[str, str]) -> bool:
+    return any(all(release[name] in group[name] for name in group) for group in entry["affects"])
+
+
+def versions(entry: Entry) -> str:
+    def span(listed: list[str]) -> str:
+        return " and ".join(listed) if len(listed) < 3 else f"{listed[0]} to {listed[-1]}"
+
+    return "; ".join(
+        " with ".join(f"{name} {span(group[name])}" for name in group) for group in entry["affects"]
+    )
+
+
+def table(heading: list[str], rows: list[list[str]]) -> str:
+    lines = [f"| {' | '.join(row)} |\n" for row in [heading, *rows]]
+    return lines[0] + "|" + "---|" * len(heading) + "\n" + "".join(lines[1:])
+
+
+def tables() -> str:
+    entries = json.loads(TABLE.read_text())["limitations"]
+    known = releases()
+    faults = [
+        [
+            f"`{entry['id']}`",
+            entry["title"].replace("<", "\\<"),
+            versions(entry),
+            ", ".join(entry["modes"]),
+        ]
+        for entry in entries
+    ]
+    grid = [
+        [f"`{entry['id']}`", *("x" * affects(entry, one) for one in known)] for entry in entries
+    ]
+    return (
+        table(["id", "fault", "versions", "modes"], faults)
+        + "\nBy release, each with its own components:\n\n"
+        + table(["id", *(release["tileiras"] for release in known)], grid)
+    )
+
+
+def main() -> None:
+    written = MANUAL.read_text()
+    current = GENERATED.sub(lambda _: tables(), written)
+    if "--check" not in sys.argv:
+        MANUAL.write_text(current)
+    elif current != written:
+        sys.exit(f"{MANUAL} is out of date; run {sys.argv[0]}")
+
+
+if __name__ == "__main__":
+    main()
