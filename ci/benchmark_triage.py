@@ -40,7 +40,8 @@ def main() -> None:
     print("| cells | cores | cold | assemblers' share of all cores | Plumbline's | repeated |")
     print("|---|---|---|---|---|---|")
     print(
-        f"| {KERNELS * len(RELEASES) * 2} | {cores} | {cold:.1f} s | {assemblers / cold / cores:.1%} "
+        f"| {KERNELS * len(RELEASES) * 2} | {cores} | {cold:.1f} s "
+        f"| {assemblers / cold / cores:.1%} "
         f"| {own / cold / cores:.1%} | {repeated:.2f} s, 1/{cold / repeated:.0f} of cold |"
     )
 

@@ -1,4 +1,4 @@
-"""Rewrites the tables of docs/limitations.md from the built-in limitations. `--check` only compares."""
+"""Writes the built-in limitations into docs/limitations.md. `--check` only compares."""
 
 import json
 import re

@@ -74,6 +74,18 @@ bool can_replay(const Toolchain& toolchain, const Specimen& specimen) {
               .empty();
 }
 
+Result result_of(const Outcome& outcome, const Limitation& entry) {
+  // With every source line lost, any other fault may seem to show, or seem not to.
+  constexpr std::string_view kTotalLoss = "kernel-in-printed-module";
+  const Predicate* predicate = entry.symptom.predicate;
+  if (outcome.shows(kTotalLoss) && predicate != nullptr && predicate->name != kTotalLoss)
+    return Result::kNoEvidence;
+  if (outcome.cell.limitation ||
+      std::ranges::count(outcome.report.findings, entry.id, &ReportFinding::limitation) > 0)
+    return Result::kShows;
+  return outcome.has_run() ? Result::kAbsent : Result::kNoEvidence;
+}
+
 void replay(const Runner& runner, Replay& replayed) {
   const Limitation& entry = *replayed.entry;
   const Settings settings{.limitations = LimitationTable::for_any_version(entry),
@@ -90,14 +102,14 @@ void replay(const Runner& runner, Replay& replayed) {
       // PTX and LLVM IR have been made for one mode.
       if (specimen.stage() != Stage::kBytecode && specimen.artifacts.front().mode != mode) continue;
       const Outcome outcome = runner.run({specimen, *replayed.toolchain, arch, mode}, settings);
-      if (outcome.cell.limitation ||
-          std::ranges::count(outcome.report.findings, entry.id, &ReportFinding::limitation) > 0) {
-        replayed.result = Result::kShows;
+      const Result result = result_of(outcome, entry);
+      if (result == Result::kShows) {
+        replayed.result = result;
         return;
       }
       if (!outcome.has_run()) replayed.obstacle = outcome.cell.reason;
       ++runs;
-      if (outcome.has_run() && !outcome.shows("kernel-in-printed-module")) ++clean_runs;
+      if (result == Result::kAbsent) ++clean_runs;
     }
   }
   if (runs == 0) replayed.obstacle = "it has no reproducer for these components and its modes";

@@ -122,7 +122,7 @@ def test_linking_shifts_the_names(version, units):
 
 
 def test_a_wrong_line_in_a_linked_unit_stands(units):
-    moved = [units[0], edited(units[1], r"\.loc\s1 8 ", ".loc 1 11 ")]
+    moved = [units[0], edited(units[1], r"\.loc\s1 8 ", ".loc 1 12 ")]
     assert check(*units, linked(moved), "--kernel", "two_stores_by_one_helper").rules == {
         "invented-line"
     }

@@ -94,7 +94,7 @@ NEAR_MISSES = {
         "effect-misplaced",
     ),
     "inlined-call-without-range": (SOUND, r"s/(\.loc\s+[0-9]+) 10 9/\1 9 9/", "effect-misplaced"),
-    "call-on-line-zero": ("13.5.79", r"/call_line/s/^\.b8 0/.b8 99/", "invented-line"),
+    "call-on-line-zero": ("13.5.79", r"/^\.b8 3$/{n;s/^\.b8 0$/.b8 99/}", "invented-line"),
     "row-faults-combined": (SOUND, r"s/(\.loc\s+[0-9]+) 8 /\1 9 /", "effect-misplaced"),
 }
 

@@ -105,7 +105,7 @@ def test_a_probe_tells_what_becomes_of_each_operation():
     before, after = (
         {one["op"]: one for one in cell["operations"]} for cell in report["matrix"]["cells"][-2:]
     )
-    assert (before["assert"]["fate"], before["make_token"]["fate"]) == ("kept", "gone")
+    assert (before["assert"]["fate"], before["cmpi"]["fate"]) == ("kept", "gone")
     assert (after["assert"]["fate"], after["assert"]["lines_late"]) == (
         "invented",
         [3, 4, 6, 7, 10],

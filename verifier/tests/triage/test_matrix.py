@@ -109,7 +109,8 @@ def test_the_cache_is_keyed_by_content_flags_and_toolchain():
 def test_an_interrupted_run_leaves_no_child_and_resumes():
     here = Path.cwd()
     tileiras, root = watched_tileiras(
-        f'echo "$*" >> {here}/runs; case "$*" in *-O0*) [ -e {here}/go ] || {{ echo $$ > {here}/pid; sleep 600; }};; esac'
+        f'echo "$*" >> {here}/runs; case "$*" in *-O0*) '
+        f"[ -e {here}/go ] || {{ echo $$ > {here}/pid; sleep 600; }};; esac"
     )
     command = [BIN / "plumbline", "triage", demo(), "--toolchain", tileiras, "--cache=cache", "-j2"]
     with subprocess.Popen(
