@@ -6,8 +6,8 @@ mkdir -p build
 export PLUMBLINE_PYTHON=$PWD/build/venv/bin/python PYTHONDONTWRITEBYTECODE=1
 
 BUILD_PACKAGES=(ca-certificates ccache cmake g++ libcli11-dev libdwarf-dev libelf-dev libfmt-dev
-  liblz4-dev libzstd-dev llvm-19-dev ninja-build nlohmann-json3-dev pkgconf python3 python3-venv
-  zlib1g-dev)
+  liblz4-dev libtomlplusplus-dev libzstd-dev llvm-19-dev ninja-build nlohmann-json3-dev python3
+  python3-venv zlib1g-dev)
 
 say() {
   echo "==> $*"

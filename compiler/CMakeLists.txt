@@ -10,10 +10,7 @@ plumbline_library(backends PUBLIC plumbline_passes plumbline_manifest plumbline_
 plumbline_library(generator PUBLIC plumbline_support)
 
 find_package(CLI11 CONFIG REQUIRED)
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(plumbc ${cli_sources})
-target_compile_definitions(plumbc PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(plumbc PRIVATE plumbline_backends plumbline_generator CLI11::CLI11)
+plumbline_program(plumbc plumbline_backends plumbline_generator)
 
 if(PLUMBLINE_BUILD_TESTS)
   add_subdirectory(tests)

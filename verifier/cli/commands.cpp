@@ -5,14 +5,16 @@
 #include <set>
 
 #include "cli/console.h"
+#include "gate/conclusion.h"
 #include "inspect/dump.h"
 #include "readers/read_file.h"
 #include "report/explain.h"
-#include "report/report.h"
+#include "report/identity.h"
 #include "support/files.h"
 #include "support/output.h"
 #include "tileir/printer.h"
 #include "tileir/reader.h"
+#include "triage/merge.h"
 
 namespace plumbline::cli {
 namespace {
@@ -38,28 +40,29 @@ void keep_only(const std::vector<std::string>& names, std::vector<Artifact>& art
 
 }  // namespace
 
-void require_apart(const std::string& output, const CheckOptions& options) {
-  require_distinct(output, options.files);
-  require_distinct(output, options.limitation_files);
-  require_distinct(output, {&options.manifest, 1});
+int run_check(CheckOptions options, const std::optional<std::string>& config,
+              const Output& output) {
+  require_apart(output, options);
+  options.with_locations =
+      options.with_locations && (output.has_format("json") || output.has_format("html"));
+  Report report = check(options).report();
+  report.config = config;
+  return emit_report(report, output);
 }
 
-int emit_report(const Report& report, const Output& output) {
-  // Even a check that could not be made replaces its report, so that no stale pass stays.
-  if (output.format == "json") {
-    emit(output.path, render_json(report));
-  } else if (!is_standard_output(output.path)) {
-    emit(output.path, render_text(report, {}));
-  } else if (!report.artifacts.empty()) {
-    emit(output.path, render_text(report, {.colour = wants_colour(), .with_errors = false}));
-  }
-  for (const std::string& error : report.errors) complain("error", error);
-  return exit_code_of(report.verdict);
-}
-
-int run_check(const CheckOptions& options, const Output& output) {
-  require_apart(output.path, options);
-  return emit_report(check(options).report(), output);
+int run_report(const CheckOptions& options, bool decides, const Output& output) {
+  require_apart(output, options);
+  const auto merged = [&] {
+    Report report = triage::merge_reports(options.files);
+    const std::optional<Report> baseline = read_baseline(options);
+    if (decides) {
+      conclude(report, baseline, options);
+    } else if (baseline) {
+      compare_with_baseline(report, *baseline, options.baseline);
+    }
+    return report;
+  };
+  return emit_report(report_or_error(merged), output);
 }
 
 int run_dump(const std::string& file, const CheckOptions& options, const Output& output) {

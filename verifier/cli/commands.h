@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "cli/reports.h"
 #include "gate/plumbline.h"
 #include "inspect/diff.h"
 #include "inspect/snapshot.h"
@@ -14,12 +16,6 @@ namespace plumbline::cli {
 constexpr int kPassed = 0;
 constexpr int kFindings = 1;
 constexpr int kCouldNotCheck = 2;
-
-struct Output {
-  std::string format = "text";
-  /// Empty for standard output.
-  std::string path;
-};
 
 struct WhereOptions {
   std::string file;
@@ -40,14 +36,13 @@ struct TriageCommand {
   std::string draft_path;
 };
 
-/// Throws Error if writing `output` would replace a file that the options name.
-void require_apart(const std::string& output, const CheckOptions& options);
-/// Its errors go to standard error too.
-int emit_report(const Report& report, const Output& output);
-
-int run_triage(TriageCommand command, const Output& output);
-int run_report(const std::vector<std::string>& files, const Output& output);
-int run_check(const CheckOptions& options, const Output& output);
+/// `config` is the file that gave some of the options.
+int run_check(CheckOptions options, const std::optional<std::string>& config, const Output& output);
+int run_triage(TriageCommand command, const std::optional<std::string>& config,
+               const Output& output);
+/// Of `options`, only the files, the baseline and what fails count. Unless it `decides`, the saved
+/// verdict stands.
+int run_report(const CheckOptions& options, bool decides, const Output& output);
 /// Of `options`, only `archs`, `kernels` and `cross_check` count.
 int run_dump(const std::string& file, const CheckOptions& options, const Output& output);
 int run_diff(const DiffOptions& options, const Output& output);

@@ -6,7 +6,13 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "cli/config.h"
 #include "cli/console.h"
+#include "cli/examples.h"
+#include "report/render.h"
+#include "support/error.h"
+#include "support/output.h"
+#include "support/text.h"
 
 namespace plumbline::cli {
 namespace {
@@ -27,7 +33,6 @@ class Arguments {
  public:
   Arguments() {
     app_.set_version_flag("--version", "plumbline " PLUMBLINE_VERSION);
-    app_.footer("Exit codes: 0 passed, 1 findings, 2 could not check.");
     app_.require_subcommand(1);
     add_check();
     add_dump();
@@ -38,6 +43,9 @@ class Arguments {
     add_report();
     add_toolchain();
     add_explain();
+    app_.footer(examples_of(""));
+    for (CLI::App* command : app_.get_subcommands({}))
+      command->footer(examples_of(command->get_name()));
   }
 
   int run(int count, char** values) {
@@ -77,20 +85,71 @@ class Arguments {
     add(command, "-o,--output", output_.path, "Write to this file, not to standard output");
   }
 
+  void add_reports(CLI::App& command) {
+    add(command, "--baseline", check_.baseline,
+        "An earlier JSON report, to tell new findings from old");
+    add_repeated(command, "--fail-on", fail_on_,
+                 "The least severity that fails (error); new for only what the baseline lacks")
+        ->check(CLI::IsMember({"error", "warning", "new"}));
+    add_output(command, {kFormats.begin(), kFormats.end()});
+    add_repeated(command, "--report", output_.extras, "FORMAT=FILE: write this report too");
+  }
+
+  void read_fail_on() {
+    check_.fail_on_warning = contains(fail_on_, "warning");
+    check_.fail_on_new = contains(fail_on_, "new");
+  }
+
+  /// The command line comes first.
+  void apply_config(CLI::App& command, const std::string& path) {
+    const Config config = read_config(path, command.get_name());
+    check_.severities = config.severities;
+    for (const auto& [name, values] : config.options) {
+      CLI::Option& option = *command.get_option("--" + name);
+      if (option.count() > 0) continue;
+      try {
+        option.add_result(values)->run_callback();
+      } catch (const CLI::ParseError& error) {
+        fail("{}: {}", path, error.what());
+      }
+    }
+  }
+
+  /// Completes the options of `check` or `triage`, and runs it.
+  int run_judging(const char* name, const std::function<int(std::optional<std::string>)>& work) {
+    CLI::App& command = *app_.get_subcommand(name);
+    std::optional<std::string> config;
+    if (!has_no_config_ && !triage_.audits) config = config_.empty() ? find_config() : config_;
+    for (const Output& one : output_.all())
+      require_distinct(one.path, std::array{config.value_or("")});
+    try {
+      if (config) apply_config(command, *config);
+    } catch (const Error& error) {
+      require_apart(output_, check_);
+      return emit_report({.errors = {error.what()}}, output_);
+    }
+    if (check_.install && command.count("--toolchain") == 0)
+      fail("--install requires --toolchain (see --help)");
+    read_fail_on();
+    return work(config);
+  }
+
   void add_check() {
     CLI::App& command = add_command(
         app_, "check", "Check debug information, each stage against the one before", [this] {
-          check_.fail_on_warning = fail_on_ == "warning";
-          return run_check(check_, output_);
+          return run_judging(
+              "check", [this](const auto& config) { return run_check(check_, config, output_); });
         });
     add(command, "files", check_.files, kFilesHelp)->required();
-    add_judging(
-        command,
-        add(command, "--toolchain", check_.toolchain,
-            (kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)")).c_str()));
+    add(command, "--toolchain", check_.toolchain,
+        (kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)")).c_str());
+    add_judging(command);
+    command.add_flag_callback(
+        "--no-locations", [this] { check_.with_locations = false; },
+        "Leave the sources and sound locations out of JSON and HTML");
   }
 
-  void add_judging(CLI::App& command, CLI::Option* toolchain) {
+  void add_judging(CLI::App& command) {
     add(command, "--manifest", check_.manifest, "What the compiler promises");
     add(command, "--source-root", check_.source_root,
         "Where the sources are; else beside the manifest");
@@ -99,30 +158,31 @@ class Arguments {
         ->check(CLI::IsMember({"none", "line", "full"}));
     add_repeated(command, "--arch", check_.archs,
                  "Assemble for this architecture (sm_120), or select its cubins");
-    command.add_flag("--install", check_.install, "Install the toolchain if it is missing")
-        ->needs(toolchain);
+    command.add_flag("--install", check_.install, "Install the toolchain if it is missing");
     add_repeated(command, "--limitations", check_.limitation_files, "Apply this table too");
     command.add_flag("--no-limitations", check_.no_limitations,
                      "Apply no table of known limitations");
     command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
-    add(command, "--fail-on", fail_on_, "The least severity that fails (error)")
-        ->check(CLI::IsMember({"error", "warning"}));
-    add_output(command, {"text", "json"});
+    command.add_flag("--no-config", has_no_config_, "Read no plumbline.toml")
+        ->excludes(
+            add(command, "--config", config_, "Read this file, not the nearest plumbline.toml"));
+    add_reports(command);
   }
 
   void add_triage() {
     CLI::App& command = add_command(
         app_, "triage", "Find the version and the component that cause a fault", [this] {
-          check_.fail_on_warning = fail_on_ == "warning";
-          triage_.options.check = check_;
-          return run_triage(triage_, output_);
+          return run_judging("triage", [this](const auto& config) {
+            triage_.options.check = check_;
+            return run_triage(triage_, config, output_);
+          });
         });
     triage::TriageOptions& options = triage_.options;
     CLI::Option* files =
         add(command, "files", check_.files, "Tile IR bytecode or PTX; else the built-in probes");
-    add_judging(command, add_repeated(command, "--toolchain", options.toolchains,
-                                      "As for check, or all for every known release")
-                             ->required());
+    add_repeated(command, "--toolchain", options.toolchains,
+                 "As for check, or all for every known release");
+    add_judging(command);
     CLI::Option* probe = command.add_flag("--probe", options.probes,
                                           "Give the files' code the probes' debug information");
     add(command, "-j,--jobs", options.jobs, "How many assemblers run at once (one for each core)")
@@ -141,16 +201,19 @@ class Arguments {
     CLI::Option* draft = add(command, "--draft-limitation", triage_.draft_path,
                              "Write a table with an entry for each new cause to this file");
     command.add_flag("--audit", triage_.audits, "Replay each limitation's reproducer instead")
-        ->excludes(files, probe, shard, reduce, draft, "--manifest", "--kernel", "--arch",
-                   "--mode");
+        ->excludes(files, probe, shard, reduce, draft, "--manifest", "--kernel", "--arch", "--mode",
+                   "--baseline", "--report", "--config");
   }
 
   void add_report() {
-    CLI::App& command =
-        add_command(app_, "report", "Merge saved reports, such as a triage's shards",
-                    [this] { return run_report(check_.files, output_); });
+    CLI::App& command = add_command(
+        app_, "report", "Merge saved reports, such as a triage's shards, and render them again",
+        [this] {
+          read_fail_on();
+          return run_report(check_, !fail_on_.empty(), output_);
+        });
     add(command, "files", check_.files, "Reports in JSON")->required();
-    add_output(command, {"text", "json"});
+    add_reports(command);
   }
 
   void add_dump() {
@@ -228,7 +291,9 @@ class Arguments {
   DiffOptions diff_;
   TriageCommand triage_;
   Output output_;
-  std::string fail_on_;
+  std::vector<std::string> fail_on_;
+  std::string config_;
+  bool has_no_config_ = false;
   std::string subject_;
   std::vector<std::string> toolchains_;
 };

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "report/report.h"
+#include "report/render.h"
 #include "support/error.h"
 #include "support/output.h"
 #include "support/text.h"

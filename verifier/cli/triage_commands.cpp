@@ -13,7 +13,6 @@
 #include "triage/audit.h"
 #include "triage/bug_report.h"
 #include "triage/draft.h"
-#include "triage/merge.h"
 
 namespace plumbline::cli {
 namespace {
@@ -65,34 +64,31 @@ std::map<std::string, std::string> reduce_a_cause(const TriageCommand& command,
 
 void require_inputs_safe(const TriageCommand& command, const Output& output) {
   const CheckOptions& check = command.options.check;
-  std::vector<std::string> outputs = {output.path, command.draft_path};
+  std::vector<std::string> outputs = {command.draft_path};
+  require_apart(output, check);
   for (const char* name : triage::kBugReportFiles) {
     if (!command.reduce_folder.empty()) outputs.push_back(path_under(command.reduce_folder, name));
   }
   for (const std::string& path : outputs) require_apart(path, check);
 }
 
-Report report_or_error(const std::function<Report()>& make) {
-  try {
-    return make();
-  } catch (const Error& error) {
-    return {.errors = {error.what()}};
-  }
-}
-
 }  // namespace
 
-int run_triage(TriageCommand command, const Output& output) {
+int run_triage(TriageCommand command, const std::optional<std::string>& config,
+               const Output& output) {
   require_inputs_safe(command, output);
   command.options.progress = show_progress;
   if (command.audits) {
+    if (output.format != "text" && output.format != "json")
+      fail("--audit writes only text or json");
     const triage::Audit audit = triage::run_audit(command.options);
     emit(output.path,
          output.format == "json" ? triage::audit_json(audit) : triage::audit_text(audit));
     return exit_code_of(audit.verdict());
   }
   std::optional<triage::Triage> run;
-  const Report report = report_or_error([&] { return run.emplace(command.options).run(); });
+  Report report = report_or_error([&] { return run.emplace(command.options).run(); });
+  report.config = config;
   const int exit_code = emit_report(report, output);
   if (!run || !report.matrix) return exit_code;
 
@@ -105,11 +101,6 @@ int run_triage(TriageCommand command, const Output& output) {
   if (draft.empty()) complain("note", "no assembler has a new fault, so no limitation is drafted");
   if (!draft.empty()) emit(command.draft_path, draft);
   return exit_code;
-}
-
-int run_report(const std::vector<std::string>& files, const Output& output) {
-  require_distinct(output.path, files);
-  return emit_report(report_or_error([&] { return triage::merge_reports(files); }), output);
 }
 
 }  // namespace plumbline::cli

@@ -7,6 +7,16 @@ function(plumbline_library folder)
   target_link_libraries(plumbline_${folder} ${ARGN})
 endfunction()
 
+# The folder cli/ as a program, which is installed. The remaining arguments are its libraries.
+function(plumbline_program name)
+  file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+  add_executable(${name} ${sources})
+  target_compile_definitions(${name} PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE ${ARGN} CLI11::CLI11)
+  target_link_options(${name} PRIVATE LINKER:--gc-sections)
+  install(TARGETS ${name} COMPONENT programs)
+endfunction()
+
 # Lets `target` include "<name of file>.inc", which lists the file's bytes.
 function(plumbline_embed target file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")

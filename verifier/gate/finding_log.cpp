@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "gate/severities.h"
 #include "model/compare.h"
 #include "support/text.h"
 
@@ -27,6 +28,7 @@ ReportFrame FindingLog::with_source(FramePattern fields, const std::string& path
   ReportFrame frame{std::move(fields)};
   const SourceFile* file = sources_.find(path);
   if (file == nullptr) return frame;
+  frame.path = sources_.path_in_repository(file->path());
   if (const std::optional<std::string_view> line = file->line(frame.fields.line.value_or(0))) {
     frame.source = abbreviate(trim(*line), kExcerptLimit);
   }
@@ -43,7 +45,6 @@ std::vector<ReportFrame> FindingLog::frames(const Chain* chain) {
 ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
                                    const Limitation* waiver) {
   ReportFinding described{.rule = std::string(finding.rule->id),
-                          .severity = finding.rule->severity,
                           .message = finding.message,
                           .artifact = artifact,
                           .chain = frames(finding.actual ? &*finding.actual : nullptr),
@@ -72,6 +73,27 @@ ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
   return described;
 }
 
+/// The true line, else the false one, else the function's definition, else the file that is at
+/// fault.
+std::optional<Place> FindingLog::place_of(const Finding& finding, const ReportFinding& described) {
+  std::vector<ReportFrame> candidates = described.expected;
+  candidates.insert(candidates.end(), described.chain.begin(), described.chain.end());
+  if (const Function* function = finding.function) {
+    const Subprogram* own = function->subprogram;
+    if (own != nullptr && own->file != nullptr)
+      candidates.push_back(with_source({.line = own->line}, own->file->normal));
+    const auto first = std::ranges::find_if(function->sites, &Site::has_line);
+    if (first != function->sites.end()) candidates.push_back(frames(first->chain).back());
+  }
+  for (const ReportFrame& frame : candidates) {
+    if (frame.path && frame.source) return Place{*frame.path, frame.fields.line.value_or(1)};
+  }
+  const std::string& artifact = report_.artifacts[described.artifact].path;
+  const std::optional<std::string>& path = sources_.path_in_repository(
+      described.manifest_entry ? report_.manifest.value_or(artifact) : artifact);
+  return path ? std::optional(Place{*path}) : std::nullopt;
+}
+
 std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& described) const {
   const std::string function = canonical_symbol(described.function.value_or(""));
   // A promise that is broken in the bytecode is broken again at each later stage.
@@ -98,16 +120,19 @@ std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& de
 
 void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver,
                      const ExpectedFinding* expected, Shape shape) {
+  const std::optional<Severity> severity = severity_of(*finding.rule, severities_);
+  if (!severity) return;
   if (const std::pair function(artifact, finding.function); function != function_) {
     function_ = function;
     foreign_files_.clear();
     merged_.clear();
   }
   if (finding.file != nullptr && waiver == nullptr && expected == nullptr &&
-      finding.rule->severity == Severity::kError)
+      severity == Severity::kError)
     add_once(foreign_files_, finding.file);
 
   ReportFinding described = describe(artifact, finding, waiver);
+  described.severity = *severity;
   described.shape = std::move(shape);
   if (expected != nullptr) described.accepted = expected->reason;
   const ReportArtifact& judged = report_.artifacts[artifact];
@@ -124,6 +149,7 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
     report_.findings[known->second].count += described.count;
     return;
   }
+  described.place = place_of(finding, described);
   const std::string cause = cause_of(finding, described);
   const std::string fault = fmt::format("{}\n{}\n{}", described.rule,
                                         canonical_symbol(described.function.value_or("")), cause);

@@ -15,7 +15,9 @@ namespace plumbline {
 /// Writes findings into a report: alike ones as one, with their source lines, numbered by cause.
 class FindingLog {
  public:
-  FindingLog(Report& report, SourceFinder& sources) : report_(report), sources_(sources) {}
+  FindingLog(Report& report, SourceFinder& sources,
+             const std::map<std::string, std::string>& severities)
+      : report_(report), sources_(sources), severities_(severities) {}
 
   /// `waiver` and `expected` may be null. A function's findings must come together, in the order
   /// of the rules, and earlier stages first.
@@ -28,10 +30,12 @@ class FindingLog {
   ReportFinding describe(size_t artifact, const Finding& finding, const Limitation* waiver);
   std::vector<ReportFrame> frames(const Chain* chain);
   ReportFrame with_source(FramePattern fields, const std::string& path);
+  std::optional<Place> place_of(const Finding& finding, const ReportFinding& described);
   std::string cause_of(const Finding& finding, const ReportFinding& described) const;
 
   Report& report_;
   SourceFinder& sources_;
+  const std::map<std::string, std::string>& severities_;
   /// Indices into the report's findings, and cause numbers, by what makes them the same.
   std::map<std::string, size_t> merged_;
   std::map<std::string, size_t> causes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "gate/conclusion.h"
 #include "gate/judge.h"
 #include "readers/read_artifact.h"
 #include "support/error.h"
@@ -48,7 +49,7 @@ class Gate {
     }
     judge_.judge_run();
     if (toolchain_ == nullptr) report_common_tools();
-    decide();
+    account_for_gaps();
   }
 
  private:
@@ -97,7 +98,11 @@ class Gate {
                  !finding.manifest_entry && finding.counts();
         });
     // The findings in the bytecode already fail the check, and say more than the assembler does.
-    if (is_at_fault && completion.exit_code == kInvalidBytecode) return;
+    if (is_at_fault && completion.exit_code == kInvalidBytecode) {
+      add_once(report_.errors_behind_findings,
+               fmt::format("{}: not assembled: {}", bytecode.path, reason));
+      return;
+    }
     refusals_.try_emplace({bytecode.path, reason}).first->second.push_back(cell);
   }
 
@@ -110,27 +115,14 @@ class Gate {
     if (seen.size() == 1) report_.toolchain = seen.front();
   }
 
-  void decide() {
+  void account_for_gaps() {
     for (const auto& [refusal, cells] : refusals_) {
       report_.errors.push_back(fmt::format("{}: not assembled for {}: {}", refusal.first,
                                            join(cells, ", "), refusal.second));
     }
-    const Severity failing = options_.fail_on_warning ? Severity::kWarning : Severity::kError;
-    const bool fails = std::ranges::any_of(report_.findings, [&](const ReportFinding& finding) {
-      return finding.severity >= failing && finding.counts();
-    });
     // A finding is a definite answer, and often the reason why an entry could not be checked.
-    const std::optional<std::string> gap = ledger_.close(!options_.kernels.empty());
-    if (gap && !fails) report_.errors.push_back(*gap);
-
-    if (!report_.errors.empty()) {
-      report_.verdict = Verdict::kError;
-    } else if (fails) {
-      report_.verdict = Verdict::kFail;
-    } else {
-      report_.verdict =
-          report_.limitations.empty() ? Verdict::kPass : Verdict::kPassWithLimitations;
-    }
+    if (const std::optional<std::string> gap = ledger_.close(!options_.kernels.empty()))
+      report_.errors_behind_findings.push_back(*gap);
   }
 
   const CheckOptions& options_;
@@ -150,7 +142,9 @@ void run_gate(const CheckOptions& options, Report& report) {
   std::optional<Toolchain> toolchain;
   if (!options.toolchain.empty())
     report.toolchain = toolchain.emplace(options.toolchain).fingerprint();
+  const std::optional<Report> baseline = read_baseline(options);
   Gate(options, toolchain ? &*toolchain : nullptr, report).run();
+  conclude(report, baseline, options);
 }
 
 }  // namespace plumbline

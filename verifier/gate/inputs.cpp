@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "gate/severities.h"
 #include "readers/read_file.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -11,6 +12,7 @@ namespace plumbline {
 namespace {
 
 void require_valid(const CheckOptions& options) {
+  for (const auto& [rule, severity] : options.severities) require_severity(rule, severity);
   if (!options.mode.empty() && !parse_mode(options.mode)) {
     fail("--mode: \"{}\" is not none, line or full", options.mode);
   }

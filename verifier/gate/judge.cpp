@@ -43,9 +43,14 @@ Judge::Judge(const CheckOptions& options, const Settings& settings, const Toolch
       toolchain_(toolchain),
       report_(report),
       sources_(source_finder(options, manifest_)),
-      log_(report, sources_),
+      log_(report, sources_, options.severities),
+      locations_(report, sources_),
       ledger_(report, manifest_),
-      expectations_(manifest_) {}
+      expectations_(manifest_) {
+  for (const auto& [rule, severity] : options.severities) {
+    if (severity == "off") ledger_.note("the rule " + rule, "it is turned off", std::nullopt);
+  }
+}
 
 size_t Judge::judge_artifact(const Artifact& artifact, const Stages& stages,
                              std::optional<Mode> asked_mode, bool assembled) {
@@ -133,6 +138,8 @@ void Judge::record(size_t index, const FunctionSubject& subject) {
   ledger_.account_for(index, subject, waivers);
 
   ReportFunction judged{function.symbol, function.is_kernel, {}, measure_coverage(subject)};
+  if (options_.with_locations && !settings_.classifies)
+    judged.locations = locations_.record(subject);
   if (subject.baseline != nullptr)
     judged.compared_with.emplace_back(to_string(subject.earlier->stage));
   if (Ledger::checks_a_promise(subject)) judged.compared_with.emplace_back("manifest");

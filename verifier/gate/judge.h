@@ -7,6 +7,7 @@
 #include "gate/finding_log.h"
 #include "gate/inputs.h"
 #include "gate/ledger.h"
+#include "gate/location_log.h"
 #include "gate/stages.h"
 
 namespace plumbline {
@@ -41,6 +42,7 @@ class Judge {
   Report& report_;
   SourceFinder sources_;
   FindingLog log_;
+  LocationLog locations_;
   Ledger ledger_;
   Expectations expectations_;
   /// Of the artifact in hand.

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "gate/gate.h"
-#include "report/report.h"
+#include "report/render.h"
 #include "support/process.h"
 
 namespace plumbline {
@@ -24,6 +24,10 @@ std::string CheckResult::text() const {
 
 std::string CheckResult::json() const {
   return render_json(*report_);
+}
+
+std::string CheckResult::render(const std::string& format) const {
+  return plumbline::render(*report_, format);
 }
 
 CheckResult check(const CheckOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,6 +28,13 @@ struct CheckOptions {
   bool no_limitations = false;
   bool cross_check = false;
   bool fail_on_warning = false;
+  /// An earlier report in JSON, to tell new findings from old.
+  std::string baseline;
+  bool fail_on_new = false;
+  /// By rule: "error", "warning", "note" or "off".
+  std::map<std::string, std::string> severities;
+  /// Record every location and the sources, which only JSON and HTML show.
+  bool with_locations = true;
 };
 
 struct Report;
@@ -41,6 +49,8 @@ class CheckResult {
   const std::vector<std::string>& errors() const;
   std::string text() const;
   std::string json() const;
+  /// In any `--format` of the command line. Throws std::runtime_error for another.
+  std::string render(const std::string& format) const;
   /// For Plumbline's own code: report/report.h defines it.
   const Report& report() const { return *report_; }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "report/names.h"
 #include "report/text_parts.h"
 #include "support/text.h"
 

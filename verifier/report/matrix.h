@@ -73,6 +73,12 @@ struct Matrix {
   std::vector<MatrixRow> rows;
   /// By row, then by toolchain. A shard has whole rows.
   std::vector<Cell> cells;
+
+  /// Whether the cell leaves its input unchecked. A probe's refusal is a result.
+  bool is_gap(const Cell& cell) const {
+    return cell.state == CellState::kNotRun ||
+           (cell.state == CellState::kRefused && !cell.symptom.empty() && !rows[cell.row].is_probe);
+  }
 };
 
 constexpr std::string_view kFrontend = "frontend";
@@ -105,6 +111,8 @@ struct Cause {
   std::optional<size_t> first_bad;
   std::optional<size_t> first_fixed;
   Blame blame;
+
+  bool is_unexplained_refusal() const { return !limitation && rules.front() == kRefusal; }
 };
 
 }  // namespace plumbline

@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <array>
 #include <map>
 #include <span>
 
 #include <fmt/core.h>
 
+#include "report/grid.h"
+#include "report/names.h"
 #include "report/text_parts.h"
 #include "support/text.h"
 
@@ -37,16 +38,6 @@ Table table_of(const Matrix& matrix, std::string corner) {
   return table;
 }
 
-std::string name_of(const MatrixRow& row) {
-  return fmt::format("{} {} {}", row.input, row.arch, to_string(row.mode));
-}
-
-std::string_view word_for(CellState state) {
-  constexpr std::array<std::string_view, 5> kWords = {"pass", "known", "FAIL", "REFUSED",
-                                                      "NOT RUN"};
-  return kWords.at(static_cast<size_t>(state));
-}
-
 std::string totals_text(const Matrix& matrix) {
   std::map<CellState, std::vector<size_t>> totals;
   for (const Cell& cell : matrix.cells)
@@ -60,24 +51,13 @@ std::string totals_text(const Matrix& matrix) {
 }
 
 /// Of a large matrix, only the first rows that are not sound.
-std::string grid_text(const Report& report, const Matrix& matrix) {
-  std::vector<std::vector<std::string>> numbers(matrix.cells.size());
-  for (size_t cause = 0; cause < report.causes.size(); ++cause) {
-    for (const size_t cell : report.causes[cause].cells)
-      numbers[cell].push_back(std::to_string(cause + 1));
-  }
-  const size_t width = matrix.toolchains.size();
-  const bool is_large = matrix.cells.size() > kRowsShown * width;
+std::string grid_text(const Grid& grid, const Matrix& matrix) {
+  const bool is_large = grid.rows().size() > kRowsShown;
   Table table = table_of(matrix, "input");
-  for (size_t first = 0; first < matrix.cells.size() && table.size() <= kRowsShown;
-       first += width) {
-    const std::span<const Cell> cells = std::span(matrix.cells).subspan(first, width);
-    if (is_large && std::ranges::max(cells, {}, &Cell::state).state <= CellState::kKnown) continue;
-    table.push_back({name_of(matrix.rows[cells.front().row])});
-    for (size_t index = first; index < first + width; ++index) {
-      table.back().push_back(
-          fmt::format("{} {}", word_for(matrix.cells[index].state), join(numbers[index], ",")));
-    }
+  for (const Grid::Row row : grid.rows()) {
+    if (table.size() > kRowsShown || (is_large && Grid::is_sound(row))) continue;
+    table.push_back({name_of(matrix.rows[row.front().row])});
+    for (const Cell& cell : row) table.back().push_back(grid.label_of(cell));
   }
   return (is_large ? totals_text(matrix) : "") + (table.size() > 1 ? table_text(table) : "");
 }
@@ -117,17 +97,6 @@ std::string operations_text(const Matrix& matrix, std::span<const Cell> cells) {
          table_text(table);
 }
 
-std::string versions_text(const Matrix& matrix, const Cause& cause) {
-  if (!cause.first_bad) return "";
-  const auto name = [&](size_t toolchain) { return matrix.toolchains[toolchain].name; };
-  return printable(fmt::format(
-             "  first bad {}{}; {}; in {}", name(*cause.first_bad),
-             cause.last_good ? ", after " + name(*cause.last_good) : " (no older one passes)",
-             cause.first_fixed ? "first fixed " + name(*cause.first_fixed) : "not fixed",
-             counted(cause.cells.size(), "cell"))) +
-         '\n';
-}
-
 const ReportLimitation* limitation_of(const Report& report, const Cause& cause) {
   const auto found =
       std::ranges::find(report.limitations, cause.limitation.value_or(""), &ReportLimitation::id);
@@ -139,16 +108,11 @@ const ReportLimitation* limitation_of(const Report& report, const Cause& cause) 
 std::string matrix_text(const Report& report, const Matrix& matrix) {
   std::string text =
       matrix.shards > 1 ? fmt::format("shard {} of {}\n", matrix.shard, matrix.shards) : "";
-  for (const MatrixToolchain& toolchain : matrix.toolchains) {
-    text += printable(
-                fmt::format("toolchain {}: {}", toolchain.name, describe(toolchain.fingerprint))) +
-            '\n';
-  }
-  text += '\n' + grid_text(report, matrix) + reasons_text(matrix);
-  const size_t width = matrix.toolchains.size();
-  for (size_t first = 0; first < matrix.cells.size(); first += width) {
-    text += operations_text(matrix, std::span(matrix.cells).subspan(first, width));
-  }
+  for (const std::string& toolchain : fingerprints_of(report))
+    text += printable("toolchain " + toolchain) + '\n';
+  const Grid grid(report, matrix);
+  text += '\n' + grid_text(grid, matrix) + reasons_text(matrix);
+  for (const Grid::Row row : grid.rows()) text += operations_text(matrix, row);
   return text;
 }
 
@@ -162,7 +126,8 @@ std::string cause_text(const Report& report, const Matrix& matrix, const Cause& 
   const auto paragraph = [](const std::string& words, std::string_view indent = "  ") {
     return wrap(printable(words), indent);
   };
-  std::string text = paragraph("rules: " + join(cause.rules, ", ")) + versions_text(matrix, cause);
+  std::string text = paragraph("rules: " + join(cause.rules, ", "));
+  if (cause.first_bad) text += printable("  " + versions_of(matrix, cause)) + '\n';
   if (cause.example_cell) {
     const Cell& cell = matrix.cells[*cause.example_cell];
     text += paragraph(fmt::format("for example {} on {}", name_of(matrix.rows[cell.row]),

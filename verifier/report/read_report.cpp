@@ -71,13 +71,34 @@ std::optional<Share> read_share(const JsonInput& input) {
   return Share{input.at("kept").number(), input.at("total").number()};
 }
 
+/// Nothing for null, and for a field that an earlier release did not write.
+template <typename Read>
+auto read_if_there(const JsonInput& object, const std::string& key, const Read& read) {
+  const std::optional<JsonInput> found = object.find(key);
+  return found && !found->raw().is_null() ? std::optional(read(*found)) : std::nullopt;
+}
+
+std::vector<ReportLocation> read_locations(const JsonInput& input) {
+  std::vector<ReportLocation> locations;
+  std::vector<size_t> depths;
+  for (const JsonInput& one : input.items()) {
+    const std::optional<size_t> caller = maybe_index(one.at("caller"), locations.size());
+    if (depths.emplace_back(caller ? depths[*caller] + 1 : 0) > kChainDepthLimit)
+      one.reject("is nested too deeply");
+    locations.push_back({caller, text(one, "subprogram"), text(one, "file"),
+                         one.at("line").number(), need<size_t>(one, "count")});
+  }
+  return locations;
+}
+
 ReportFunction read_function(const JsonInput& input) {
   const JsonInput coverage = input.at("coverage");
   return {need<std::string>(input, "symbol"),
           input.at("kernel").boolean(),
           need<std::vector<std::string>>(input, "compared_with"),
           {read_share(coverage.at("chains")), read_share(coverage.at("calls")),
-           read_share(coverage.at("manifest_chains"))}};
+           read_share(coverage.at("manifest_chains"))},
+          read_if_there(input, "locations", read_locations)};
 }
 
 ReportArtifact read_artifact_entry(const JsonInput& input) {
@@ -100,10 +121,15 @@ ReportFrame read_frame(const JsonInput& input) {
            .line = maybe<uint32_t>(input, "line"),
            .column = maybe<uint32_t>(input, "column"),
            .definition_line = maybe<uint32_t>(input, "definition_line")},
-          maybe<std::string>(input, "source")};
+          maybe<std::string>(input, "source"),
+          maybe<std::string>(input, "path")};
 }
 
 ReportFinding read_finding(const JsonInput& input, const Report& report) {
+  const auto place = [](const JsonInput& one) {
+    return Place{one.at("path").string(), one.at("line").number()};
+  };
+  const auto novelty = [](const JsonInput& one) { return named(one, Novelty::kUnchanged); };
   return {
       .rule = input.at("rule").string(),
       .severity = named(input.at("severity"), Severity::kError),
@@ -120,7 +146,10 @@ ReportFinding read_finding(const JsonInput& input, const Report& report) {
       .artifact_line = maybe<uint64_t>(input, "artifact_line"),
       .first_stage = named(input.find("first_stage").value_or(input.at("stage")), Stage::kCubin),
       .accepted = maybe<std::string>(input, "accepted"),
-      .shape = {text(input, "symptom"), maybe<uint32_t>(input, "lines_late")}};
+      .shape = {text(input, "symptom"), maybe<uint32_t>(input, "lines_late")},
+      .place = read_if_there(input, "place", place),
+      .novelty = read_if_there(input, "baseline_state", novelty),
+      .fails = maybe<bool>(input, "fails").value_or(false)};
 }
 
 ReportLimitation read_limitation(const JsonInput& input) {
@@ -210,6 +239,33 @@ Cause read_cause(const JsonInput& input, const Matrix& matrix, const Report& rep
                     need<std::vector<std::string>>(input, "evidence")}};
 }
 
+Comparison read_comparison(const JsonInput& input) {
+  const auto fixed = [](const JsonInput& one) {
+    return FixedFinding{one.at("identity").string(), one.at("rule").string(),
+                        one.at("message").string(), maybe<std::string>(one, "function")};
+  };
+  return {input.at("path").string(), each(input.at("fixed"), fixed),
+          input.at("excuses_old").boolean()};
+}
+
+/// The first reports did not say which findings fail, nor what those kept from being checked.
+void migrate_without_failures(Report& report) {
+  const auto is_error = [](const ReportFinding& finding) {
+    return finding.counts() && finding.severity == Severity::kError;
+  };
+  const bool fails_on_warning =
+      report.verdict == Verdict::kFail && std::ranges::none_of(report.findings, is_error);
+  for (ReportFinding& finding : report.findings)
+    finding.fails = is_error(finding) || (fails_on_warning && finding.counts() &&
+                                          finding.severity == Severity::kWarning);
+  for (const NotChecked& gap : report.not_checked) {
+    if (report.verdict == Verdict::kFail &&
+        (gap.what.ends_with(" at any stage") || gap.what.starts_with("the cubin for ") ||
+         gap.reason == "no file has it"))
+      report.errors_behind_findings.push_back(gap.what + " was not checked: " + gap.reason);
+  }
+}
+
 Report read_root(const JsonInput& root) {
   root.require_schema_version(kReportSchemaVersion);
   Report report{.verdict = named(root.at("verdict"), Verdict::kError),
@@ -217,18 +273,32 @@ Report read_root(const JsonInput& root) {
                 .manifest = maybe<std::string>(root, "manifest"),
                 .artifacts = each(root.at("artifacts"), read_artifact_entry),
                 .limitations = each(root.at("limitations"), read_limitation),
-                .errors = need<std::vector<std::string>>(root, "errors")};
+                .errors = need<std::vector<std::string>>(root, "errors"),
+                .comparison = read_if_there(root, "baseline", read_comparison),
+                .config = maybe<std::string>(root, "config")};
+  if (const std::optional<JsonInput> sources = root.find("sources")) {
+    for (const JsonInput& one : sources->items())
+      report.sources.emplace(text(one, "file"), text(one, "text"));
+  }
   report.findings =
       each(root.at("findings"), [&](const JsonInput& one) { return read_finding(one, report); });
   report.not_checked = each(root.at("not_checked"), [&](const JsonInput& one) {
     return NotChecked{one.at("what").string(), one.at("reason").string(),
                       maybe_index(one.at("artifact"), report.artifacts.size())};
   });
+  if (auto hidden = maybe<std::vector<std::string>>(root, "errors_behind_findings")) {
+    report.errors_behind_findings = std::move(*hidden);
+  } else {
+    migrate_without_failures(report);
+  }
   if (const std::optional<JsonInput> input = root.find("matrix")) {
     const Matrix& matrix = report.matrix.emplace(read_matrix(*input, report));
     report.causes = each(root.at("causes"),
                          [&](const JsonInput& one) { return read_cause(one, matrix, report); });
   }
+  // A verdict is decided anew from these.
+  if (report.verdict == Verdict::kError && report.errors.empty())
+    root.at("errors").reject("is empty, though the verdict is error");
   return report;
 }
 

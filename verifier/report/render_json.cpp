@@ -1,5 +1,6 @@
 #include "manifest/json_forms.h"
-#include "report/report.h"
+#include "report/identity.h"
+#include "report/render.h"
 #include "support/json_output.h"
 
 namespace plumbline {
@@ -19,6 +20,7 @@ Json chain_json(const std::vector<ReportFrame>& chain) {
     if (frame.fields.is_gap) return Json("...");
     Json json = frame_json(frame.fields);
     json["source"] = or_null(frame.source);
+    json["path"] = or_null(frame.path);
     return json;
   });
 }
@@ -27,15 +29,25 @@ Json share_json(const std::optional<Share>& share) {
   return share ? Json{{"kept", share->kept}, {"total", share->total}} : Json();
 }
 
+Json location_json(const ReportLocation& location) {
+  return {{"caller", or_null(location.caller)},
+          {"subprogram", null_if_empty(location.subprogram)},
+          {"file", location.file},
+          {"line", location.line},
+          {"count", location.count}};
+}
+
 Json function_json(const ReportFunction& function) {
   const Coverage& coverage = function.coverage;
-  return {{"symbol", function.symbol},
-          {"kernel", function.is_kernel},
-          {"compared_with", function.compared_with},
-          {"coverage",
-           {{"chains", share_json(coverage.chains)},
-            {"calls", share_json(coverage.calls)},
-            {"manifest_chains", share_json(coverage.manifest_chains)}}}};
+  return {
+      {"symbol", function.symbol},
+      {"kernel", function.is_kernel},
+      {"compared_with", function.compared_with},
+      {"coverage",
+       {{"chains", share_json(coverage.chains)},
+        {"calls", share_json(coverage.calls)},
+        {"manifest_chains", share_json(coverage.manifest_chains)}}},
+      {"locations", function.locations ? json_array(*function.locations, location_json) : Json()}};
 }
 
 Json artifact_json(const ReportArtifact& artifact) {
@@ -51,23 +63,29 @@ Json artifact_json(const ReportArtifact& artifact) {
           {"functions", json_array(artifact.functions, function_json)}};
 }
 
-Json finding_json(const Report& report, const ReportFinding& finding) {
-  Json json = {{"rule", finding.rule},
-               {"severity", to_string(finding.severity)},
-               {"message", finding.message},
-               {"limitation", or_null(finding.limitation)},
-               {"accepted", or_null(finding.accepted)},
-               {"cause", finding.cause},
-               {"artifact", finding.artifact},
-               {"stage", to_string(report.artifacts[finding.artifact].stage)},
-               {"first_stage", to_string(finding.first_stage)},
-               {"function", or_null(finding.function)},
-               {"manifest_entry", or_null(finding.manifest_entry)},
-               {"chain", chain_json(finding.chain)},
-               {"expected", chain_json(finding.expected)},
-               {"count", finding.count},
-               {"offset", or_null(finding.offset)},
-               {"artifact_line", or_null(finding.artifact_line)}};
+Json finding_json(const Report& report, const ReportFinding& finding, const std::string& identity) {
+  Json json = {
+      {"rule", finding.rule},
+      {"severity", to_string(finding.severity)},
+      {"message", finding.message},
+      {"limitation", or_null(finding.limitation)},
+      {"accepted", or_null(finding.accepted)},
+      {"cause", finding.cause},
+      {"artifact", finding.artifact},
+      {"stage", to_string(report.artifacts[finding.artifact].stage)},
+      {"first_stage", to_string(finding.first_stage)},
+      {"function", or_null(finding.function)},
+      {"manifest_entry", or_null(finding.manifest_entry)},
+      {"chain", chain_json(finding.chain)},
+      {"expected", chain_json(finding.expected)},
+      {"count", finding.count},
+      {"offset", or_null(finding.offset)},
+      {"artifact_line", or_null(finding.artifact_line)},
+      {"place",
+       finding.place ? Json{{"path", finding.place->path}, {"line", finding.place->line}} : Json()},
+      {"identity", identity},
+      {"baseline_state", finding.novelty ? Json(to_string(*finding.novelty)) : Json()},
+      {"fails", finding.fails}};
   if (report.matrix) {
     json["symptom"] = finding.shape.symptom;
     json["lines_late"] = or_null(finding.shape.lines_late);
@@ -86,6 +104,18 @@ Json limitation_json(const ReportLimitation& limitation) {
 
 Json not_checked_json(const NotChecked& gap) {
   return {{"what", gap.what}, {"reason", gap.reason}, {"artifact", or_null(gap.artifact)}};
+}
+
+Json comparison_json(const Comparison& comparison) {
+  const auto fixed = [](const FixedFinding& one) {
+    return Json{{"identity", one.identity},
+                {"rule", one.rule},
+                {"message", one.message},
+                {"function", or_null(one.function)}};
+  };
+  return {{"path", comparison.baseline},
+          {"excuses_old", comparison.excuses_old},
+          {"fixed", json_array(comparison.fixed, fixed)}};
 }
 
 Json cell_json(const Matrix& matrix, const Cell& cell) {
@@ -153,16 +183,26 @@ Json cause_json(const Matrix& matrix, const Cause& cause) {
 }  // namespace
 
 std::string render_json(const Report& report) {
-  const auto finding = [&](const ReportFinding& one) { return finding_json(report, one); };
+  const std::vector<std::string> identities = identities_of(report);
+  const auto finding = [&](const ReportFinding& one) {
+    return finding_json(report, one, identities[&one - report.findings.data()]);
+  };
+  const auto source = [](const auto& one) {
+    return Json{{"file", one.first}, {"text", one.second}};
+  };
   Json json = {{"schema_version", kReportSchemaVersion},
                {"verdict", to_string(report.verdict)},
                {"errors", report.errors},
+               {"errors_behind_findings", report.errors_behind_findings},
                {"toolchain", components_json(report.toolchain)},
                {"manifest", or_null(report.manifest)},
+               {"config", or_null(report.config)},
+               {"baseline", report.comparison ? comparison_json(*report.comparison) : Json()},
                {"artifacts", json_array(report.artifacts, artifact_json)},
                {"findings", json_array(report.findings, finding)},
                {"limitations", json_array(report.limitations, limitation_json)},
-               {"not_checked", json_array(report.not_checked, not_checked_json)}};
+               {"not_checked", json_array(report.not_checked, not_checked_json)},
+               {"sources", json_array(report.sources, source)}};
   if (const std::optional<Matrix>& matrix = report.matrix) {
     json["causes"] =
         json_array(report.causes, [&](const Cause& cause) { return cause_json(*matrix, cause); });

@@ -19,6 +19,10 @@ std::string_view to_string(CellState state) {
   return kNames.at(static_cast<size_t>(state));
 }
 
+std::string_view to_string(Novelty novelty) {
+  return novelty == Novelty::kNew ? "new" : "unchanged";
+}
+
 ReportLimitation report_form_of(const Limitation& limitation) {
   return {limitation.id, limitation.title, limitation.component, limitation.cause,
           limitation.remedy};
@@ -39,12 +43,35 @@ void append(Report& whole, const Report& part) {
         whole.limitations.end())
       whole.limitations.push_back(limitation);
   }
+  whole.sources.insert(part.sources.begin(), part.sources.end());
 }
 
 void count_waivers(Report& report) {
   for (ReportLimitation& limitation : report.limitations) {
     limitation.waived =
         std::ranges::count(report.findings, limitation.id, &ReportFinding::limitation);
+  }
+}
+
+void decide(Report& report, FailOn fail_on) {
+  const Severity failing = fail_on.warning ? Severity::kWarning : Severity::kError;
+  if (report.comparison) report.comparison->excuses_old = fail_on.only_new;
+  for (ReportFinding& finding : report.findings) {
+    finding.fails = finding.counts() && finding.severity >= failing &&
+                    !(fail_on.only_new && finding.novelty == Novelty::kUnchanged);
+  }
+  const bool fails = std::ranges::any_of(report.findings, &ReportFinding::fails) ||
+                     std::ranges::any_of(report.causes, &Cause::is_unexplained_refusal);
+  if (!fails) {
+    std::ranges::move(report.errors_behind_findings, std::back_inserter(report.errors));
+    report.errors_behind_findings.clear();
+  }
+  if (!report.errors.empty()) {
+    report.verdict = Verdict::kError;
+  } else if (fails) {
+    report.verdict = Verdict::kFail;
+  } else {
+    report.verdict = report.limitations.empty() ? Verdict::kPass : Verdict::kPassWithLimitations;
   }
 }
 

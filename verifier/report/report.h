@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,7 +30,20 @@ struct ReportFrame {
   /// What is known of the frame, or what a manifest says of it.
   FramePattern fields;
   std::optional<std::string> source;
+  /// Of its file, relative to the repository.
+  std::optional<std::string> path;
 };
+
+/// A line that a reviewer can open.
+struct Place {
+  /// Relative to the repository.
+  std::string path;
+  uint32_t line = 1;
+};
+
+enum class Novelty : uint8_t { kNew, kUnchanged };
+
+std::string_view to_string(Novelty novelty);
 
 struct ReportFinding {
   std::string rule;
@@ -56,8 +70,14 @@ struct ReportFinding {
   std::optional<std::string> accepted;
   /// In a triage.
   Shape shape;
+  std::optional<Place> place;
+  /// If it counts, and there is a baseline.
+  std::optional<Novelty> novelty;
+  /// Whether it fails the check.
+  bool fails = false;
 
   bool counts() const { return !limitation && !accepted; }
+  bool is_new() const { return novelty == Novelty::kNew; }
 };
 
 struct Share {
@@ -72,12 +92,25 @@ struct Coverage {
   std::optional<Share> manifest_chains;
 };
 
+/// A node of a function's tree of inlined calls.
+struct ReportLocation {
+  /// An index into the same list, before this one.
+  std::optional<size_t> caller;
+  std::string subprogram;
+  std::string file;
+  uint32_t line = 0;
+  /// The operations or instructions whose innermost frame it is.
+  size_t count = 0;
+};
+
 struct ReportFunction {
   std::string symbol;
   bool is_kernel = false;
   /// A stage's name, "manifest"; empty if it was judged alone.
   std::vector<std::string> compared_with;
   Coverage coverage;
+  /// Nothing if they were not recorded.
+  std::optional<std::vector<ReportLocation>> locations;
 };
 
 struct ReportArtifact {
@@ -115,6 +148,24 @@ struct ReportLimitation {
 
 ReportLimitation report_form_of(const Limitation& limitation);
 
+/// What a baseline has, and this run looked for and did not find.
+struct FixedFinding {
+  std::string identity;
+  std::string rule;
+  std::string message;
+  std::optional<std::string> function;
+
+  bool operator==(const FixedFinding&) const = default;
+};
+
+struct Comparison {
+  /// The earlier report's file.
+  std::string baseline;
+  std::vector<FixedFinding> fixed;
+  /// Only new findings fail.
+  bool excuses_old = false;
+};
+
 struct Report {
   Verdict verdict = Verdict::kError;
   Fingerprint toolchain;
@@ -128,26 +179,31 @@ struct Report {
   /// In a triage. A finding's `cause` is then an index into these causes.
   std::optional<Matrix> matrix;
   std::vector<Cause> causes;
+  /// What could not be checked because of findings. They become errors if no finding fails.
+  std::vector<std::string> errors_behind_findings;
+  std::optional<Comparison> comparison;
+  /// The `plumbline.toml` that gave options.
+  std::optional<std::string> config;
+  /// The text of the user's own sources, by the `file` of locations.
+  std::map<std::string, std::string> sources;
 };
 
 /// Adds the artifacts of `part`, with all that is said of them. Call count_waivers after the last.
 void append(Report& whole, const Report& part);
 void count_waivers(Report& report);
 
+struct FailOn {
+  bool warning = false;
+  /// Leave out what the baseline has.
+  bool only_new = false;
+};
+
+/// Sets the verdict, and which findings fail.
+void decide(Report& report, FailOn fail_on);
+
 int exit_code_of(Verdict verdict);
 
 /// A report that render_json wrote. Errors name the file.
 Report read_report(const std::string& path);
-
-struct TextStyle {
-  bool colour = false;
-  /// False where the caller shows them on standard error.
-  bool with_errors = true;
-};
-
-std::string render_text(const Report& report, const TextStyle& style);
-std::string render_json(const Report& report);
-/// A toolchain by itself: each component's version and file.
-std::string render_json(const Fingerprint& fingerprint, const PerComponent<std::string>& files);
 
 }  // namespace plumbline

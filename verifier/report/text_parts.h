@@ -2,12 +2,23 @@
 
 #include <string>
 
+#include "report/problems.h"
 #include "report/report.h"
 
 /// Parts of the text report, in whole lines that are safe for a terminal.
 namespace plumbline {
 
-constexpr size_t kSymbolLimit = 60;
+/// Each file, and what it was compared with.
+std::string files_text(const Report& report);
+
+/// Where it is, and its chains.
+std::string finding_text(const Report& report, const ReportFinding& finding);
+
+/// Its first finding and what else it trips; or all of a triage's cause.
+std::string problem_text(const Report& report, const Problem& problem);
+
+/// Empty if all was checked.
+std::string not_checked_text(const Report& report);
 
 /// The expected chain and the actual one, with their source lines.
 std::string chains_text(const ReportFinding& finding);

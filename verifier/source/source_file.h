@@ -26,6 +26,8 @@ class SourceFile {
   SourceFile(std::string path, std::string_view text);
 
   const std::string& path() const { return path_; }
+  /// With LF after each line.
+  const std::string& text() const { return text_; }
   Language language() const { return language_; }
   size_t line_count() const { return line_starts_.size(); }
 
@@ -60,7 +62,6 @@ class SourceFile {
 
   std::string path_;
   Language language_;
-  /// With LF after each line.
   std::string text_;
   std::vector<size_t> line_starts_;
   /// Found on first use, as many files are read only for an excerpt.

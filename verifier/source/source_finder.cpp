@@ -7,6 +7,7 @@
 
 #include "model/chain.h"
 #include "source/masking.h"
+#include "source/repository.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -63,6 +64,18 @@ const SourceFile* SourceFinder::find(const std::string& path) {
     }
   }
   return entry->second.get();
+}
+
+bool SourceFinder::is_own(const SourceFile& file) {
+  return path_in_repository(file.path()) ||
+         (!is_installed(file.path()) &&
+          (path_inside(root_, file.path()) || path_inside(listed_root_, file.path())));
+}
+
+const std::optional<std::string>& SourceFinder::path_in_repository(const std::string& path) {
+  const auto [entry, is_new] = repository_paths_.try_emplace(path);
+  if (is_new && !is_installed(path)) entry->second = path_inside(repository_root(), path);
+  return entry->second;
 }
 
 }  // namespace plumbline

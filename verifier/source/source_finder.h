@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,13 @@ class SourceFinder {
   /// are opened, so that an artifact cannot draw any other file into a report.
   const SourceFile* find(const std::string& path);
 
+  /// Whether a file that was found is the user's own: no installed library's, and in the repository
+  /// or under one of the roots.
+  bool is_own(const SourceFile& file);
+
+  /// For any file. Nothing if it lies outside, or belongs to an installed library.
+  const std::optional<std::string>& path_in_repository(const std::string& path);
+
  private:
   std::vector<std::string> candidates(const std::string& path) const;
 
@@ -28,6 +36,7 @@ class SourceFinder {
   std::string listed_root_;
   std::vector<std::string> listed_;
   std::map<std::string, std::unique_ptr<SourceFile>> found_;
+  std::map<std::string, std::optional<std::string>> repository_paths_;
 };
 
 }  // namespace plumbline

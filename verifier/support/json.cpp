@@ -125,8 +125,9 @@ uint32_t JsonInput::number() const {
 }
 
 std::string to_text(const Json& json, int indent) {
-  // As ASCII, so that no text from an artifact can steer a terminal.
-  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
+  // As ASCII, so that no text from an artifact can steer a terminal, nor a CI runner.
+  return replace_all(json.dump(indent, ' ', true, Json::error_handler_t::replace), "##[",
+                     "##\\u005b");
 }
 
 }  // namespace plumbline

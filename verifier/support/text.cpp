@@ -12,7 +12,16 @@ namespace {
 bool steers_a_terminal(uint32_t character) {
   return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
          (character >= 0x2028 && character <= 0x202e) ||
-         (character >= 0x2066 && character <= 0x2069);
+         (character >= 0x2066 && character <= 0x2069) || character == 0xfffe || character == 0xffff;
+}
+
+/// GitHub's runner obeys a line that has only white space, of any script, before `::`.
+std::string as_start_of_line(std::string text) {
+  const auto first =
+      std::ranges::find_if(text, [](char byte) { return byte > ' ' && byte < 0x7f; });
+  if (std::string_view(first, text.end()).starts_with("::"))
+    text.replace(first, first + 1, "\\x3a");
+  return text;
 }
 
 }  // namespace
@@ -45,6 +54,15 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
+std::string replace_all(std::string_view text, std::string_view old, std::string_view fresh) {
+  std::string replaced;
+  for (size_t at = 0; (at = text.find(old)) != std::string_view::npos;) {
+    replaced.append(text.substr(0, at)).append(fresh);
+    text.remove_prefix(at + old.size());
+  }
+  return replaced.append(text);
+}
+
 bool is_utf8(std::string_view text) {
   const auto* next = reinterpret_cast<const llvm::UTF8*>(text.data());
   return llvm::isLegalUTF8String(&next, next + text.size()) != 0;
@@ -72,7 +90,8 @@ std::string printable(std::string_view text) {
       text.remove_prefix(1);
     }
   }
-  return shown;
+  // The older form of a workflow command counts anywhere in a line.
+  return as_start_of_line(replace_all(shown, "##[", "##\\x5b"));
 }
 
 std::string abbreviate(std::string_view text, size_t limit) {
@@ -95,7 +114,8 @@ std::string wrap(std::string_view text, std::string_view indent, size_t width) {
     }
     wrapped += word;
   }
-  return wrapped + '\n';
+  return join(split(wrapped, '\n'), "",
+              [](std::string_view line) { return as_start_of_line(std::string(line)) + '\n'; });
 }
 
 std::string counted(size_t count, std::string_view noun) {

@@ -19,8 +19,10 @@ bool is_utf8(std::string_view text);
 /// `code_point` is at most 0x10FFFF. A surrogate becomes U+FFFD.
 std::string utf8_of(uint32_t code_point);
 
-/// Safe for a terminal: control characters, direction overrides and bytes that are not UTF-8 are
-/// written as `\xNN`.
+std::string replace_all(std::string_view text, std::string_view old, std::string_view fresh);
+
+/// Safe for a terminal and for a CI log: control characters, direction overrides, bytes that are
+/// not UTF-8, and what would start a workflow command are written as `\xNN`.
 std::string printable(std::string_view text);
 
 /// At most about `limit` bytes of `text`, cut between characters.

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "report/text_parts.h"
+#include "report/render.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"

@@ -153,34 +153,28 @@ class Grouper {
   std::vector<size_t> first_findings_;
 };
 
-void decide(Report& report, const Matrix& matrix) {
-  const Severity failing = matrix.fails_on_warning ? Severity::kWarning : Severity::kError;
-  const bool fails = std::ranges::any_of(report.causes, [&](const Cause& cause) {
-    return !cause.limitation && cause.severity >= failing;
-  });
+void account_for_gaps(Report& report, const Matrix& matrix) {
   const bool input_is_at_fault = std::ranges::any_of(report.causes, [](const Cause& cause) {
     return cause.cells.empty() && cause.severity == Severity::kError;
   });
   std::vector<const Cell*> gaps;
+  std::vector<const Cell*> behind_findings;
   for (const Cell& cell : matrix.cells) {
-    const bool is_result =
-        cell.state == CellState::kRefused &&
-        (cell.symptom.empty() ? input_is_at_fault : matrix.rows[cell.row].is_probe);
-    if (cell.state >= CellState::kRefused && !is_result) gaps.push_back(&cell);
+    if (matrix.is_gap(cell)) {
+      gaps.push_back(&cell);
+    } else if (cell.state == CellState::kRefused && cell.symptom.empty()) {
+      (input_is_at_fault ? behind_findings : gaps).push_back(&cell);
+    }
   }
-  if (!gaps.empty()) {
-    const Cell& first = *gaps.front();
-    report.errors.push_back(fmt::format(
-        "{}{} of {} did not, such as {} on {}: {}", kGapsStart, gaps.size(), matrix.cells.size(),
-        matrix.rows[first.row].input, matrix.toolchains[first.toolchain].name, first.reason));
-  }
-  if (!report.errors.empty()) {
-    report.verdict = Verdict::kError;
-  } else if (fails) {
-    report.verdict = Verdict::kFail;
-  } else {
-    report.verdict = report.limitations.empty() ? Verdict::kPass : Verdict::kPassWithLimitations;
-  }
+  const auto tell = [&](const std::vector<const Cell*>& cells, std::vector<std::string>& errors) {
+    if (cells.empty()) return;
+    const Cell& first = *cells.front();
+    errors.push_back(fmt::format("{}{} of {} did not, such as {} on {}: {}", kGapsStart,
+                                 cells.size(), matrix.cells.size(), matrix.rows[first.row].input,
+                                 matrix.toolchains[first.toolchain].name, first.reason));
+  };
+  tell(gaps, report.errors);
+  tell(behind_findings, report.errors_behind_findings);
 }
 
 }  // namespace
@@ -200,7 +194,8 @@ Report compose(Report inputs, Matrix matrix, std::span<const Outcome> outcomes) 
   });
   std::ranges::sort(report.limitations, {}, &ReportLimitation::id);
   count_waivers(report);
-  decide(report, matrix);
+  account_for_gaps(report, matrix);
+  decide(report, {matrix.fails_on_warning});
   report.matrix = std::move(matrix);
   return report;
 }

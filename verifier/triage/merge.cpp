@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/text.h"
 #include "triage/causes.h"
 
 namespace plumbline::triage {
@@ -12,9 +13,12 @@ namespace {
 
 /// A shard's report as compose was given it: the inputs, and then each cell.
 Report take_apart(const Report& shard, const Matrix& matrix, std::vector<Outcome>& outcomes) {
-  Report inputs{.manifest = shard.manifest, .errors = shard.errors};
-  std::erase_if(inputs.errors,
-                [](const std::string& error) { return error.starts_with(kGapsStart); });
+  Report inputs{.manifest = shard.manifest,
+                .errors = shard.errors,
+                .errors_behind_findings = shard.errors_behind_findings,
+                .config = shard.config};
+  for (std::vector<std::string>* errors : {&inputs.errors, &inputs.errors_behind_findings})
+    std::erase_if(*errors, [](const std::string& error) { return error.starts_with(kGapsStart); });
   std::vector<Report> made(shard.artifacts.size());
   const auto part_of = [&](size_t artifact) -> Report& {
     return shard.artifacts[artifact].assembled ? made[artifact] : inputs;
@@ -75,6 +79,13 @@ void take_blames(const Report& shard, const Matrix& part, Report& whole, const M
   }
 }
 
+void add_comparison(Report& whole, const Report& part) {
+  if (!part.comparison) return;
+  if (!whole.comparison) whole.comparison = part.comparison;
+  for (const FixedFinding& fixed : part.comparison->fixed) add_once(whole.comparison->fixed, fixed);
+  if (!part.comparison->excuses_old) whole.comparison->excuses_old = false;
+}
+
 Report merge_shards(const std::vector<Report>& shards, Matrix matrix) {
   std::vector<Outcome> outcomes;
   Report inputs;
@@ -83,17 +94,21 @@ Report merge_shards(const std::vector<Report>& shards, Matrix matrix) {
   }
   std::ranges::stable_sort(outcomes, {}, [](const Outcome& outcome) { return outcome.cell.row; });
   matrix.shard = matrix.shards = 1;
+  const bool fails_on_warning = matrix.fails_on_warning;
   Report whole = compose(std::move(inputs), std::move(matrix), outcomes);
   for (const Report& shard : shards) {
     if (shard.matrix && whole.matrix) take_blames(shard, *shard.matrix, whole, *whole.matrix);
+    add_comparison(whole, shard);
   }
+  decide(whole, {fails_on_warning, whole.comparison && whole.comparison->excuses_old});
   return whole;
 }
 
 Report one_after_another(const std::vector<Report>& reports) {
   Report whole{.verdict = Verdict::kPass,
                .toolchain = reports.front().toolchain,
-               .manifest = reports.front().manifest};
+               .manifest = reports.front().manifest,
+               .config = reports.front().config};
   size_t causes = 0;
   for (Report part : reports) {
     const size_t causes_before = causes;
@@ -101,7 +116,10 @@ Report one_after_another(const std::vector<Report>& reports) {
       causes = std::max(causes, (finding.cause += causes_before) + 1);
     append(whole, part);
     whole.verdict = std::max(whole.verdict, part.verdict);
-    whole.errors.insert(whole.errors.end(), part.errors.begin(), part.errors.end());
+    std::ranges::copy(part.errors, std::back_inserter(whole.errors));
+    std::ranges::copy(part.errors_behind_findings,
+                      std::back_inserter(whole.errors_behind_findings));
+    add_comparison(whole, part);
     if (part.toolchain != whole.toolchain) whole.toolchain = {};
     if (part.manifest != whole.manifest) whole.manifest.reset();
   }
@@ -118,6 +136,7 @@ Report merge_reports(const std::vector<std::string>& paths) {
   for (const Report& report : reports) {
     if (!report.matrix) continue;
     require_all_shards(paths, reports, *report.matrix);
+    if (reports.size() == 1) return report;
     return merge_shards(reports, *report.matrix);
   }
   return one_after_another(reports);

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "gate/conclusion.h"
 #include "gate/judge.h"
 #include "support/digest.h"
 #include "support/error.h"
@@ -108,7 +109,9 @@ std::vector<Toolchain> ready_toolchains(const TriageOptions& options, bool only_
 }
 
 Triage::Triage(const TriageOptions& options)
-    : options_(options), settings_(read_settings(options.check)) {
+    : options_(options),
+      settings_(read_settings(options.check)),
+      baseline_(read_baseline(options.check)) {
   settings_.classifies = true;
   for (const std::string& arch : options.check.archs) require_arch_name(arch);
   read_shard(options.shard, matrix_);
@@ -156,6 +159,9 @@ void Triage::plan() {
   std::string how = fmt::format("{} {} {} {}", join(check.kernels, ","), check.no_limitations,
                                 check.cross_check, check.fail_on_warning);
   for (const std::string& path : check.limitation_files) how += read_text_file(path);
+  for (const auto& [rule, severity] : check.severities)
+    how += fmt::format(" {}={}", rule, severity);
+  if (check.fail_on_new) how += " new";
   if (!check.manifest.empty()) how += read_text_file(check.manifest);
   for (const Toolchain& toolchain : toolchains_) {
     matrix_.toolchains.push_back({toolchain.name(), toolchain.fingerprint()});
@@ -197,7 +203,8 @@ Report Triage::check_inputs() const {
   }
   keep_causes(report);
   const std::optional<std::string> gap = judge.ledger().close(!options_.check.kernels.empty());
-  if (gap && report.findings.empty()) report.errors.push_back(*gap);
+  if (gap)
+    (report.findings.empty() ? report.errors : report.errors_behind_findings).push_back(*gap);
   // Probes have no source.
   if (specimens_.front()->is_probe) report.not_checked.clear();
   return report;
@@ -218,6 +225,7 @@ Report Triage::run() const {
   });
   Report report = compose(check_inputs(), matrix_, outcomes);
   blame_causes(report, outcomes, runner);
+  conclude(report, baseline_, options_.check);
   return report;
 }
 

@@ -63,6 +63,7 @@ class Triage {
 
   const TriageOptions& options_;
   Settings settings_;
+  std::optional<Report> baseline_;
   /// The user's files, or probes made of them.
   std::deque<Specimen> owned_;
   std::vector<const Specimen*> specimens_;

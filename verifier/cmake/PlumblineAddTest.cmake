@@ -1,0 +1,47 @@
+# plumbline_add_test(NAME <name> [TARGET <target>] [FILES <file>...] [MANIFEST <file>]
+#                    [MODE none|line|full] [TOOLCHAIN <toolchain>] [OPTIONS <argument>...])
+#
+# A test that runs `plumbline check` in the current source folder. A relative file is looked for
+# there, and else in the current binary folder.
+function(plumbline_add_test)
+  set(settings MANIFEST MODE TOOLCHAIN)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;TARGET;${settings}" "FILES;OPTIONS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "plumbline_add_test: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  # An unset variable must not switch a check off.
+  foreach(keyword IN ITEMS NAME TARGET FILES ${settings})
+    if(keyword IN_LIST ARGV AND "${arg_${keyword}}" STREQUAL "")
+      message(FATAL_ERROR "plumbline_add_test: ${keyword} has no value")
+    endif()
+  endforeach()
+  if(NOT DEFINED arg_NAME OR NOT (DEFINED arg_TARGET OR DEFINED arg_FILES))
+    message(FATAL_ERROR "plumbline_add_test: give NAME, and TARGET or FILES")
+  endif()
+
+  set(arguments "")
+  foreach(setting IN LISTS settings)
+    if(DEFINED arg_${setting})
+      string(TOLOWER ${setting} option)
+      list(APPEND arguments "--${option}=${arg_${setting}}")
+    endif()
+  endforeach()
+  list(APPEND arguments ${arg_OPTIONS} --)
+  foreach(file IN LISTS arg_FILES)
+    if(NOT IS_ABSOLUTE "${file}" AND NOT file MATCHES "^\\$<"
+       AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+      set(file "${CMAKE_CURRENT_BINARY_DIR}/${file}")
+    endif()
+    list(APPEND arguments "${file}")
+  endforeach()
+  if(DEFINED arg_TARGET)
+    get_target_property(type ${arg_TARGET} TYPE)
+    if(type STREQUAL "OBJECT_LIBRARY")
+      list(APPEND arguments "$<TARGET_OBJECTS:${arg_TARGET}>")
+    else()
+      list(APPEND arguments "$<TARGET_FILE:${arg_TARGET}>")
+    endif()
+  endif()
+  add_test(NAME "${arg_NAME}" COMMAND Plumbline::cli check ${arguments} COMMAND_EXPAND_LISTS
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()

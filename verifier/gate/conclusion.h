@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "gate/plumbline.h"
+#include "report/report.h"
+
+namespace plumbline {
+
+/// Before the work, so that a wrong path costs no time. Throws Error.
+std::optional<Report> read_baseline(const CheckOptions& options);
+
+/// Compares with the baseline, if there is one, and decides as the options say.
+void conclude(Report& report, const std::optional<Report>& baseline, const CheckOptions& options);
+
+}  // namespace plumbline

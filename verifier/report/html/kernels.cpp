@@ -1,0 +1,173 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "report/html/parts.h"
+#include "report/line_states.h"
+#include "report/markup.h"
+#include "report/names.h"
+#include "support/text.h"
+
+namespace plumbline::html {
+namespace {
+
+constexpr uint32_t kContextLines = 2;
+constexpr size_t kKernelsOpen = 3;
+constexpr size_t kLineLimit = 200;
+
+struct Look {
+  std::string_view tone;
+  std::string_view word;
+};
+
+Look look_of(LineState state) {
+  constexpr std::array<Look, 5> kLooks = {{{"good", "kept"},
+                                           {"quiet", "optimised away"},
+                                           {"known", "lost"},
+                                           {"known", "wrong, tolerated"},
+                                           {"bad", "wrong"}}};
+  return kLooks.at(static_cast<size_t>(state));
+}
+
+class KernelWriter {
+ public:
+  explicit KernelWriter(const Report& report)
+      : report_(report), toolchains_(toolchain_names(report)) {
+    for (const auto& [file, text] : report.sources) sources_.emplace(file, split_lines(text));
+    has_one_toolchain_ = fingerprints_of(report).size() == 1;
+  }
+
+  std::string write(const KernelView& kernel, bool is_open) const {
+    const KernelFates fates = fates_of(report_, kernel);
+    std::string body;
+    for (const auto& [file, lines] : fates.lines) {
+      if (sources_.contains(file))
+        body += table(file, heading(kernel, file) + source_rows(sources_.at(file), lines, kernel));
+    }
+    if (fates.tree.size() > 1)
+      body += table("Inline tree", heading(kernel, "Inline tree") + tree_rows(fates, 0, 0));
+    const auto is_recorded = [](const Appearance& one) {
+      return one.function->locations.has_value();
+    };
+    if (!std::ranges::all_of(kernel.appearances, is_recorded)) {
+      body += "<p>The report does not hold all its locations.</p>\n";
+    } else if (body.empty()) {
+      body = "<p>It has no locations.</p>\n";
+    }
+    return details(
+        fmt::format("{} <code>{}</code>", badge_of(kernel), xml_text(short_name_of(kernel.symbol))),
+        body, is_open);
+  }
+
+ private:
+  static std::string badge_of(const KernelView& kernel) {
+    if (kernel.fails) return badge("bad", "fails");
+    for (const Appearance& appearance : kernel.appearances) {
+      for (const ReportFinding* finding : appearance.findings) {
+        if (finding->severity != Severity::kNote) return badge("known", "tolerated");
+      }
+    }
+    return badge("good", "passes");
+  }
+
+  std::string heading(const KernelView& kernel, std::string_view title) const {
+    std::string row = fmt::format(
+        R"(<tr><th scope="col" colspan="2">{}</th><th scope="col">state</th>)", xml_text(title));
+    for (const Appearance& column : kernel.appearances) {
+      const ReportArtifact& artifact = report_.artifacts[column.artifact];
+      row += fmt::format(
+          R"(<th scope="col" class="count" title="{}">{}{}</th>)", xml_text(name_of(artifact)),
+          xml_text(kind_of(artifact)),
+          has_one_toolchain_
+              ? ""
+              : "<br>" + replace_all(xml_text(toolchains_[column.artifact]), "_", "<br>"));
+    }
+    return row + "</tr>\n";
+  }
+
+  static std::string row(const std::string& start, const LineFate& fate) {
+    const Look look = look_of(fate.state);
+    return fmt::format(R"(<tr class="{}">{}<td class="state">{}</td>{}</tr>)"
+                       "\n",
+                       look.tone, start, look.word,
+                       join(fate.counts, "", [](const std::optional<size_t>& count) {
+                         return fmt::format(R"(<td class="count">{}</td>)",
+                                            count ? std::to_string(*count) : "&ndash;");
+                       }));
+  }
+
+  static std::string line_cells(const std::vector<std::string_view>& text, uint64_t line) {
+    const bool exists = line >= 1 && line <= text.size();
+    return fmt::format(
+        R"(<td class="number">{}</td><td class="code">{}</td>)", line,
+        exists ? xml_text(replace_all(abbreviate(text[line - 1], kLineLimit), "\t", "    "))
+               : "<i>no such line</i>");
+  }
+
+  /// The lines that have a fate, and a few around each.
+  static std::string source_rows(const std::vector<std::string_view>& text,
+                                 const std::map<uint32_t, LineFate>& lines,
+                                 const KernelView& kernel) {
+    std::map<uint64_t, const LineFate*> shown;
+    for (const auto& [line, fate] : lines) {
+      shown[line] = &fate;
+      const uint64_t last = std::min<uint64_t>(uint64_t{line} + kContextLines, text.size());
+      for (uint64_t near = std::max(line, kContextLines + 1) - kContextLines; near <= last; ++near)
+        shown.try_emplace(near);
+    }
+    const size_t rest = kernel.appearances.size() + 1;
+    std::string rows;
+    for (const auto& [line, fate] : shown) {
+      if (!rows.empty() && !shown.contains(line - 1))
+        rows += fmt::format("<tr><td class=\"number\">&vellip;</td><td colspan=\"{}\"></td></tr>\n",
+                            rest + 1);
+      rows += fate != nullptr ? row(line_cells(text, line), *fate)
+                              : fmt::format("<tr>{}<td colspan=\"{}\"></td></tr>\n",
+                                            line_cells(text, line), rest);
+    }
+    return rows;
+  }
+
+  std::string tree_rows(const KernelFates& fates, size_t caller, size_t depth) const {
+    return join(fates.tree[caller].callees, "", [&](size_t index) {
+      const CallNode& node = fates.tree[index];
+      const ReportLocation& at = *node.location;
+      const auto source = sources_.find(at.file);
+      const bool has_text =
+          source != sources_.end() && at.line >= 1 && at.line <= source->second.size();
+      const std::string start = fmt::format(
+          R"(<td class="code" colspan="2" style="padding-left:{}ch">{}<b>{}</b> {}:{}  <i>{}</i></td>)",
+          1 + 2 * depth, depth > 0 ? "&rdsh; " : "",
+          xml_text(abbreviate(at.subprogram, kSymbolLimit)), xml_text(base_name(at.file)), at.line,
+          has_text ? xml_text(abbreviate(trim(source->second[at.line - 1]), kSymbolLimit)) : "");
+      return row(start, node.fate) + tree_rows(fates, index, depth + 1);
+    });
+  }
+
+  const Report& report_;
+  std::vector<std::string> toolchains_;
+  std::map<std::string_view, std::vector<std::string_view>> sources_;
+  bool has_one_toolchain_ = true;
+};
+
+}  // namespace
+
+std::string kernels_section(const Report& report) {
+  std::vector<KernelView> kernels = kernels_of(report).kernels;
+  if (kernels.empty()) return "";
+  std::ranges::stable_sort(kernels, std::greater(), [](const KernelView& kernel) {
+    return std::pair(kernel.fails, kernel.is_kernel);
+  });
+  const KernelWriter writer(report);
+  std::string section =
+      "<p>Each stage's column counts the operations or instructions of a line, with those that it "
+      "calls.</p>\n";
+  for (size_t index = 0; index < kernels.size(); ++index)
+    section += writer.write(kernels[index],
+                            kernels.size() == 1 || (kernels[index].fails && index < kKernelsOpen));
+  return section;
+}
+
+}  // namespace plumbline::html

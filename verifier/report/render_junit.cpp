@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "report/kernels.h"
+#include "report/markup.h"
+#include "report/names.h"
+#include "report/render.h"
+#include "report/text_parts.h"
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+struct Case {
+  std::string file;
+  std::string name;
+  /// "failure", "error", or empty for a pass.
+  std::string_view outcome;
+  std::string type;
+  std::string message;
+  /// Printable lines: why it fails, and what else was found.
+  std::string detail;
+  std::string remarks;
+};
+
+std::string counts_of(const std::vector<Case>& cases) {
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="0")", cases.size(),
+                     std::ranges::count(cases, "failure", &Case::outcome),
+                     std::ranges::count(cases, "error", &Case::outcome));
+}
+
+std::string case_xml(const Case& one) {
+  std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", xml_text(one.file),
+                                xml_text(one.name));
+  if (!one.outcome.empty()) {
+    xml += fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n", one.outcome,
+                       xml_text(one.type), xml_text(one.message), xml_lines(one.detail));
+  }
+  if (!one.remarks.empty())
+    xml += fmt::format("      <system-out>{}</system-out>\n", xml_lines(one.remarks));
+  return xml + "    </testcase>\n";
+}
+
+class JunitRenderer {
+ public:
+  explicit JunitRenderer(const Report& report)
+      : report_(report), toolchains_(toolchain_names(report)) {}
+
+  std::string render() {
+    const KernelViews views = kernels_of(report_);
+    for (const KernelView& kernel : views.kernels) {
+      if (kernel.is_kernel || kernel.fails) add_kernel(kernel);
+    }
+    add_files(views.others);
+    if (report_.matrix) add_cells_without_cubin(*report_.matrix);
+    if (!report_.errors.empty()) {
+      add("", {"plumbline", "the check", "error", "could-not-check", report_.errors.front(),
+               join(report_.errors, "\n", printable)});
+    }
+    // Readers take a file without cases for one that was cut short.
+    if (suites_.empty()) add("", {"plumbline", "the check"});
+
+    std::vector<Case> all;
+    std::string xml;
+    for (const auto& [name, cases] : suites_) {
+      all.insert(all.end(), cases.begin(), cases.end());
+      xml += fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", xml_text(name),
+                         counts_of(cases), join(cases, "", case_xml));
+    }
+    return fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"plumbline\" "
+        "{}>\n{}</testsuites>\n",
+        counts_of(all), xml);
+  }
+
+ private:
+  /// Readers merge cases of one name, so each gets its own.
+  void add(const std::string& toolchain, Case one) {
+    if (!toolchain.empty()) one.name += fmt::format(" on {}", toolchain);
+    if (const size_t count = ++names_[{one.file, one.name}]; count > 1)
+      one.name += fmt::format(" ({})", count);
+    suites_[toolchain.empty() ? "plumbline" : toolchain].push_back(std::move(one));
+  }
+
+  void charge(Case& one, const ReportFinding& finding) const {
+    const std::string heading = printable(
+        fmt::format("{}[{}]: {}", to_string(finding.severity), finding.rule, finding.message));
+    if (!finding.fails) {
+      one.remarks +=
+          (finding.limitation ? printable(fmt::format("waived by {}: ", *finding.limitation))
+                              : "") +
+          heading + '\n';
+      return;
+    }
+    if (one.outcome.empty()) {
+      one.outcome = "failure";
+      one.type = finding.rule;
+      one.message = finding.message;
+    }
+    one.detail += heading + '\n' + finding_text(report_, finding);
+  }
+
+  /// A case for each build of the last stage, which answers for the earlier stages too.
+  void add_kernel(const KernelView& kernel) {
+    const auto is_last = [&](const Appearance& one) {
+      return report_.artifacts[one.artifact].stage == kernel.last_stage;
+    };
+    for (const Appearance& build : kernel.appearances) {
+      if (!is_last(build)) continue;
+      const ReportArtifact& artifact = report_.artifacts[build.artifact];
+      Case one{artifact.path,
+               fmt::format("{} [{}]", short_name_of(kernel.symbol), kind_of(artifact))};
+      for (const Appearance& stage : kernel.appearances) {
+        if (&stage != &build && is_last(stage)) continue;
+        for (const ReportFinding* finding : stage.findings) charge(one, *finding);
+      }
+      add(toolchains_[build.artifact], std::move(one));
+    }
+  }
+
+  void add_files(const std::vector<const ReportFinding*>& findings) {
+    std::map<size_t, Case> files;
+    for (const ReportFinding* finding : findings) charge(files[finding->artifact], *finding);
+    for (auto& [index, one] : files) {
+      if (one.outcome.empty()) continue;
+      one.file = report_.artifacts[index].path;
+      one.name = fmt::format("the file [{}]", kind_of(report_.artifacts[index]));
+      add(toolchains_[index], std::move(one));
+    }
+  }
+
+  void add_cells_without_cubin(const Matrix& matrix) {
+    for (const Cell& cell : matrix.cells) {
+      if (cell.artifact) continue;
+      const MatrixRow& row = matrix.rows[cell.row];
+      Case one{row.input, fmt::format("assembly [{} {}]", row.arch, to_string(row.mode)), "failure",
+               std::string(to_string(cell.state)), cell.reason};
+      if (matrix.is_gap(cell)) {
+        one.outcome = "error";
+      } else if (cell.limitation) {
+        one.outcome = "";
+        one.remarks = printable(fmt::format("explained by {}: {}", *cell.limitation, cell.reason));
+      }
+      add(matrix.toolchains[cell.toolchain].name, std::move(one));
+    }
+  }
+
+  const Report& report_;
+  std::vector<std::string> toolchains_;
+  std::map<std::string, std::vector<Case>> suites_;
+  std::map<std::pair<std::string, std::string>, size_t> names_;
+};
+
+}  // namespace
+
+std::string render_junit(const Report& report) {
+  return JunitRenderer(report).render();
+}
+
+}  // namespace plumbline
