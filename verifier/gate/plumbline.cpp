@@ -38,7 +38,7 @@ CheckResult check(const CheckOptions& options) {
     throw;
   } catch (const std::exception& error) {
     report->errors.emplace_back(error.what());
-    report->verdict = Verdict::kError;
+    decide(*report, {options.fail_on_warning});
   }
   return CheckResult(report);
 }

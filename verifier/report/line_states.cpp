@@ -1,19 +1,20 @@
 #include "report/line_states.h"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 
 namespace plumbline {
 namespace {
 
+bool is_wholesale_loss(const ReportFinding* finding) {
+  return finding->rule == "generated-file" || finding->rule == "helpers-lost" ||
+         finding->rule == "no-debug-info";
+}
+
 class Overlay {
  public:
   Overlay(const Report& report, const KernelView& kernel)
-      : report_(report),
-        columns_(kernel.appearances),
-        last_stage_(kernel.last_stage),
-        files_(columns_.size()) {}
+      : report_(report), columns_(kernel.appearances), last_stage_(kernel.last_stage) {}
 
   KernelFates lay() && {
     fates_.tree.emplace_back();
@@ -22,10 +23,10 @@ class Overlay {
         add_locations(column, *locations);
     }
     for (auto& [file, lines] : fates_.lines) {
-      for (auto& [line, fate] : lines) fate.state = survival_of(file, fate);
+      for (auto& [line, fate] : lines) fate.state = survival_of(fate);
     }
     for (CallNode& node : fates_.tree) {
-      if (node.location != nullptr) node.fate.state = survival_of(node.location->file, node.fate);
+      if (node.location != nullptr) node.fate.state = survival_of(node.fate);
       std::ranges::stable_sort(node.callees, {},
                                [&](size_t callee) { return fates_.tree[callee].location->line; });
     }
@@ -59,19 +60,17 @@ class Overlay {
       }
       count(fates_.tree[known->second].fate, column, totals[nodes.size()]);
       count(fates_.lines[location.file][location.line], column, totals[nodes.size()]);
-      files_[column].insert(location.file);
       nodes.push_back(known->second);
     }
   }
 
-  LineState survival_of(std::string_view file, const LineFate& fate) const {
+  LineState survival_of(const LineFate& fate) const {
     bool is_kept = false;
     for (size_t column = 0; column < columns_.size(); ++column) {
       const Appearance& build = columns_[column];
       if (report_.artifacts[build.artifact].stage != last_stage_) continue;
       is_kept = is_kept || fate.counts[column] || !build.function->locations;
-      if (!files_[column].contains(file) &&
-          std::ranges::count(build.findings, Severity::kError, &ReportFinding::severity) > 0)
+      if (!fate.counts[column] && std::ranges::any_of(build.findings, is_wholesale_loss))
         return LineState::kLost;
     }
     return is_kept ? LineState::kKept : LineState::kOptimisedAway;
@@ -119,8 +118,6 @@ class Overlay {
   const Report& report_;
   const std::vector<Appearance>& columns_;
   Stage last_stage_;
-  /// By column.
-  std::vector<std::set<std::string_view>> files_;
   /// By caller, file and line.
   std::map<std::tuple<size_t, std::string_view, uint32_t>, size_t> nodes_;
   KernelFates fates_;

@@ -15,7 +15,7 @@ namespace plumbline {
 enum class LineState : uint8_t {
   kKept,
   kOptimisedAway,
-  /// Gone from a build that has a fault, and nothing of its file.
+  /// Gone from a build that lost its locations wholesale.
   kLost,
   /// A finding that does not fail the check is about it.
   kTolerated,

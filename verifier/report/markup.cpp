@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "support/banner.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -51,9 +52,10 @@ std::string markdown_prose(std::string_view text) {
   // GitHub finds links, mentions and emoji after it has undone escapes, so odd words become code.
   return join(split(text, ' '), " ", [](std::string_view word) {
     const std::string_view bare = word.substr(0, word.find_last_not_of(".,;:") + 1);
-    const bool is_plain = std::ranges::all_of(bare, [](unsigned char byte) {
-      return std::isalnum(byte) != 0 || contains(std::string_view("-'()"), byte);
-    });
+    const bool is_plain =
+        is_exact_version(bare) || std::ranges::all_of(bare, [](unsigned char byte) {
+          return std::isalnum(byte) != 0 || contains(std::string_view("-'()"), byte);
+        });
     return (is_plain ? std::string(bare) : markdown_code(bare)).append(word.substr(bare.size()));
   });
 }

@@ -140,7 +140,9 @@ class KernelWriter {
       const std::string start = fmt::format(
           R"(<td class="code" colspan="2" style="padding-left:{}ch">{}<b>{}</b> {}:{}  <i>{}</i></td>)",
           1 + 2 * depth, depth > 0 ? "&rdsh; " : "",
-          xml_text(abbreviate(at.subprogram, kSymbolLimit)), xml_text(base_name(at.file)), at.line,
+          at.subprogram.empty() ? "(in no frame)"
+                                : xml_text(abbreviate(at.subprogram, kSymbolLimit)),
+          xml_text(base_name(at.file)), at.line,
           has_text ? xml_text(abbreviate(trim(source->second[at.line - 1]), kSymbolLimit)) : "");
       return row(start, node.fate) + tree_rows(fates, index, depth + 1);
     });

@@ -43,7 +43,10 @@ std::string problems_html(const Report& report, const std::vector<Problem>& prob
     return details(
         summary(badge(problem.fails ? "bad" : lesser, problem.label()), problem.id, problem.title),
         preformatted(problem_text(report, problem)) +
-            (rule != nullptr ? fmt::format("<p>{}</p>\n", xml_text(rule->explanation)) : ""),
+            (rule != nullptr
+                 ? details("The rule", fmt::format("<p>{} {}</p>\n", xml_text(rule->summary),
+                                                   xml_text(rule->explanation)))
+                 : ""),
         problem.fails && ++shown <= kProblemsOpen);
   });
 }

@@ -37,12 +37,12 @@ def test_every_rule_has_both_cases():
 
 
 def test_every_rule_is_explained_and_in_the_manual():
-    manual = (ROOT / "docs" / "rules.md").read_text()
+    manual = (ROOT / "docs" / "rule-reference.md").read_text()
     for rule, severity in listed_rules().items():
         heading, _, explanation = plumbline("explain", rule).stdout.partition("\n\n")
         assert heading.startswith(f"{rule} ({severity})\n")
         assert len(explanation) > 100
-        assert f"| `{rule}` | {severity} |" in manual
+        assert f"### {rule}\n\n**{severity}**" in manual
 
 
 @pytest.mark.parametrize("rule", ["function-scope", "linkage-mismatch", "unlocated-function"])

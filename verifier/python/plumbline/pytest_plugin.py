@@ -1,0 +1,89 @@
+"""The fixture `plumbline_check`, and the option `--plumbline-update`."""
+
+import os
+import urllib.parse
+import warnings
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+import plumbline
+
+# Jenkins, Azure Pipelines and TeamCity do not set CI.
+CI_VARIABLES = ("CI", "GITHUB_ACTIONS", "JENKINS_URL", "TF_BUILD", "TEAMCITY_VERSION")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("plumbline").addoption(
+        "--plumbline-update", action="store_true", help="write Plumbline's snapshots anew"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if not config.getoption("plumbline_update"):
+        return
+    for name in CI_VARIABLES:
+        if os.environ.get(name, "").lower() not in ("", "0", "false"):
+            raise pytest.UsageError(
+                f"--plumbline-update would make every snapshot pass, and {name} is set"
+            )
+
+
+class Checker:
+    def __init__(self, request: pytest.FixtureRequest) -> None:
+        self._request = request
+        self._snapshots = 0
+
+    def __call__(
+        self,
+        *stages: plumbline.Stage,
+        snapshot: bool | str | os.PathLike[str] = False,
+        **options: Any,
+    ) -> plumbline.Report:
+        """As `plumbline.check`, but fails the test. `snapshot` is True, or a manifest's path."""
+        __tracebackhide__ = True
+        try:
+            if snapshot is not False:
+                if "manifest" in options:
+                    raise TypeError("give a snapshot or a manifest, not both")
+                options["manifest"] = self._ready_snapshot(snapshot, stages, options)
+            report = plumbline.check(*stages, **options)
+        except plumbline.CheckError as error:
+            raise pytest.fail.Exception(f"COULD NOT CHECK\n{error}", pytrace=False) from None
+        for known in report.limitations:
+            text = f"{known.id}: {known.title}. Remedy: {known.remedy}"
+            warnings.warn(text, plumbline.LimitationWarning, stacklevel=2)
+        if not report:
+            *findings, verdict = report.text.splitlines()
+            pytest.fail("\n".join([verdict, *findings]), pytrace=False)
+        return report
+
+    def _own_snapshot(self) -> Path:
+        test = self._request.node.nodeid.partition("::")[2].replace("::", ".")
+        self._snapshots += 1
+        number = f"+{self._snapshots}" if self._snapshots > 1 else ""
+        name = f"{urllib.parse.quote(test, safe='[]')}{number}.json"
+        return Path("snapshots", self._request.path.stem, name)
+
+    def _ready_snapshot(
+        self,
+        snapshot: bool | str | os.PathLike[str],
+        stages: tuple[plumbline.Stage, ...],
+        options: dict[str, Any],
+    ) -> Path:
+        name = self._own_snapshot() if isinstance(snapshot, bool) else snapshot
+        path = self._request.path.parent / name
+        if self._request.config.getoption("plumbline_update"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shared = {key: options[key] for key in ("source_root", "kernel") if key in options}
+            plumbline.snapshot(*stages, output=path, **shared)
+        elif not path.exists():
+            raise plumbline.CheckError(f"{path}: no snapshot; --plumbline-update writes it")
+        return path
+
+
+@pytest.fixture
+def plumbline_check(request: pytest.FixtureRequest) -> Checker:
+    """Checks a kernel's stages: a finding fails the test, and a limitation is a warning."""
+    return Checker(request)

@@ -1,0 +1,110 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from harness.programs import BIN, SOUND, assert_refused, check, plumbline, tool, triage
+from harness.reports import project
+
+
+@pytest.fixture
+def faulty():
+    return project("--inject=constants-on-header")[0]
+
+
+def configure(text):
+    Path("plumbline.toml").write_bytes(text.encode())
+
+
+def test_options_come_from_the_nearest_file_and_the_command_line_wins(faulty, monkeypatch):
+    configure(
+        f'\ufeff[check]\r\nmanifest = "src/manifest.json"\r\ntoolchain = "{SOUND}"\r\n'
+        'mode = "line"\r\narch = [\r\n  "sm_90",  # größer\r\n  "sm_120"]\r\ninstall = true\r\n'
+    )
+    monkeypatch.chdir("src")
+    report = check("k.bc")
+    assert (report["config"], len(report["artifacts"])) == ("../plumbline.toml", 3)
+    assert "manifest-missing-chain" in report.rules
+    assert [one["arch"] for one in check("k.bc", "--arch=sm_80")["artifacts"]] == [None, "sm_80"]
+    assert check("k.bc", "--no-config")["manifest"] is None
+
+
+def test_no_file_outside_the_repository_counts(faulty, monkeypatch):
+    configure("not toml")
+    Path("src/.git").mkdir()
+    monkeypatch.chdir("src")
+    assert check("k.bc")["config"] is None
+
+
+def test_triage_has_a_table_of_its_own(faulty):
+    configure(
+        f'[check]\nmanifest = "absent"\n[triage]\ntoolchain = ["{SOUND}"]\nmode = "line"\n'
+        '[rules]\nline-outside-function = "warning"'
+    )
+    report = triage(faulty, toolchains=[])
+    assert (report["verdict"], report.states) == ("pass", ["pass"])
+
+
+@pytest.mark.parametrize(
+    ("severity", "verdicts"),
+    [("error", ["fail", "fail"]), ("warning", ["pass", "fail"]), ("note", ["pass", "pass"])],
+)
+def test_a_rule_takes_another_severity(faulty, severity, verdicts):
+    Path("other.toml").write_text(f'[rules]\nline-outside-function = "{severity}"')
+    reports = [
+        check(faulty, "--config=other.toml", f"--fail-on={level}") for level in ["error", "warning"]
+    ]
+    assert [report["verdict"] for report in reports] == verdicts
+    assert {finding["severity"] for finding in reports[0]["findings"]} == {severity}
+
+
+def test_a_rule_that_is_off_is_listed_as_not_checked(faulty):
+    configure('rules.line-outside-function = "off"')
+    report = check(faulty)
+    assert report["findings"] == []
+    assert "the rule line-outside-function" in {gap["what"] for gap in report["not_checked"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[check", "line 1"),
+        ('manifest = "m"', "[check]"),
+        ('[check]\n\nmanfest = "m"', "line 3: manfest"),
+        ('[check]\nmanifest = ""', "empty"),
+        ('[check]\nmanifest = ["a", "b"]', "manifest"),
+        ('[check]\nmode = "lines"', "lines"),
+        ('[check]\ninstall = "yes"', "true or false"),
+        ('[check]\ntoolchain = "./tileiras"', "command line"),
+        ('[check]\noutput = "file"', "output"),
+        ('[rules]\nwrong-nam = "off"', "not a rule"),
+        ('[rules]\nwrong-name = "warn"', "warn"),
+    ],
+)
+def test_a_wrong_file_is_refused_and_leaves_no_stale_report(faulty, text, words):
+    configure(text)
+    assert_refused(plumbline("check", faulty, "--report=junit=r.xml"), "plumbline.toml", words)
+    assert "<error" in Path("r.xml").read_text()
+
+
+def test_each_command_has_examples_whose_options_it_takes():
+    overview = plumbline("--help").stdout
+    commands = re.findall(r"(?m)^  (\w+)  ", overview.partition("Subcommands:")[2])
+    assert len(commands) == 9
+    for command in commands:
+        described, _, examples = plumbline(command, "--help").stdout.partition("Examples:")
+        assert f"plumbline {command} " in examples
+        assert all(word in described for word in shlex.split(examples) if word.startswith("-"))
+
+
+@pytest.mark.parametrize("program", ["plumbline", "plumbc"])
+def test_a_program_has_a_version_and_needs_only_the_runtimes(program):
+    assert re.fullmatch(rf"{program} \d+\.\d+\.\d+\n", tool(BIN / program, "--version"))
+    needed = re.findall(r"NEEDED.*\[(.*?)\.so", tool("readelf", "--dynamic", BIN / program))
+    assert {name for name in needed if not name.startswith("ld-")} <= {
+        "libc",
+        "libm",
+        "libgcc_s",
+        "libstdc++",
+    }

@@ -1,0 +1,65 @@
+"""What ci/package built, installed outside the checkout."""
+
+import functools
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from harness.programs import ROOT, environment, tool
+
+OUTSIDE = tempfile.TemporaryDirectory(prefix="plumbline ")
+# A test that sets one of them does so on purpose.
+NOT_INHERITED = dict.fromkeys(
+    ["CI", "GITHUB_ACTIONS", "PYTHONPATH", "PLUMBLINE_PYTHON", "CUDA_HOME", "PYTEST_XDIST_WORKER"]
+)
+
+
+def built(suffix):
+    (package,) = (ROOT / "build" / "dist").glob(f"*{suffix}")
+    return package
+
+
+@functools.cache
+def wheel_environment():
+    """The bin folder of a new environment that has the wheel and pytest."""
+    folder = Path(OUTSIDE.name, "venv")
+    tool(sys.executable, "-m", "venv", "--without-pip", folder)
+    tool(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        folder / "bin/python",
+        "install",
+        built(".whl"),
+        "pytest",
+    )
+    return folder / "bin"
+
+
+@functools.cache
+def unpacked_tarball():
+    with tarfile.open(built(".tar.gz")) as archive:
+        archive.extractall(Path(OUTSIDE.name, "tarball"))
+    (prefix,) = Path(OUTSIDE.name, "tarball").iterdir()
+    return prefix
+
+
+def run(*command, cwd=None, **variables):
+    return subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env=environment(**NOT_INHERITED | variables),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+
+
+def succeeds(*command, **options):
+    done = run(*command, **options)
+    assert done.returncode == 0, done.stdout
+    return done.stdout
