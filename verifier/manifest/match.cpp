@@ -139,9 +139,11 @@ class FunctionMatcher {
   std::optional<Chain> nearest_chain(const ChainPattern& pattern,
                                      const std::vector<SiteChain>& candidates) const {
     if (candidates.empty()) return std::nullopt;
+    const ChainPattern innermost = {pattern.front(), {.is_gap = true}};
     return std::ranges::min(candidates, {},
                             [&](const SiteChain& candidate) {
-                              return matcher_.distance(pattern, &candidate.chain);
+                              return std::pair(matcher_.distance(pattern, &candidate.chain),
+                                               matcher_.distance(innermost, &candidate.chain));
                             })
         .chain;
   }

@@ -81,7 +81,7 @@ class MarkdownRenderer {
 
   std::string problem_item(const Problem& problem) {
     const bool names_function = problem.cause == nullptr;
-    std::string item =
+    const std::string item =
         fmt::format("**{}** {}{}: {}\n", problem.label(), code(problem.id),
                     names_function ? in_function(problem.findings.front()->function) : "",
                     prose(problem.title));

@@ -20,7 +20,7 @@ std::optional<std::string> path_inside(const std::string& folder, const std::str
   const fs::path relative =
       fs::canonical(path, ignored).lexically_relative(fs::canonical(folder, ignored));
   if (relative.empty() || *relative.begin() == "..") return std::nullopt;
-  return relative;
+  return relative.string();
 }
 
 }  // namespace plumbline

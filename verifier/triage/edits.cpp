@@ -102,9 +102,9 @@ class Remover {
       operand = function_->body.arguments.emplace_back(function_->value_types.add(type));
       return true;
     }
-    const auto earlier = std::find_if(in_scope_.rbegin(), in_scope_.rend(), [&](ValueId value) {
-      return function_->value_types[value] == type;
-    });
+    const auto earlier =
+        std::ranges::find_if(in_scope_.rbegin(), in_scope_.rend(),
+                             [&](ValueId value) { return function_->value_types[value] == type; });
     if (earlier != in_scope_.rend()) operand = *earlier;
     return earlier != in_scope_.rend();
   }

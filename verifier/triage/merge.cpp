@@ -81,9 +81,11 @@ void take_blames(const Report& shard, const Matrix& part, Report& whole, const M
 
 void add_comparison(Report& whole, const Report& part) {
   if (!part.comparison) return;
-  if (!whole.comparison) whole.comparison = part.comparison;
-  for (const FixedFinding& fixed : part.comparison->fixed) add_once(whole.comparison->fixed, fixed);
-  if (!part.comparison->excuses_old) whole.comparison->excuses_old = false;
+  const Comparison& added = *part.comparison;
+  Comparison merged = whole.comparison.value_or(added);
+  for (const FixedFinding& fixed : added.fixed) add_once(merged.fixed, fixed);
+  merged.excuses_old = merged.excuses_old && added.excuses_old;
+  whole.comparison = std::move(merged);
 }
 
 Report merge_shards(const std::vector<Report>& shards, Matrix matrix) {
