@@ -5,12 +5,16 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 plumbline_library(syntax PUBLIC plumbline_support)
 plumbline_library(expand PUBLIC plumbline_syntax plumbline_tileir)
 plumbline_library(passes PUBLIC plumbline_expand)
-plumbline_library(backends PUBLIC plumbline_passes plumbline_manifest plumbline_toolchain)
+plumbline_library(loops PUBLIC plumbline_expand plumbline_readers)
+plumbline_library(backends PUBLIC plumbline_passes plumbline_loops plumbline_manifest
+                  plumbline_toolchain)
 
+plumbline_library(run PUBLIC plumbline_backends)
+plumbline_embed(plumbline_run run/runtime.c)
 plumbline_library(generator PUBLIC plumbline_support)
 
 find_package(CLI11 CONFIG REQUIRED)
-plumbline_program(plumbc plumbline_backends plumbline_generator)
+plumbline_program(plumbc plumbline_run plumbline_generator)
 
 if(PLUMBLINE_BUILD_TESTS)
   add_subdirectory(tests)

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
+
+#include "support/text.h"
 
 namespace plumbline::compiler {
 namespace {
@@ -75,6 +78,33 @@ void lose_locations(std::string_view pass, Program& program) {
   });
 }
 
+using Signature = std::vector<loops::DebugType>;
+
+void leave_slot(loops::Function& kernel, const Signature& with_slot) {
+  kernel.signature = with_slot;
+}
+
+void erase_slot(loops::Function& kernel, const Signature& with_slot) {
+  if (with_slot.size() > 1) kernel.signature.assign(with_slot.begin() + 1, with_slot.end());
+}
+
+void merge_as_warning(LlvmOptions& options) {
+  options.version_merge = kMergeAsWarning;
+}
+
+void omit_version_flag(LlvmOptions& options) {
+  options.version_merge.reset();
+}
+
+/// As if only the first line of a statement had a known place, and the others were given "none".
+void zero_repeated_lines(std::string& text) {
+  std::string_view previous;
+  text = join(split(text, '\n'), "\n", [&](std::string_view line) {
+    return line.starts_with("#line") && std::exchange(previous, line) == line ? "#line 0" : line;
+  });
+}
+
+constexpr std::string_view kFullLlvm = "--debug full, and an output that is made of LLVM IR";
 constexpr std::string_view kHelper = "a call of a helper";
 
 constexpr auto kFaults = std::to_array<Fault>({
@@ -103,6 +133,26 @@ constexpr auto kFaults = std::to_array<Fault>({
      define_a_line_early},
     {"entry-linkage-name", "the kernel's linkage name is not its symbol", "", nullptr,
      mangle_entry},
+    {.name = "slot-in-signature",
+     .description = "the type of the result's slot is left in the kernel's debug signature",
+     .needs = kFullLlvm,
+     .edit_kernel = leave_slot},
+    {.name = "parameter-as-return-type",
+     .description = "the first parameter's type is the kernel's return type",
+     .needs = kFullLlvm,
+     .edit_kernel = erase_slot},
+    {.name = "version-merges-as-warning",
+     .description = "Debug Info Version merges as Warning in a module for NVVM",
+     .needs = "an output that is made of NVVM IR",
+     .edit_llvm = merge_as_warning},
+    {.name = "no-version-flag",
+     .description = "there is no Debug Info Version",
+     .needs = "an output that is made of LLVM IR",
+     .edit_llvm = omit_version_flag},
+    {.name = "line-zero",
+     .description = "a source line's later lines of C++ have #line 0",
+     .needs = "--emit cuda",
+     .edit_cuda = zero_repeated_lines},
 });
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/chains.h"
+#include "backends/llvm/llvm_ir.h"
 
 namespace plumbline::compiler {
 
@@ -25,6 +26,10 @@ struct Fault {
   void (*edit_location)(Located&) = nullptr;
   void (*edit_subprograms)(std::vector<CallSubprogram>&) = nullptr;
   void (*tamper)(std::string_view pass, Program&) = nullptr;
+  /// After it has become a kernel; the second argument is its debug signature from before.
+  void (*edit_kernel)(loops::Function&, const std::vector<loops::DebugType>&) = nullptr;
+  void (*edit_llvm)(LlvmOptions&) = nullptr;
+  void (*edit_cuda)(std::string&) = nullptr;
 };
 
 std::span<const Fault> faults();

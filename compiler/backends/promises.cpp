@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "loops/lower.h"
 #include "passes/traits.h"
 #include "readers/bytecode/bytecode_reader.h"
 #include "support/text.h"
@@ -46,27 +47,33 @@ bool may_stop(const Operation& operation) {
 
 class Promises {
  public:
-  Promises(const Program& program, Stage stage) : program_(program), stage_(stage) {}
+  Promises(const Program& program, const Output& output)
+      : program_(program),
+        road_(output.road),
+        is_for_cubin_(output.kind == "cubin" || output.kind == "ltoir" || road_ == Road::kCuda) {}
 
   void add(const tileir::OperationSpec& spec, DebugId location,
            const std::optional<Literal>& value = {}) {
     const SiteKind kind = kind_of(spec);
-    if (stage_ == Stage::kCubin) add_to({.may_vanish = true}, location);
-    if (stage_ == Stage::kCubin && effect_of(kind) == SiteKind::kOther) return;
-    // A value selects constants of any dtype, and the implicit `return` has no chain to list.
-    const bool is_exact = spec.name != "constant" && spec.name != "return" &&
-                          (effect_of(kind) != SiteKind::kWrite || !builds_descriptors_);
+    const bool has_names = road_ == Road::kTileIr && !is_for_cubin_;
+    if (!has_names) add_to({.may_vanish = true}, location);
+    if (!has_names && (is_for_cubin_ ? effect_of(kind) : kind) == SiteKind::kOther) return;
     add_to({.op = std::string(kind == SiteKind::kOther ? spec.name : to_string(kind)),
             .kind = kind,
             .value = value,
-            .exact = is_exact,
+            .exact = is_exact(spec),
             .may_vanish = true},
            location);
+    // Outside Tile IR, an assert prints its own message.
+    if (kind == SiteKind::kAssert && road_ != Road::kTileIr && !is_for_cubin_)
+      add(*tileir::find_operation("print_tko"), location);
   }
 
   /// For a write that no optimiser may remove.
   void add_lasting(const tileir::OperationSpec& spec, DebugId location) {
     const SiteKind kind = kind_of(spec);
+    // In a debug build of C++, an atomic is in a function of CUDA's.
+    if (road_ == Road::kCuda && kind == SiteKind::kAtomic) return;
     add_to({.op = std::string(to_string(kind)), .kind = kind}, location);
   }
 
@@ -82,6 +89,7 @@ class Promises {
       }
       for (const DebugId location : group.locations)
         group.entry.chains.push_back(pattern_of(location, subprograms));
+      if (road_ == Road::kCuda) keep_innermost_lines(group.entry.chains);
       all.push_back(std::move(group.entry));
     }
     return all;
@@ -92,6 +100,22 @@ class Promises {
     ManifestEntry entry;
     std::set<DebugId> locations;
   };
+
+  bool is_exact(const tileir::OperationSpec& spec) const {
+    // A value selects constants of any dtype, and the implicit `return` has no chain to list.
+    if (spec.name == "constant" || spec.name == "return") return false;
+    // libdevice's sine loads from a table.
+    if (road_ != Road::kTileIr) return spec.role != Role::kLoad;
+    return effect_of(kind_of(spec)) != SiteKind::kWrite || !builds_descriptors_;
+  }
+
+  /// All that `#line` can carry.
+  static void keep_innermost_lines(std::vector<ChainPattern>& chains) {
+    std::set<std::pair<std::optional<std::string>, std::optional<uint32_t>>> lines;
+    for (const ChainPattern& chain : chains) lines.emplace(chain.front().file, chain.front().line);
+    chains.clear();
+    for (const auto& [file, line] : lines) chains.push_back({{.file = file, .line = line}});
+  }
 
   void add_to(const ManifestEntry& entry, DebugId location) {
     Group& group = groups_[{entry.kind == SiteKind::kOther, entry.selection(), entry.may_vanish}];
@@ -114,7 +138,9 @@ class Promises {
   }
 
   const Program& program_;
-  Stage stage_;
+  Road road_;
+  /// Only writes and traps are told apart in what will be checked.
+  bool is_for_cubin_;
   bool builds_descriptors_ = may_build_descriptors(program_.kernel());
   /// Memory operations and other effects come first.
   std::map<std::tuple<bool, std::string, bool>, Group> groups_;
@@ -131,16 +157,26 @@ std::vector<CallSubprogram> with_short_paths(std::vector<CallSubprogram> subprog
   return subprograms;
 }
 
+void promise_signature(const Program& program, ManifestKernel& kernel) {
+  kernel.returns = "void";
+  std::vector<ManifestParameter>& parameters = kernel.parameters.emplace();
+  for (const auto& [name, type] : program.parameters)
+    parameters.push_back({name, type->pointee != nullptr ? fmt::format("{}*", type->pointee->name)
+                                                         : std::string(type->name)});
+}
+
 }  // namespace
 
 Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& subprograms,
-                     Stage stage) {
+                     const Output& output) {
   const tileir::Function& kernel = program.kernel();
-  Promises promises(program, stage);
+  Promises promises(program, output);
+  const bool is_lowered = output.road != Road::kTileIr;
   tileir::walk(kernel.body, [&](const Operation& operation) {
     const std::optional<DebugId> location = program.locations.promised(operation);
     // A branch or loop that has no result is not on record, so its kind could not be listed whole.
     if (!location || is_control_flow(operation)) return;
+    if (is_lowered && !loops::leaves_code(program.module, kernel, operation)) return;
     const std::optional<Constant> value =
         operation.spec->name == "constant"
             ? tileir::uniform_value(program.module, kernel, operation)
@@ -164,6 +200,11 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
   Manifest manifest{
       .kernels = {{relative.front().linkage_name, std::move(promises).entries(relative)}}};
   for (const CallSubprogram& each : relative) add_once(manifest.sources, each.path);
+  // Atomics and mathematics are inlined from CUDA's headers.
+  manifest.fold_frames = output.road == Road::kCuda;
+  manifest.merges_as_error = output.kind == "nvvm" && output.mode != Mode::kNone;
+  if (is_lowered && output.road != Road::kCuda && output.mode == Mode::kFull)
+    promise_signature(program, manifest.kernels.front());
   return manifest;
 }
 

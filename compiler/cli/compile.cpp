@@ -2,15 +2,13 @@
 
 #include <filesystem>
 #include <optional>
+#include <utility>
 
-#include "backends/cubin.h"
 #include "backends/debug_info.h"
 #include "backends/promises.h"
 #include "expand/expand.h"
 #include "passes/passes.h"
 #include "support/output.h"
-#include "tileir/printer.h"
-#include "tileir/writer.h"
 
 namespace plumbline::compiler {
 namespace {
@@ -24,23 +22,39 @@ tileir::Version bytecode_version_of(const std::string& text) {
   return tileir::kNewestVersion;
 }
 
-std::optional<Toolchain> toolchain_of(const CompileOptions& options) {
+Output output_of(const CompileOptions& options) {
+  if (!is_arch_name(options.arch)) fail("--arch takes a name like sm_120, not '{}'", options.arch);
+  const std::string& kind = options.emit;
+  if (!options.via.empty() && kind != "cubin") fail("--via goes with --emit cubin");
+  Output output{
+      .kind = kind, .arch = options.arch, .mode = parse_mode(options.debug).value_or(Mode::kLine)};
+  if (kind == "llvm") output.road = Road::kLlvm;
+  if (kind == "cuda") output.road = Road::kCuda;
+  if (kind == "nvvm" || kind == "ptx" || kind == "ltoir" || options.via == "nvvm")
+    output.road = Road::kNvvm;
+  require_possible(output);
+  if (options.output.empty() && (kind == "bytecode" || kind == "cubin" || kind == "ltoir"))
+    fail("-o is required, unless the output is text");
+  return output;
+}
+
+std::optional<Toolchain> toolchain_of(const CompileOptions& options, const Output& output) {
   if (options.toolchain.empty()) {
-    if (options.emit == "cubin") fail("--emit cubin needs --toolchain");
+    if (output.needs_toolchain()) fail("--emit {} needs --toolchain", output.kind);
     return std::nullopt;
   }
   Toolchain toolchain(options.toolchain);
   if (options.installs) toolchain.install();
-  if (options.emit == "cubin") toolchain.require_installed();
+  if (output.needs_toolchain()) toolchain.require_installed();
   return toolchain;
 }
 
-Target target_of(const CompileOptions& options, const std::optional<Toolchain>& toolchain) {
-  if (!is_arch_name(options.arch)) fail("--arch takes a name like sm_120, not '{}'", options.arch);
+Target target_of(const CompileOptions& options, Road road,
+                 const std::optional<Toolchain>& toolchain) {
   Target target{.arch = std::string(without_arch_suffix(options.arch))};
   if (!options.bytecode_version.empty()) {
     target.newest = target.version = bytecode_version_of(options.bytecode_version);
-  } else if (toolchain) {
+  } else if (toolchain && road == Road::kTileIr) {
     target.newest = bytecode_version_of(toolchain->fingerprint()[Component::kTileiras]);
     target.version = std::min(target.version, target.newest);
   }
@@ -60,59 +74,57 @@ void require_separate_outputs(const CompileOptions& options,
   }
 }
 
-/// A fault that changes nothing would let a gate seem to have missed it.
-tileir::Module faulty_module(Program program, const PassOptions& passes,
-                             const std::vector<CallSubprogram>& subprograms, const Fault& fault,
-                             const tileir::Module& sound) {
-  run_passes(program, {passes.optimises, passes.verifies_locations, fault.tamper});
-  tileir::Module module = with_debug_info(std::move(program), subprograms, fault);
-  if (tileir::write_module(module) == tileir::write_module(sound)) {
-    fail("the fault {} changes nothing in {}: it needs {}", fault.name, subprograms.front().name,
-         fault.needs);
+void add_sources(const Program& program, const std::vector<CallSubprogram>& subprograms,
+                 Output& output) {
+  for (size_t call = 0; call < subprograms.size(); ++call) {
+    const auto [source, is_new] = output.sources.try_emplace(subprograms[call].path);
+    if (is_new) source->second = read_source_file(program.locations.calls[call].path).text;
   }
-  return module;
 }
 
 }  // namespace
 
 void compile(const CompileOptions& options) {
-  const Mode mode = parse_mode(options.debug).value_or(Mode::kLine);
+  Output output = output_of(options);
   const Fault* fault = options.fault.empty() ? nullptr : &fault_named(options.fault);
-  if (fault != nullptr && mode == Mode::kNone)
+  if (fault != nullptr && output.mode == Mode::kNone)
     fail("--inject needs locations, and --debug none writes none");
-  if (options.output.empty() && options.emit != "tileir")
-    fail("-o is required, unless with --emit tileir");
   const PathMap paths(options.path_map);
-  const std::optional<Toolchain> toolchain = toolchain_of(options);
+  const std::optional<Toolchain> toolchain = toolchain_of(options, output);
 
   Program program = expand({options.file, options.kernel,
                             within("--args", [&] { return parse_signature(options.arguments); }),
-                            options.import_roots, target_of(options, toolchain)});
+                            options.import_roots, target_of(options, output.road, toolchain)});
   require_separate_outputs(options, program.sources);
   const std::vector<CallSubprogram> subprograms = subprograms_of(program, paths);
-  const std::optional<int> level = program.optimisation_level;
+  output.parameters = program.parameters;
+  output.optimisation_level = program.optimisation_level;
+  if (output.mode == Mode::kFull && output.road != Road::kTileIr)
+    add_sources(program, subprograms, output);
   const PassOptions passes{options.optimisation != 0, options.verifies_locations};
   Program expanded = fault != nullptr ? program : Program();
 
   run_passes(program, passes);
-  const Stage stage = options.emit == "cubin" ? Stage::kCubin : Stage::kBytecode;
   const std::string manifest =
-      options.manifest.empty() ? "" : write_manifest(promises_of(program, subprograms, stage));
-  tileir::Module module = mode == Mode::kNone
+      options.manifest.empty() ? "" : write_manifest(promises_of(program, subprograms, output));
+  tileir::Module module = output.mode == Mode::kNone
                               ? without_debug_info(std::move(program))
                               : with_debug_info(std::move(program), subprograms, {});
-  if (fault != nullptr)
-    module = faulty_module(std::move(expanded), passes, subprograms, *fault, module);
-
-  std::string output;
-  if (toolchain && stage == Stage::kCubin) {
-    output = within(options.file,
-                    [&] { return assemble_cubin(module, *toolchain, options.arch, mode, level); });
-  } else {
-    output = options.emit == "tileir" ? tileir::print_module(module) : tileir::write_module(module);
+  std::string bytes = write_own(module, output, {});
+  if (fault != nullptr) {
+    run_passes(expanded, {passes.optimises, passes.verifies_locations, fault->tamper});
+    module = with_debug_info(std::move(expanded), subprograms, *fault);
+    // A fault that changes nothing would let a gate seem to have missed it.
+    if (const std::string sound = std::exchange(bytes, write_own(module, output, *fault));
+        bytes == sound) {
+      fail("the fault {} changes nothing in {}{}{}", fault->name, subprograms.front().name,
+           fault->needs.empty() ? "" : ": it needs ", fault->needs);
+    }
   }
+  if (toolchain && output.needs_toolchain())
+    bytes = within(options.file, [&] { return translate(bytes, module, output, *toolchain); });
   if (!options.manifest.empty()) emit(options.manifest, manifest);
-  emit(options.output, output);
+  emit(options.output, bytes);
 }
 
 }  // namespace plumbline::compiler

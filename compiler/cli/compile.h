@@ -14,6 +14,8 @@ struct CompileOptions {
   std::string debug = "line";
   std::string bytecode_version;
   std::string emit = "bytecode";
+  /// The road to a cubin: "tileir" or "nvvm".
+  std::string via;
   std::string arch = "sm_120";
   std::string toolchain;
   bool installs = false;

@@ -7,6 +7,7 @@
 #include "cli/compile.h"
 #include "cli/generate.h"
 #include "passes/passes.h"
+#include "run/run.h"
 #include "support/output.h"
 #include "support/text.h"
 #include "syntax/diagnostic.h"
@@ -18,22 +19,42 @@ constexpr int kRejected = 1;
 constexpr int kCouldNotCompile = 2;
 
 constexpr const char* kFooter =
-    "Example:\n"
-    "  plumbc add.py --kernel add --args 'f32[?], f32[?], 64' --manifest add.json -o add.bc\n\n"
-    "Exit codes: 0 compiled, 1 an error in the kernel, 2 could not compile.";
+    "Examples:\n"
+    "  plumbc add.py --kernel add --args 'f32[?], f32[?], 64' --manifest add.json -o add.bc\n"
+    "  plumbc add.py --kernel add --args 'f32[?], f32[?], 64' --emit nvvm --debug full\n"
+    "  plumbc run add.py --kernel add --grid 4 --args 'x.npy, out.npy, 64'\n\n"
+    "Exit codes: 0 done, 1 an error in the kernel, 2 could not compile or run.";
 
 int complain(std::string_view message, int exit_code) {
   std::fputs(fmt::format("plumbc: error: {}\n", printable(message)).c_str(), stderr);
   return exit_code;
 }
 
-void add_options(CLI::App& app, CompileOptions& options) {
-  // An unset variable in a script must not switch an option off.
-  const auto add = [&](const char* name, auto& value, const char* help) {
+/// An unset variable in a script must not switch an option off.
+auto option_adder(CLI::App& app) {
+  return [&app](const char* name, auto& value, const char* help) {
     return app.add_option(name, value, help)->check([](const std::string& given) {
       return given.empty() ? "the value is empty" : "";
     });
   };
+}
+
+void add_options(CLI::App& app, RunOptions& options) {
+  const auto add = option_adder(app);
+  add("file", options.file, "A cuTile Python file, or Tile IR bytecode")->required();
+  add("--kernel", options.kernel, "The kernel's name in it");
+  add("--grid", options.grid, "How many blocks, on up to three axes (1)");
+  app.add_option("--args", options.arguments,
+                 "Its arguments: a.npy, bf16=a.npy, [a.npy, b.npy], i32=7, or a constant");
+  add("-I", options.import_roots, "Look for imports in this directory too")
+      ->allow_extra_args(false);
+  add("-O", options.optimisation, "0 turns the optimising passes off")->check(CLI::Range(0, 3));
+  add("--clang", options.clang, "The clang that compiles it (clang)");
+  add("--keep", options.keep, "Leave the host program in this folder, for a debugger");
+}
+
+void add_options(CLI::App& app, CompileOptions& options) {
+  const auto add = option_adder(app);
   add("file", options.file, "A cuTile Python file");
   add("--kernel", options.kernel, "The kernel's name in it");
   app.add_option("--args", options.arguments,
@@ -43,11 +64,14 @@ void add_options(CLI::App& app, CompileOptions& options) {
   add("--debug", options.debug, "Which locations to write (line)")
       ->check(CLI::IsMember({"none", "line", "full"}));
   add("--emit", options.emit, "What to write (bytecode)")
-      ->check(CLI::IsMember({"bytecode", "tileir", "cubin"}));
+      ->check(
+          CLI::IsMember({"bytecode", "tileir", "cubin", "llvm", "nvvm", "ltoir", "ptx", "cuda"}));
+  add("--via", options.via, "The road to a cubin (tileir)")
+      ->check(CLI::IsMember({"tileir", "nvvm"}));
   add("--bytecode-version", options.bytecode_version,
       "Else 13.3, or the later one that the kernel needs")
       ->check(CLI::IsMember({"13.1", "13.2", "13.3", "13.4", "13.5"}));
-  add("--arch", options.arch, "The architecture of a cubin, and of hints (sm_120)");
+  add("--arch", options.arch, "The architecture of the output, and of hints (sm_120)");
   CLI::Option* toolchain =
       add("--toolchain", options.toolchain,
           "A release (13.4.92), a mix (13.4.92,libnvvm=13.3.33) or the path of a tileiras");
@@ -77,6 +101,10 @@ int run(int count, char** values) {
   app.footer(kFooter);
   add_options(app, options);
   const CLI::App* listing = app.add_subcommand("faults", "List what --inject takes");
+  RunOptions run_options;
+  CLI::App* running =
+      app.add_subcommand("run", "Run a kernel on the CPU, with arrays in .npy files");
+  add_options(*running, run_options);
   CLI::App* generating = app.add_subcommand(
       "generate", "Write random kernels and their bytecode, for plumbline triage");
   uint32_t seed = 0;
@@ -94,6 +122,10 @@ int run(int count, char** values) {
   }
   if (listing->parsed()) {
     list_faults();
+  } else if (running->parsed()) {
+    if (app.count_all() != running->count_all() + 1)
+      fail("the options of run go after it (see --help)");
+    run_kernel(run_options);
   } else if (generating->parsed()) {
     generate_kernels(seed, kernels, options.output);
   } else if (options.file.empty() || options.kernel.empty()) {
@@ -116,6 +148,8 @@ int main(int count, char** values) {
     return kRejected;
   } catch (const LocationFault& fault) {
     return complain(fault.what(), kRejected);
+  } catch (const KernelFailure& failure) {
+    return complain(failure.what(), kRejected);
   } catch (const std::exception& error) {
     return complain(error.what(), kCouldNotCompile);
   }

@@ -75,7 +75,10 @@ class KernelExpansion {
                  parameters[index].name, type.text);
         });
       }
-      arguments.positional.push_back(argument(type, annotation));
+      arguments.positional.push_back(argument(type, annotation,
+                                              index < parameters.size()
+                                                  ? std::string(parameters[index].name)
+                                                  : fmt::format("arg{}", index)));
     }
     expander_.expand_kernel(closure, bind_arguments(parameters, std::move(arguments)));
 
@@ -112,31 +115,37 @@ class KernelExpansion {
     return value.is<Annotation>() ? value.get<Annotation>() : Annotation();
   }
 
-  Tile parameter(const DType* type) {
+  Tile parameter(const DType* type, std::string name) {
+    program_.parameters.push_back({std::move(name), type});
     Tile value = builder_.new_tile(type);
     program_.kernel().body.arguments.push_back(value.id);
     return value;
   }
 
-  Value argument(const ArgumentType& type, const Annotation& annotation) {
+  Value argument(const ArgumentType& type, const Annotation& annotation, const std::string& name) {
     ArrayLayout layout = type.layout;
     if (annotation.is_64_bit) layout.index = dtype("i64");
     if (type.kind == Kind::kConstant) return constant(type.text);
     if (type.kind == Kind::kScalar) {
-      return parameter(annotation.is_64_bit && layout.element == dtype("i32") ? dtype("i64")
-                                                                              : layout.element);
+      return parameter(
+          annotation.is_64_bit && layout.element == dtype("i32") ? dtype("i64") : layout.element,
+          name);
     }
     if (type.kind == Kind::kArrayList) {
-      return Group(GroupKind::kArrayList,
-                   {parameter(pointer_to(dtype("i64"))), parameter(dtype("i32")), layout});
+      return Group(GroupKind::kArrayList, {parameter(pointer_to(dtype("i64")), name),
+                                           parameter(dtype("i32"), name + "_length"), layout});
     }
     if (type.kind == Kind::kTuple) {
       Values items;
-      for (const ArgumentType& item : type.items) items.push_back(argument(item, annotation));
+      for (const ArgumentType& item : type.items)
+        items.push_back(argument(item, annotation, fmt::format("{}_{}", name, items.size())));
       return tuple(std::move(items));
     }
-    std::vector<Tile> parts = {parameter(pointer_to(layout.element))};
-    while (parts.size() <= 2 * layout.shape.size()) parts.push_back(parameter(layout.index));
+    std::vector<Tile> parts = {parameter(pointer_to(layout.element), name)};
+    for (const char* part : {"shape", "stride"}) {
+      for (size_t axis = 0; axis < layout.shape.size(); ++axis)
+        parts.push_back(parameter(layout.index, fmt::format("{}_{}_{}", name, part, axis)));
+    }
     return on_definition(assume_layout(builder_, layout, parts).value());
   }
 

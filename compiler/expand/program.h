@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "expand/dtype.h"
 #include "syntax/source_file.h"
 #include "tileir/module.h"
 
@@ -58,10 +59,18 @@ struct Locations {
   }
 };
 
+/// One of those that the kernel's arguments are made of.
+struct KernelParameter {
+  /// `x`, `x_shape_0`.
+  std::string name;
+  const DType* dtype = nullptr;
+};
+
 struct Program {
   /// It has one function.
   tileir::Module module;
   Locations locations;
+  std::vector<KernelParameter> parameters;
   /// Every source file that was read.
   std::vector<std::string> sources;
   /// The kernel's `opt_level` hint, which goes to the assembler.

@@ -107,7 +107,7 @@ struct Manifest {
 /// the place in it.
 Manifest read_manifest(const std::string& path, const std::string& source_root);
 
-/// Its sources and `expect` entries, as JSON with one chain a line, to be read in a diff.
+/// What `snapshot` and `plumbc` promise, as JSON with one chain a line, to be read in a diff.
 std::string write_manifest(const Manifest& manifest);
 
 }  // namespace plumbline

@@ -37,15 +37,26 @@ std::string entry_text(const ManifestEntry& entry) {
 }
 
 std::string kernel_text(const ManifestKernel& kernel) {
-  return fmt::format("  {{\"name\": {}, \"expect\": [\n{}\n  ]}}", json_string(kernel.name),
-                     join(kernel.expect, ",\n", entry_text));
+  std::string signature;
+  if (kernel.returns) signature += fmt::format("\"returns\": {}, ", json_string(*kernel.returns));
+  if (kernel.parameters) {
+    signature += fmt::format("\"parameters\": [\n{}\n  ], ",
+                             join(*kernel.parameters, ",\n", [](const ManifestParameter& one) {
+                               return fmt::format(R"(    {{"name": {}, "type": {}}})",
+                                                  json_string(one.name), json_string(one.type));
+                             }));
+  }
+  return fmt::format("  {{\"name\": {}, {}\"expect\": [\n{}\n  ]}}", json_string(kernel.name),
+                     signature, join(kernel.expect, ",\n", entry_text));
 }
 
 }  // namespace
 
 std::string write_manifest(const Manifest& manifest) {
-  return fmt::format("{{\"schema_version\": {}, \"sources\": [{}], \"kernels\": [\n{}\n]}}\n",
+  return fmt::format("{{\"schema_version\": {}, \"sources\": [{}], {}{}\"kernels\": [\n{}\n]}}\n",
                      kManifestSchemaVersion, join(manifest.sources, ", ", json_string),
+                     manifest.merges_as_error ? R"("debug_version_merge": "error", )" : "",
+                     manifest.fold_frames ? R"("fold_frames": true, )" : "",
                      join(manifest.kernels, ",\n", kernel_text));
 }
 

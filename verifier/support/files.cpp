@@ -81,6 +81,12 @@ void write_all(int descriptor, std::string_view bytes) {
   }
 }
 
+void write_scratch(const std::string& path, std::string_view bytes) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file.valid()) fail_with_errno(path);
+  within(path, [&] { write_all(file.get(), bytes); });
+}
+
 void replace_file(const std::string& path, std::string_view bytes) {
   within(path, [&] {
     struct stat old{};

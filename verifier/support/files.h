@@ -67,6 +67,9 @@ std::string read_text_file(const std::string& path, size_t size_limit = kTextFil
 
 void write_all(int descriptor, std::string_view bytes);
 
+/// For a private folder, where nothing can be lost and no link can stand.
+void write_scratch(const std::string& path, std::string_view bytes);
+
 /// A reader of `path` sees the old content or the new, never a part.
 void replace_file(const std::string& path, std::string_view bytes);
 

@@ -17,6 +17,8 @@ struct Command {
   std::map<std::string, std::optional<std::string>> environment;
   /// Copy the output to standard error as it comes.
   bool show_output = false;
+  /// The child writes to this process's own standard output and error, and nothing is kept.
+  bool shares_output = false;
 };
 
 struct Completion {

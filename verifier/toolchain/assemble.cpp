@@ -1,7 +1,6 @@
 // How a Toolchain runs its programs.
 #include <cstring>
 #include <filesystem>
-#include <fstream>
 
 #include "support/error.h"
 #include "support/files.h"
@@ -20,12 +19,6 @@ for argument; do
 done
 exec "$PLUMBLINE_REAL_PTXAS" "$@"
 )";
-
-/// For a private folder, where nothing can be lost and no link can stand.
-void write_scratch(const fs::path& path, std::string_view bytes) {
-  if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush))
-    fail("cannot write {}", path.string());
-}
 
 std::optional<std::string> read_if_there(const fs::path& path) {
   if (!fs::exists(path)) return std::nullopt;

@@ -2,11 +2,13 @@
 
 #include <dlfcn.h>
 
+#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "support/error.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -30,9 +32,11 @@ class Library {
   std::string text(const char* size_function, const char* function, void* program) const {
     size_t size = 0;
     call(size_function, program, &size);
-    std::string buffer(size + 1, '\0');
+    std::string buffer(size, '\0');
     call(function, program, buffer.data());
-    return buffer.substr(0, buffer.find('\0'));
+    // Text ends in its only NUL, and LTO IR has many.
+    if (size > 0 && buffer.find('\0') == size - 1) buffer.pop_back();
+    return buffer;
   }
 
  private:
@@ -42,7 +46,7 @@ class Library {
 }  // namespace
 
 std::string compile_with_nvvm(const std::string& library, std::span<const std::string> modules,
-                              std::span<const std::string> options) {
+                              std::span<const std::string> options, std::string_view libdevice) {
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
   const Library nvvm(library);
@@ -56,6 +60,9 @@ std::string compile_with_nvvm(const std::string& library, std::span<const std::s
     is_well = is_well &&
               nvvm.call("nvvmAddModuleToProgram", program, module.data(), module.size(), "module");
   }
+  if (is_well && !libdevice.empty())
+    is_well = nvvm.call("nvvmLazyAddModuleToProgram", program, libdevice.data(), libdevice.size(),
+                        "libdevice");
   std::vector<const char*> words;
   words.reserve(options.size());
   for (const std::string& option : options) words.push_back(option.c_str());
@@ -65,6 +72,13 @@ std::string compile_with_nvvm(const std::string& library, std::span<const std::s
          abbreviate(trim(nvvm.text("nvvmGetProgramLogSize", "nvvmGetProgramLog", program)), 300));
   }
   return nvvm.text("nvvmGetCompiledResultSize", "nvvmGetCompiledResult", program);
+}
+
+std::string libdevice_of(const std::string& library) {
+  // A toolkit has it in nvvm/lib64, and NVIDIA's Python package in lib.
+  const std::filesystem::path parent = std::filesystem::path(library).parent_path().parent_path();
+  const std::filesystem::path nvvm = parent.filename() == "nvvm" ? parent : parent / "nvvm";
+  return std::string(MappedFile(nvvm / "libdevice/libdevice.10.bc", kBinaryFileLimit).bytes());
 }
 
 }  // namespace plumbline

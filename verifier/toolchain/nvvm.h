@@ -2,12 +2,18 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace plumbline {
 
-/// The PTX that the libnvvm at `library` makes of modules of NVVM IR. It is loaded into this
-/// process. Throws Error with its log.
+/// The PTX, or with `-gen-lto` the LTO IR, that the libnvvm at `library` makes of modules of NVVM
+/// IR. It is loaded into this process. What they need of `libdevice` is linked in. Throws Error
+/// with its log.
 std::string compile_with_nvvm(const std::string& library, std::span<const std::string> modules,
-                              std::span<const std::string> options);
+                              std::span<const std::string> options,
+                              std::string_view libdevice = {});
+
+/// The bitcode that comes with this libnvvm.
+std::string libdevice_of(const std::string& library);
 
 }  // namespace plumbline

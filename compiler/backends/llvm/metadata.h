@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backends/llvm/llvm_ir.h"
+
+namespace plumbline::compiler {
+
+/// A string as LLVM IR writes it, with its quotes.
+std::string llvm_string(std::string_view text);
+
+/// A module's numbered nodes. Each function gives a reference, such as `!7`.
+class Metadata {
+ public:
+  Metadata(const loops::Function& kernel, const LlvmOptions& options);
+
+  std::string add(std::string node);
+  /// A loop's own node, which keeps it rolled.
+  std::string rolled_loop();
+
+  bool has_debug_info() const { return !unit_.empty(); }
+  bool has_variables() const { return has_debug_info() && options_.mode == Mode::kFull; }
+  const std::string& kernel_subprogram() const { return kernel_subprogram_; }
+  const std::string& parameter(size_t index) const { return parameters_.at(index); }
+  /// With its whole `inlinedAt` chain.
+  std::string location(const Chain& chain);
+
+  /// The named nodes of debug information, then all numbered ones.
+  std::string text();
+
+ private:
+  std::string reserve();
+  void define(const std::string& reference, std::string node);
+  /// One for each different text.
+  std::string shared(const std::string& node);
+  std::string file(const SourcePath& path);
+  std::string type(const loops::DebugType& type);
+  std::string subprogram_node(const Subprogram& subprogram, const std::string& types,
+                              const std::string& variables);
+  std::string scope(const Frame& frame);
+  std::string call_site(const Chain& chain);
+  std::string location_node(const Chain& chain);
+
+  const LlvmOptions& options_;
+  std::vector<std::string> nodes_;
+  std::map<std::string, std::string> shared_;
+  std::map<const SourcePath*, std::string> files_;
+  std::map<const Subprogram*, std::string> subprograms_;
+  std::map<const Chain*, std::string> locations_;
+  std::map<const Chain*, std::string> call_sites_;
+  std::string unit_;
+  std::string kernel_subprogram_;
+  std::vector<std::string> parameters_;
+};
+
+}  // namespace plumbline::compiler

@@ -1,0 +1,81 @@
+#include "loops/lower.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "loops/blocks.h"
+#include "loops/numbers.h"
+#include "support/error.h"
+
+namespace plumbline::compiler::loops {
+namespace {
+
+/// A format that no debugger knows is shown as its bits.
+DebugType debug_type_of(const Tile& tile, const DType* declared) {
+  if (declared != nullptr && declared->pointee != nullptr) declared = declared->pointee;
+  const Type type = tile.variable->type;
+  std::string_view encoding = declared == nullptr || declared->is_signed ? "signed" : "unsigned";
+  if (tile.format->exponent_bits > 0) encoding = type.pointee().is_float() ? "float" : "unsigned";
+  if (tile.format->bits == 1) encoding = "boolean";
+  return {std::string(declared != nullptr ? declared->name : tile.format->name),
+          static_cast<unsigned>(type.pointee().bytes() * 8), encoding, type.is_pointer};
+}
+
+Global global_of(const tileir::Module& module, const tileir::Global& global) {
+  const tileir::Type& tile = module.types[global.type];
+  const tileir::TypeInfo& format = tileir::type_info(module.types[tile.element].kind);
+  if (tile.shape.size() != 1 || tile.shape[0] <= 0 || tile.shape[0] > UINT16_MAX || format.bits < 8)
+    fail("the global '{}' has a type that is not supported", module.strings[global.name]);
+  Expressions values = elements_of(format, module.constants[global.value], tile.shape[0]);
+  values.resize(tile.shape[0], Expression(values.front()));
+  return {storage_of(format), std::move(values)};
+}
+
+}  // namespace
+
+Module lower(const tileir::Module& module, const tileir::Function& function,
+             std::span<const KernelParameter> parameters) {
+  Module lowered;
+  for (const tileir::Global& global : module.globals)
+    lowered.globals.push_back(global_of(module, global));
+  LocationResolver locations(module, lowered.locations);
+  Function& entry = lowered.kernel;
+  entry.symbol = module.strings[function.symbol];
+  entry.location = locations.resolve(function.location).chain;
+  // It returns None, for which any byte will do.
+  entry.slot = kI8;
+  entry.signature = {{"None", 8, "unsigned", true}};
+
+  Writer out(lowered, entry);
+  Values values{module, function, out};
+  for (const tileir::ValueId argument : function.body.arguments) {
+    const size_t index = entry.parameters.size();
+    const KernelParameter declared = index < parameters.size()
+                                         ? parameters[index]
+                                         : KernelParameter{fmt::format("arg{}", index)};
+    entry.parameter_types.push_back(
+        debug_type_of(values.define_parameter(argument, declared.name), declared.dtype));
+    entry.signature.push_back(entry.parameter_types.back());
+  }
+  out.locate(entry.location);
+  lower_body(values, locations);
+  return lowered;
+}
+
+void make_kernel(Function& function) {
+  function.is_kernel = true;
+  function.slot.reset();
+  // Erasing it would make the first parameter the return type.
+  function.signature.front() = {};
+}
+
+bool leaves_code(const tileir::Module& module, const tileir::Function& function,
+                 const tileir::Operation& operation) {
+  const tileir::Role role = operation.spec->role;
+  return (role >= tileir::Role::kLoad && role <= tileir::Role::kPrint) ||
+         std::ranges::any_of(operation.results, [&](tileir::ValueId result) {
+           return module.types[function.value_types[result]].kind == tileir::TypeKind::kTile;
+         });
+}
+
+}  // namespace plumbline::compiler::loops
