@@ -64,10 +64,10 @@ class Promises {
             .exact = is_exact(spec),
             .may_vanish = true},
            location);
-    // Outside Tile IR, an assert prints its own message.
-    if (kind == SiteKind::kAssert && road_ != Road::kTileIr && !is_for_cubin_)
-      add(*tileir::find_operation("print_tko"), location);
   }
+
+  /// The code that begins and ends a lowered kernel.
+  void add_definition() { add_to({.may_vanish = true}, program_.kernel().location); }
 
   /// For a write that no optimiser may remove.
   void add_lasting(const tileir::OperationSpec& spec, DebugId location) {
@@ -184,6 +184,7 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
     promises.add(*operation.spec, *location,
                  value ? std::optional(value->shortest_literal()) : std::nullopt);
   });
+  if (is_lowered) promises.add_definition();
   // No pass removes these.
   for (const auto& [spec, location] : program.locations.statements) {
     if (kind_of(*spec) != SiteKind::kOther || spec->name == "return") promises.add(*spec, location);

@@ -93,7 +93,7 @@ void Writer::when(const Expression& condition, const Body& body, const Body& oth
 
 void Writer::repeat(size_t count, const std::function<void(const Expression&)>& body) {
   if (count == 1) return body(number(kI32, 0));
-  const Expression counter = new_variable('i', kI32, 1);
+  const Expression counter = new_variable('k', kI32, 1);
   add({Action::kFor, {counter, number(kI32, 0), number(kI32, count), number(kI32, 1)}},
       [&] { body(counter); });
 }

@@ -56,11 +56,19 @@ bool spreads_operation(const Evidence& evidence) {
   });
 }
 
+/// libdevice reduces the argument of these with assembly of three lines.
+uint32_t lines_of_assembly_in(const Site& origin) {
+  constexpr auto kReducing =
+      std::to_array<std::string_view>({"__nv_cosf", "__nv_sinf", "__nv_tanf"});
+  return origin.callee != nullptr && contains(kReducing, *origin.callee) ? 3
+                                                                         : origin.assembly_lines;
+}
+
 bool line_in_assembly(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
   const Frame& start = origin.chain->frame;
   const Frame& frame = seen.chain.frame;
-  return origin.is_inline_assembly && same_file(frame, start) && start.line < frame.line &&
-         frame.line - start.line < origin.assembly_lines &&
+  return same_file(frame, start) && start.line < frame.line &&
+         frame.line - start.line < lines_of_assembly_in(origin) &&
          (!frame.column || frame.column == start.column) &&
          (seen.is_row || omits_only_same_line_frames(seen.chain.caller, origin.chain->caller));
 }
@@ -180,7 +188,8 @@ constexpr auto kPredicates = std::to_array<Predicate>({
      .holds = spreads_operation,
      .takes_lines = true},
     {.name = "line-in-assembly",
-     .description = "the column and callers of inline assembly in the LLVM IR, and a later line, "
+     .description = "the column and callers of inline assembly in the LLVM IR, or of a call of "
+                    "libdevice's sinf, cosf or tanf, and a later line, "
                     "by less than the assembly has lines",
      .holds = shows<line_in_assembly>},
     {.name = "call-keeps-file",

@@ -149,14 +149,16 @@ class FunctionMatcher {
   }
 
   /// The entries whose chains a site of `entry` may have. A cubin does not tell a store's write
-  /// from an atomic's or a print's.
+  /// from an atomic's or a print's, and outside bytecode an assert may print its message.
   std::vector<const ManifestEntry*> sharing_sites(const ManifestEntry& entry) const {
     if (can_.operations || selects_everything(entry)) return {&entry};
     std::vector<const ManifestEntry*> sharing;
     for (const ManifestEntry* other : entries_) {
       const bool is_alike = can_.optimised && effect_of(entry.kind) != SiteKind::kOther &&
                             effect_of(other->kind) == effect_of(entry.kind);
-      if (is_alike || other->kind == entry.kind) sharing.push_back(other);
+      const bool prints_too =
+          can_.kinds && entry.kind == SiteKind::kPrint && other->kind == SiteKind::kAssert;
+      if (is_alike || prints_too || other->kind == entry.kind) sharing.push_back(other);
     }
     return sharing;
   }

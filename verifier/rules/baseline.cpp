@@ -47,9 +47,21 @@ bool is_call_of_unknown(const Site& site) {
 std::vector<Site> lasting_work_of_helpers(const Function& earlier, const Function& later) {
   const bool may_still_call = later.stage == Stage::kCubin || has_calls(later);
   std::map<const Chain*, int> arithmetic_by_call;
+  std::set<std::pair<std::string_view, uint32_t>> lines_left;
+  for (const Chain* chain : distinct_chains(later))
+    lines_left.emplace(chain->frame.file->normal, chain->frame.line);
+  // Behind a branch it may be dead. Had it been charged to its call, that line would have code.
+  bool may_be_skipped = false;
+  const auto is_dead = [&](const Site& site) {
+    const Frame& call = outermost(*site.chain);
+    return may_be_skipped && !lines_left.contains({call.file->normal, call.line});
+  };
   std::vector<Site> work;
   for (const Site& site : earlier.sites) {
+    may_be_skipped =
+        may_be_skipped || site.op == "br" || site.op == "switch" || site.op.starts_with("bra");
     if (!site.is_inlined() || !site.has_line() || (site.is_in_callee && may_still_call)) continue;
+    if (is_dead(site)) continue;
     const bool is_access =
         site.kind == SiteKind::kAtomic ||
         (!site.is_generic && (site.kind == SiteKind::kLoad || site.kind == SiteKind::kStore));

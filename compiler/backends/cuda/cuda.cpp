@@ -23,7 +23,7 @@ constexpr std::string_view kHeading =
     "// Written by plumbc. One thread does the work of a block, so launch blocks of one thread.\n"
     "// Compile with -fmad=false for the rounding that the source asks for.\n\n";
 constexpr std::string_view kEach =
-    "\n#define PLUMBC_EACH(i, n) _Pragma(\"unroll 1\") for (u32 i = 0; i < n; ++i)\n\n";
+    "\n#define PLUMBC_EACH(k, n) _Pragma(\"unroll 1\") for (u32 k = 0; k < n; ++k)\n\n";
 
 std::string memory_at(const Expression& address, bool is_volatile) {
   if (is_volatile)

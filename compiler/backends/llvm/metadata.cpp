@@ -72,12 +72,12 @@ std::string Metadata::rolled_loop() {
   return loop;
 }
 
-std::string Metadata::file(const SourcePath& path) {
-  const auto [known, is_new] = files_.try_emplace(&path);
+std::string Metadata::file(const SourcePath& path, bool with_text) {
+  const auto [known, is_new] = files_.try_emplace({&path, with_text});
   if (!is_new) return known->second;
   const std::filesystem::path parts(path.text);
-  const auto source = options_.sources.find(path.text);
-  return known->second = add(fmt::format(
+  const auto source = with_text ? options_.sources.find(path.text) : options_.sources.end();
+  return known->second = shared(fmt::format(
              "!DIFile(filename: {}, directory: {}{})", llvm_string(parts.filename().string()),
              llvm_string(parts.parent_path().string()),
              source != options_.sources.end() ? ", source: " + llvm_string(source->second) : ""));
@@ -95,6 +95,9 @@ std::string Metadata::type(const loops::DebugType& type) {
 std::string Metadata::subprogram_node(const Subprogram& subprogram, const std::string& types,
                                       const std::string& variables) {
   const std::string where = file(*subprogram.file);
+  // The text of a file that lines name goes into PTX's `.file`, which no ptxas then reads. A
+  // scope's stays in the IR.
+  const std::string with_text = file(*subprogram.file, true);
   const std::string linkage =
       options_.dialect == LlvmDialect::kHost
           ? ""
@@ -102,11 +105,11 @@ std::string Metadata::subprogram_node(const Subprogram& subprogram, const std::s
   const std::string signature =
       shared(fmt::format("!DISubroutineType(types: {})", shared("!{" + types + "}")));
   return fmt::format(
-      "distinct !DISubprogram(name: {0}{1}, scope: {2}, file: {2}, line: {3}, type: {4}, "
+      "distinct !DISubprogram(name: {0}{1}, scope: {7}, file: {2}, line: {3}, type: {4}, "
       "scopeLine: {3}, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: {5}, "
       "retainedNodes: {6})",
       llvm_string(subprogram.name), linkage, where, subprogram.line, signature, unit_,
-      shared("!{" + variables + "}"));
+      shared("!{" + variables + "}"), with_text);
 }
 
 /// A location has no file of its own, so one in another file than its function needs a scope that

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "backends/llvm/llvm_ir.h"
@@ -36,7 +37,7 @@ class Metadata {
   void define(const std::string& reference, std::string node);
   /// One for each different text.
   std::string shared(const std::string& node);
-  std::string file(const SourcePath& path);
+  std::string file(const SourcePath& path, bool with_text = false);
   std::string type(const loops::DebugType& type);
   std::string subprogram_node(const Subprogram& subprogram, const std::string& types,
                               const std::string& variables);
@@ -47,7 +48,7 @@ class Metadata {
   const LlvmOptions& options_;
   std::vector<std::string> nodes_;
   std::map<std::string, std::string> shared_;
-  std::map<const SourcePath*, std::string> files_;
+  std::map<std::pair<const SourcePath*, bool>, std::string> files_;
   std::map<const Subprogram*, std::string> subprograms_;
   std::map<const Chain*, std::string> locations_;
   std::map<const Chain*, std::string> call_sites_;

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from compiler_harness.nvidia import with_nvcc
 from compiler_harness.plumbc import attempt, fixture, plumbc, write_kernel
 from harness.programs import LOSSY, RELEASES, ROOT, assert_refused, check
 
@@ -17,6 +18,16 @@ RULES = dict(
 )
 
 
+# Those that bytecode cannot have, each with an output that can.
+OF_OTHER_ROADS = {
+    "slot-in-signature": "nvvm",
+    "parameter-as-return-type": "nvvm",
+    "version-merges-as-warning": "nvvm",
+    "no-version-flag": "llvm",
+    "line-zero": "cuda",
+}
+
+
 def test_the_manual_has_every_fault():
     listed = [line.split()[0] for line in plumbc("faults").stdout.splitlines()]
     assert listed == list(RULES)
@@ -24,7 +35,7 @@ def test_the_manual_has_every_fault():
 
 
 @pytest.mark.parametrize("toolchain", [*RELEASES, LOSSY])
-@pytest.mark.parametrize("fault", RULES)
+@pytest.mark.parametrize("fault", [fault for fault in RULES if fault not in OF_OTHER_ROADS])
 def test_the_gate_bites(fault, toolchain):
     sound = fixture("scale", "--toolchain", toolchain, name="sound.bc")
     faulty = fixture("scale", "--toolchain", toolchain, "--inject", fault)
@@ -38,6 +49,23 @@ def test_the_gate_bites(fault, toolchain):
 def test_the_same_kernel_passes_without_a_fault(toolchain):
     path = fixture("scale", "--toolchain", toolchain)
     assert not check(path, "--manifest", "scale.json", "--toolchain", toolchain).rules
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [*OF_OTHER_ROADS.items(), ("middle-frame-dropped", "llvm"), ("kernel-file", "cuda")],
+)
+def test_the_gate_bites_on_the_other_roads(fault, kind):
+    name = "k.cu" if kind == "cuda" else "k.ll"
+    output = fixture("scale", "--emit", kind, "--debug=full", "--inject", fault, name=name)
+    report = check(with_nvcc(output) if kind == "cuda" else output, "--manifest=k.json")
+    assert report["verdict"] == "fail"
+    assert RULES[fault] in report.rules
+
+
+@pytest.mark.parametrize("fault", OF_OTHER_ROADS)
+def test_a_fault_of_another_road_is_refused(fault):
+    assert_refused(attempt(write_kernel("ct.store(x, 0, 1.0)"), "--inject", fault), "it needs")
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O1"])

@@ -12,21 +12,52 @@ import numpy as np
 
 LIBM = ctypes.CDLL("libm.so.6")
 DTYPES = {
-    "bool": np.bool_, "i8": np.int8, "i16": np.int16, "i32": np.int32, "i64": np.int64,
-    "u8": np.uint8, "u16": np.uint16, "u32": np.uint32, "u64": np.uint64,
-    "f16": np.float16, "f32": np.float32, "f64": np.float64, "bf16": ml_dtypes.bfloat16,
-    "f8e4m3": ml_dtypes.float8_e4m3fn, "f8e5m2": ml_dtypes.float8_e5m2,
-    "f8e8m0": ml_dtypes.float8_e8m0fnu, "f4e2m1": ml_dtypes.float4_e2m1fn,
+    "bool": np.bool_,
+    "i8": np.int8,
+    "i16": np.int16,
+    "i32": np.int32,
+    "i64": np.int64,
+    "u8": np.uint8,
+    "u16": np.uint16,
+    "u32": np.uint32,
+    "u64": np.uint64,
+    "f16": np.float16,
+    "f32": np.float32,
+    "f64": np.float64,
+    "bf16": ml_dtypes.bfloat16,
+    "f8e4m3": ml_dtypes.float8_e4m3fn,
+    "f8e5m2": ml_dtypes.float8_e5m2,
+    "f8e8m0": ml_dtypes.float8_e8m0fnu,
+    "f4e2m1": ml_dtypes.float4_e2m1fn,
 }
 PADDINGS = {"NEG_INF": -np.inf, "POS_INF": np.inf, "NAN": np.nan}
-UPDATES = {"add": np.add, "and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor,
-           "min": np.minimum, "max": np.maximum, "xchg": lambda _, new: new}
-SAME_IN_NUMPY = """abs add bitwise_and bitwise_not bitwise_or bitwise_xor broadcast_to ceil cos cosh equal exp2
-    expand_dims floor greater greater_equal isnan less less_equal log log2 mod negative
+UPDATES = {
+    "add": np.add,
+    "and": np.bitwise_and,
+    "or": np.bitwise_or,
+    "xor": np.bitwise_xor,
+    "min": np.minimum,
+    "max": np.maximum,
+    "xchg": lambda _, new: new,
+}
+SAME_IN_NUMPY = """abs add bitwise_and bitwise_not bitwise_or bitwise_xor broadcast_to ceil cos cosh
+    equal exp2 expand_dims floor greater greater_equal isnan less less_equal log log2 mod negative
     not_equal pow sinh sqrt tan tanh atan2"""
-RENAMED = {"sub": np.subtract, "mul": np.multiply, "truediv": np.divide, "floordiv": np.floor_divide,
-           "bitwise_lshift": np.left_shift, "bitwise_rshift": np.right_shift, "permute": np.transpose,
-           "wrapping_add": np.add, "wrapping_sub": np.subtract, "wrapping_mul": np.multiply, "reshape": np.reshape, "maximum": np.fmax, "minimum": np.fmin}
+RENAMED = {
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "truediv": np.divide,
+    "floordiv": np.floor_divide,
+    "bitwise_lshift": np.left_shift,
+    "bitwise_rshift": np.right_shift,
+    "permute": np.transpose,
+    "wrapping_add": np.add,
+    "wrapping_sub": np.subtract,
+    "wrapping_mul": np.multiply,
+    "reshape": np.reshape,
+    "maximum": np.fmax,
+    "minimum": np.fmin,
+}
 
 
 class Names:
@@ -47,7 +78,11 @@ class Tile(np.ndarray):
         if dtype == "tfloat32":
             bits = np.asarray(self, np.float32).view(np.uint32)
             return tile(((bits + 0xFFF + (bits >> 13 & 1)) >> 13 << 13).view(np.float32))
-        return tile(np.asarray(2 ** np.floor(np.log2(self)) if rounding_mode == "RZ" else self).astype(dtype))
+        return tile(
+            np.asarray(2 ** np.floor(np.log2(self)) if rounding_mode == "RZ" else self).astype(
+                dtype
+            )
+        )
 
     def permute(self, axes):
         return self.transpose(axes)
@@ -102,7 +137,9 @@ class Array:
 
     def atomic(self, change, indices, *values, mask=True, **_):
         inside, places = self.accessed(indices, mask)
-        values = [np.broadcast_to(value, inside.shape)[inside].astype(self.dtype) for value in values]
+        values = [
+            np.broadcast_to(value, inside.shape)[inside].astype(self.dtype) for value in values
+        ]
         olds = []
         for lane, place in enumerate(zip(*places, strict=True)):
             olds.append(self.data[place])
@@ -146,7 +183,9 @@ class View:
         return np.ix_(*(int(i) * step + np.arange(size) for i, step, size in ranges))
 
     def load(self, index, **_):
-        return self.array.gather(self.places(index), padding_value=self.padding).reshape(self.tile_shape)
+        return self.array.gather(self.places(index), padding_value=self.padding).reshape(
+            self.tile_shape
+        )
 
     def store(self, index, tile, **_):
         self.array.scatter(self.places(index), tile)
@@ -166,7 +205,9 @@ def sparse_places(indices):
 def from_libm(name):
     """To the last bit, since a random kernel may go on to take the sine of a huge number."""
     function = ctypes.CFUNCTYPE(ctypes.c_float, ctypes.c_float)((name + "f", LIBM))
-    return lambda x, **_: tile(np.vectorize(function, [np.float32])(np.asarray(x, np.float32)), x.dtype)
+    return lambda x, **_: tile(
+        np.vectorize(function, [np.float32])(np.asarray(x, np.float32)), x.dtype
+    )
 
 
 def in_order(ufunc):
@@ -193,7 +234,10 @@ def folds(tiles, axis, function, identities):
     totals = [axes(identities)]
     for items in zip(*(np.moveaxis(np.asarray(x), axis, 0) for x in axes(tiles)), strict=True):
         totals.append(axes(each(*totals[-1], *items)))
-    return [tile(np.stack(column, axis), axes(tiles)[0].dtype) for column in zip(*totals[1:], strict=True)]
+    return [
+        tile(np.stack(column, axis), axes(tiles)[0].dtype)
+        for column in zip(*totals[1:], strict=True)
+    ]
 
 
 def reduce(tiles, axis, function, identities):
@@ -235,7 +279,10 @@ class Kernels:
         self.folder, self.grid, self.block, self.printed = Path(folder), (*grid, 1, 1)[:3], None, []
         ct = self.cuda_tile()
         self.modules = {"cuda": types.SimpleNamespace(tile=ct), "cuda.tile": ct}
-        extremes = {"min": lambda *x: np.minimum(*x) if len(x) == 2 else min(*x), "max": lambda *x: np.maximum(*x) if len(x) == 2 else max(*x)}
+        extremes = {
+            "min": lambda *x: np.minimum(*x) if len(x) == 2 else min(*x),
+            "max": lambda *x: np.maximum(*x) if len(x) == 2 else max(*x),
+        }
         self.builtins = vars(builtins) | extremes | {"__import__": self.import_, "print": ct.print}
 
     def import_(self, name, _globals=None, _locals=None, names=(), level=0):
@@ -261,42 +308,107 @@ class Kernels:
 
     def printf(self, format, *values):
         def shown(place, value):
-            return f"[{', '.join(shown(place, item) for item in value)}]" if np.ndim(value) else place % value
+            return (
+                f"[{', '.join(shown(place, item) for item in value)}]"
+                if np.ndim(value)
+                else place % value
+            )
 
         rest = iter(values)
-        self.printed.append(re.sub(r"%%|%[\d.]*\w", lambda m: "%" if m[0] == "%%" else shown(m[0], next(rest)), format))
+        self.printed.append(
+            re.sub(
+                r"%%|%[\d.]*\w", lambda m: "%" if m[0] == "%%" else shown(m[0], next(rest)), format
+            )
+        )
 
     def cuda_tile(self):
         names = {np.dtype(kind).name: kind for kind in DTYPES.values()}
         names |= {name: without_options(getattr(np, name)) for name in SAME_IN_NUMPY.split()}
         names |= {name: without_options(function) for name, function in RENAMED.items()}
-        names |= dict.fromkeys(["Constant", "ByTarget", "MemoryOrder", "MemoryScope", "PaddingMode", "RoundingMode",
-             "IndexedWithInt64", "ScalarInt64", "print", "grid_dependency_control_wait", "grid_dependency_control_launch_dependents"], Names())
-        names |= dict.fromkeys(["static_iter", "static_eval", "ensure_constant", "assume_divisible_by", "foreign_pointer_dtype"], lambda value, *_: value)
+        names |= dict.fromkeys(
+            [
+                "Constant",
+                "ByTarget",
+                "MemoryOrder",
+                "MemoryScope",
+                "PaddingMode",
+                "RoundingMode",
+                "IndexedWithInt64",
+                "ScalarInt64",
+                "print",
+                "grid_dependency_control_wait",
+                "grid_dependency_control_launch_dependents",
+            ],
+            Names(),
+        )
+        names |= dict.fromkeys(
+            [
+                "static_iter",
+                "static_eval",
+                "ensure_constant",
+                "assume_divisible_by",
+                "foreign_pointer_dtype",
+            ],
+            lambda value, *_: value,
+        )
         return types.SimpleNamespace(
-            **names, **ATOMICS, divmod=np.divmod, Array=Array, Tile=Tile, bool_=np.bool_, tfloat32="tfloat32",
-            kernel=decorator, function=decorator, assert_=assert_, static_assert=assert_, printf=self.printf,
-            bid=lambda axis: self.block[axis], num_blocks=lambda axis: self.grid[axis],
-            load=lambda array, index, shape, **options: array.tiled_view(shape, **options).load(index),
-            store=lambda array, index, tile, **options: array.tiled_view(np.shape(tile), **options).store(index, tile),
+            **names,
+            **ATOMICS,
+            divmod=np.divmod,
+            Array=Array,
+            Tile=Tile,
+            bool_=np.bool_,
+            tfloat32="tfloat32",
+            kernel=decorator,
+            function=decorator,
+            assert_=assert_,
+            static_assert=assert_,
+            printf=self.printf,
+            bid=lambda axis: self.block[axis],
+            num_blocks=lambda axis: self.grid[axis],
+            load=lambda array, index, shape, **options: array.tiled_view(shape, **options).load(
+                index
+            ),
+            store=lambda array, index, tile, **options: array.tiled_view(
+                np.shape(tile), **options
+            ).store(index, tile),
             num_tiles=lambda array, axis, shape: array.tiled_view(shape).num_tiles(axis),
-            gather=Array.gather, scatter=Array.scatter,
+            gather=Array.gather,
+            scatter=Array.scatter,
             Slice=lambda start, length: start + np.arange(length),
             load_advanced_indexing=lambda array, indices: array.gather(sparse_places(indices)),
-            store_advanced_indexing=lambda array, indices, value: array.scatter(sparse_places(indices), value),
+            store_advanced_indexing=lambda array, indices, value: array.scatter(
+                sparse_places(indices), value
+            ),
             full=lambda shape, value, dtype: tile(np.full(shape, value, dtype)),
             zeros=lambda shape, dtype: tile(np.zeros(shape, dtype)),
             ones=lambda shape, dtype: tile(np.ones(shape, dtype)),
             arange=lambda size, dtype, start=0, step=1: tile(start + step * np.arange(size), dtype),
-            astile=tile, astype=Tile.astype, extract=Tile.extract, insert=Tile.insert, transpose=np.transpose,
+            astile=tile,
+            astype=Tile.astype,
+            extract=Tile.extract,
+            insert=Tile.insert,
+            transpose=np.transpose,
             cat=lambda tiles, axis: tile(np.concatenate(tiles, axis)),
-            bitcast=lambda x, dtype: x.view(dtype), unpack_from_bytes=lambda x, dtype: x.view(dtype),
+            bitcast=lambda x, dtype: x.view(dtype),
+            unpack_from_bytes=lambda x, dtype: x.view(dtype),
             pack_to_bytes=lambda x: x.reshape(-1).view(np.uint8),
-            cdiv=lambda a, b: -(-a // b), rsqrt=lambda x: 1 / np.sqrt(x), where=where,
-            exp=from_libm("exp"), sin=from_libm("sin"),
-            sum=in_order(np.add), prod=in_order(np.multiply), max=in_order(np.fmax), min=in_order(np.fmin),
-            cumsum=running(np.add), cumprod=running(np.multiply),
-            argmax=lambda x, axis=None, **_: tile(np.argmax(x, axis)), argmin=lambda x, axis=None, **_: tile(np.argmin(x, axis)),
-            reduce=reduce, scan=lambda *arguments: folds(*arguments)[0],
-            mma=mma, mma_scaled=mma_scaled, matmul=np.matmul,
+            cdiv=lambda a, b: -(-a // b),
+            rsqrt=lambda x: 1 / np.sqrt(x),
+            where=where,
+            exp=from_libm("exp"),
+            sin=from_libm("sin"),
+            sum=in_order(np.add),
+            prod=in_order(np.multiply),
+            max=in_order(np.fmax),
+            min=in_order(np.fmin),
+            cumsum=running(np.add),
+            cumprod=running(np.multiply),
+            argmax=lambda x, axis=None, **_: tile(np.argmax(x, axis)),
+            argmin=lambda x, axis=None, **_: tile(np.argmin(x, axis)),
+            reduce=reduce,
+            scan=lambda *arguments: folds(*arguments)[0],
+            mma=mma,
+            mma_scaled=mma_scaled,
+            matmul=np.matmul,
         )

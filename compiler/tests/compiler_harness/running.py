@@ -23,9 +23,15 @@ def arguments_for(signature, low=-2.0):
         if match := re.match(r"(\w+)\[([?,]+)\]", text):
             shape = (300,) if match[2] == "?" else (72, 80)
             if match[1][0] in "iub" and match[1] != "bf16":
-                return random.integers(-20 if match[1][0] == "i" else 0, 64, shape).astype(DTYPES[match[1]])
-            return random.uniform(0.25 if match[1] == "f8e8m0" else low, 2, shape).astype(DTYPES[match[1]])
-        return DTYPES[text](0.5 if text[0] == "f" else 4) if text in DTYPES else ast.literal_eval(text)
+                return random.integers(-20 if match[1][0] == "i" else 0, 64, shape).astype(
+                    DTYPES[match[1]]
+                )
+            return random.uniform(0.25 if match[1] == "f8e8m0" else low, 2, shape).astype(
+                DTYPES[match[1]]
+            )
+        return (
+            DTYPES[text](0.5 if text[0] == "f" else 4) if text in DTYPES else ast.literal_eval(text)
+        )
 
     return [argument(text) for text in signature.split(", ")]
 
@@ -51,7 +57,17 @@ def saved(arguments):
 
 
 def attempt_run(path, kernel, arguments, *options, grid=(1,)):
-    return plumbc("run", path, "--kernel", kernel, "--grid", ",".join(map(str, grid)), "--args", saved(arguments), *options)
+    return plumbc(
+        "run",
+        path,
+        "--kernel",
+        kernel,
+        "--grid",
+        ",".join(map(str, grid)),
+        "--args",
+        saved(arguments),
+        *options,
+    )
 
 
 def run(path, kernel, arguments, *options, grid=(1,)):

@@ -40,7 +40,9 @@ def test_a_fixture_matches_numpy_with_passes_without_and_from_cuda_tile(kernel):
     optimised = run(path, kernel, arguments, grid=GRID)
     assert_same(optimised, wanted, tolerance)
     assert_same(run(path, kernel, arguments, "-O0", grid=GRID), optimised, 0)
-    assert_same(run(bytecode(path, kernel, "13.5"), kernel, arguments, grid=GRID), wanted, tolerance)
+    assert_same(
+        run(bytecode(path, kernel, "13.5"), kernel, arguments, grid=GRID), wanted, tolerance
+    )
 
 
 def check_random_kernel(seed):
@@ -61,7 +63,10 @@ def elementwise(expression, inputs, result):
     """Of `a`, and of `b` if there are two inputs."""
     names = "ab"[: len(inputs)]
     loads = "".join(f"{name} = ct.load(all_{name}, ct.bid(0), 256)\n" for name in names)
-    path = write_kernel(f"{loads}ct.store(out, ct.bid(0), {expression})", "".join(f"all_{name}, " for name in names) + "out")
+    path = write_kernel(
+        f"{loads}ct.store(out, ct.bid(0), {expression})",
+        "".join(f"all_{name}, " for name in names) + "out",
+    )
     size = len(inputs[0])
     return run(path, "k", [*inputs, np.zeros(size, result)], grid=(-(-size // 256),))[0][-1]
 
@@ -80,7 +85,9 @@ def test_a_narrow_float_converts_as_in_numpy_at_every_value_and_tie(name):
     wide = every.astype(np.float32)
     assert_identical(elementwise("a.astype(ct.float32)", [every], np.float32), wide)
     ties = wide[:-1] / 2 + wide[1:] / 2
-    around = np.concatenate([wide, wide * 2, ties, np.nextafter(ties, np.inf), np.nextafter(ties, -np.inf)])
+    around = np.concatenate(
+        [wide, wide * 2, ties, np.nextafter(ties, np.inf), np.nextafter(ties, -np.inf)]
+    )
     assert_identical(elementwise("a.astype(out.dtype)", [around], narrow), around.astype(narrow))
 
 
@@ -88,7 +95,9 @@ def test_a_narrow_float_converts_as_in_numpy_at_every_value_and_tie(name):
 @np.errstate(all="ignore")
 def test_integers_at_their_edges(name):
     limits = np.iinfo(DTYPES[name])
-    edges = [value for value in [limits.min, -7, -1, 0, 1, 2, 7, 65, limits.max] if value >= limits.min]
+    edges = [
+        value for value in [limits.min, -7, -1, 0, 1, 2, 7, 65, limits.max] if value >= limits.min
+    ]
     a, b = np.array(list(itertools.product(edges, edges)), DTYPES[name]).T.copy()
     for expression, wanted, is_defined in [
         ("a // b", a // b, b != 0),
@@ -96,7 +105,9 @@ def test_integers_at_their_edges(name):
         ("ct.cdiv(a, b)", a // b + (a % b != 0), b != 0),
         ("(a >> b) ^ (a << b) ^ ct.minimum(a, b)", (a >> b) ^ (a << b) ^ np.minimum(a, b), b >= 0),
     ]:
-        np.testing.assert_array_equal(elementwise(expression, [a, b], a.dtype)[is_defined], wanted[is_defined], expression)
+        np.testing.assert_array_equal(
+            elementwise(expression, [a, b], a.dtype)[is_defined], wanted[is_defined], expression
+        )
 
 
 def test_rounding_has_a_direction_and_subnormals_are_flushed_on_request():
@@ -108,7 +119,9 @@ def test_rounding_has_a_direction_and_subnormals_are_flushed_on_request():
         ("rounding_mode=ct.RoundingMode.RM", one),
         ("rounding_mode=ct.RoundingMode.RP, flush_to_zero=True", one),
     ]:
-        np.testing.assert_array_equal(elementwise(f"ct.add(a, b, {options})", [one, tiny], np.float32), wanted)
+        np.testing.assert_array_equal(
+            elementwise(f"ct.add(a, b, {options})", [one, tiny], np.float32), wanted
+        )
 
 
 def test_only_not_equal_holds_for_nan():
@@ -124,7 +137,12 @@ def test_an_atomic_sum_leaves_its_neighbours(dtype):
 
 
 def test_values_that_change_places_in_a_loop():
-    body = "a, b, c = ct.load(x, 0, 2), ct.load(x, 1, 2), ct.load(x, 2, 2)\nfor _ in range(n):\n    a, b, c = b, c, a\nct.store(x, 0, a * 100 + b * 10 + c)"
+    body = """
+        a, b, c = ct.load(x, 0, 2), ct.load(x, 1, 2), ct.load(x, 2, 2)
+        for _ in range(n):
+            a, b, c = b, c, a
+        ct.store(x, 0, a * 100 + b * 10 + c)
+    """
     assert run(write_kernel(body), "k", [np.int32([1, 1, 2, 2, 3, 3]), np.int32(4)])[0][0][0] == 231
 
 

@@ -47,6 +47,13 @@ void check_instruction(const FunctionSubject& subject, const Site& instruction, 
   if (std::ranges::any_of(causes, is_its_cause) || may_lack_a_line(subject, instruction, causes))
     return;
 
+  // An assert may print its own message.
+  if (instruction.kind == SiteKind::kPrint &&
+      std::ranges::any_of(subject.baseline->causes_of(SiteKind::kTrap), [&](const Site& cause) {
+        return cause.kind == SiteKind::kAssert && is_its_cause(cause);
+      }))
+    return;
+
   const std::string_view any_cause =
       effect == SiteKind::kTrap ? "any assert" : "any store, atomic or print";
   Finding finding{.message = fmt::format("a {} does not have the chain of {}", to_string(effect),
@@ -83,7 +90,8 @@ extern constexpr Rule kEffectMisplaced = {
         "cause it.",
     .explanation =
         "These are the instructions that sanitizers and core dumps point at. A write needs the "
-        "chain of a store, an atomic or a print, and a trap that of an assert; where the cubin "
+        "chain of a store, an atomic or a print, and a trap that of an assert, which may print "
+        "too; where the cubin "
         "maps the instruction to an operation or a line of PTX, of that one. Line 0 is accepted "
         "where two effects may have been merged. In full mode the row must be the "
         "operation's, and some inlined call with its callers must cover the address. An effect "

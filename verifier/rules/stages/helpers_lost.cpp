@@ -30,8 +30,8 @@ extern constexpr Rule kHelpersLost = {
         "holds, outside any `if`, a load, mma, reduction, scan, division or float arithmetic that "
         "an effect needs. In LLVM IR and PTX, work is an access to global memory, three float "
         "operations, or any code that is still on a helper's line. A helper that folds away is no "
-        "loss, and no share of surviving frames is "
-        "demanded.",
+        "loss, nor is one behind a branch whose call has left no code, and no share of surviving "
+        "frames is demanded.",
     .judge_function = check,
 };
 
