@@ -59,7 +59,8 @@ class FunctionPrinter {
   Operand receive(size_t index) {
     const loops::Expression& variable = function_.parameters[index].variable;
     Operand argument{module_.type(variable->type), fmt::format("%{}.given", variable->name)};
-    code_.locate(nullptr);
+    // A kernel that only returns would otherwise look as if it had no debug information.
+    code_.locate(function_.body.size() > 1 ? nullptr : function_.location);
     const Operand home = code_.address_of(variable);
     code_.store(argument, home);
     if (function_.location != nullptr && module_.metadata.has_variables()) {
@@ -267,8 +268,12 @@ std::string annotations_of(LlvmModule& module) {
                                       module.pointer_to(type), module.symbol(kernel)));
   const std::string version = module.metadata.add(
       module.metadata.has_debug_info() ? "!{i32 2, i32 0, i32 3, i32 1}" : "!{i32 2, i32 0}");
-  return fmt::format("!nvvm.annotations = !{{{}}}\n!nvvmir.version = !{{{}}}\n", annotation,
-                     version);
+  // Nothing calls a kernel, so a link with LTO would drop it.
+  const std::string used = fmt::format(
+      R"(@llvm.used = appending global [1 x {0}] [{0} bitcast ({1} {2} to {0})], section "llvm.metadata")",
+      module.pointer_to("i8"), module.pointer_to(type), module.symbol(kernel));
+  return fmt::format("{}\n\n!nvvm.annotations = !{{{}}}\n!nvvmir.version = !{{{}}}\n", used,
+                     annotation, version);
 }
 
 }  // namespace

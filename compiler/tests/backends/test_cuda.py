@@ -46,7 +46,7 @@ def test_each_line_of_the_kernel_has_its_own_directive_and_the_manifest_only_lin
 
 def test_a_path_and_a_message_stay_text():
     path = write_kernel(
-        "ct.assert_(n > 0, '\"); ??/ %s\\\\')\nct.store(x, 0, 1.0)", name='a "b" \\ größe.py'
+        "ct.assert_(n > 0, '\"); ??/ %s\\\\')\nct.store(x, 0, 1.0)", name="a \\ größe.py"
     )
     cubin = with_nvcc(build(path, "k", "f32[?], i32", "--emit=cuda", name="k.cu"))
     report = check(cubin, "--manifest=k.json")
@@ -54,3 +54,5 @@ def test_a_path_and_a_message_stay_text():
         "pass",
         ["manifest"],
     )
+    quoted = build(path.rename('"??=".py'), "k", "f32[?], i32", "--emit=cuda", name="k.cu")
+    assert r'/\"\?\?=\".py"' in quoted.read_text()

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from compiler_harness.nvidia import NVCC_FLAGS, link, through_nvvm
+from compiler_harness.nvidia import link, through_nvvm
 from compiler_harness.plumbc import (
     KERNELS,
     fixture,
@@ -18,14 +18,10 @@ from harness.programs import SOUND, assert_refused, check, dump, nvcc, plumbline
 MODES = ["line", "full"]
 
 
-def lto_ir_of_nvcc(arch, mode):
+def lto_ir_of_nvcc(arch):
+    """Always with lines alone: nvcc refuses -G with LTO."""
     return nvcc(
-        "../cmake/kernel.cu",
-        "theirs.ltoir",
-        "-dlto",
-        f"-arch={arch}",
-        NVCC_FLAGS[mode],
-        kind="-ltoir",
+        "../cmake/kernel.cu", "theirs.ltoir", "-dlto", f"-arch={arch}", "-lineinfo", kind="-ltoir"
     )
 
 
@@ -108,7 +104,7 @@ def test_lto_ir_links_with_nvccs(arch, mode):
         SOUND,
         name="ours.ltoir",
     )
-    theirs = lto_ir_of_nvcc(arch, mode)
+    theirs = lto_ir_of_nvcc(arch)
     cubin, log = link([ours, theirs], f"-arch={arch}", "-g" if mode == "full" else "-lineinfo")
     assert cubin, log
     linked = dump(cubin)
@@ -127,7 +123,7 @@ def test_the_wrong_merge_behaviour_breaks_the_link_and_check_says_why():
     ir = fixture("scale", "--emit=nvvm", fault, name="ir.ll")
     assert "debug-version-conflict" in check(ir, "--manifest=ir.json").rules
     ours = fixture("scale", "--emit=ltoir", fault, "--toolchain", SOUND, name="ours.ltoir")
-    theirs = lto_ir_of_nvcc("sm_120", "line")
+    theirs = lto_ir_of_nvcc("sm_120")
     cubin, log = link([ours, theirs], "-arch=sm_120", "-lineinfo")
     assert (cubin, "Debug Info Version" in log) == (None, True), log
 

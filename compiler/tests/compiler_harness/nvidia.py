@@ -49,16 +49,16 @@ def fetched(library, name, handle):
     return buffer.raw
 
 
-def with_nvrtc(source, mode="line"):
+def with_nvrtc(source, *options, product="CUBIN"):
     ctypes.CDLL(next(LIBRARIES.glob("libnvrtc-builtins.so.*")))
     nvrtc, program = ctypes.CDLL(LIBRARIES / "libnvrtc.so.13"), ctypes.c_void_p()
     nvrtc.nvrtcCreateProgram(
         ctypes.byref(program), source.read_bytes(), bytes(source), 0, None, None
     )
-    status = nvrtc.nvrtcCompileProgram(program, *strings(["-arch=sm_120", NVCC_FLAGS[mode]]))
+    status = nvrtc.nvrtcCompileProgram(program, *strings(options or ["-arch=sm_120", "-lineinfo"]))
     assert status == 0, fetched(nvrtc, "nvrtcGetProgramLog", program)
-    Path("nvrtc.cubin").write_bytes(fetched(nvrtc, "nvrtcGetCUBIN", program))
-    return Path("nvrtc.cubin")
+    Path("nvrtc.out").write_bytes(fetched(nvrtc, f"nvrtcGet{product}", program))
+    return Path("nvrtc.out")
 
 
 def link(files, *options):
