@@ -7,6 +7,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace plumbline {
 
@@ -81,7 +82,11 @@ const SourcePath* LocationPool::path(std::string_view directory, std::string_vie
 }
 
 const SourcePath* LocationPool::escaped_path(std::string_view directory, std::string_view name) {
-  const std::string text = path_under(directory, name);
+  std::string text = path_under(directory, name);
+  // ptxas takes the last backslash for the end of the directory, even in the middle of a character.
+  if (const std::string rejoined = std::string(directory).append("\\").append(name);
+      !is_utf8(without_escapes(std::string(directory))) && is_utf8(without_escapes(rejoined)))
+    text = rejoined;
   const std::string meant = without_escapes(text);
   return &paths_.try_emplace(text, SourcePath{text, normal_path(meant), meant != text})
               .first->second;

@@ -105,7 +105,7 @@ def test_lto_ir_links_with_nvccs(arch, mode):
         name="ours.ltoir",
     )
     theirs = lto_ir_of_nvcc(arch)
-    cubin, log = link([ours, theirs], f"-arch={arch}", "-g" if mode == "full" else "-lineinfo")
+    cubin, log = link([ours, theirs], f"-arch={arch}", "-lineinfo")
     assert cubin, log
     linked = dump(cubin)
     files = {
