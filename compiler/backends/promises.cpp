@@ -157,6 +157,16 @@ std::vector<CallSubprogram> with_short_paths(std::vector<CallSubprogram> subprog
   return subprograms;
 }
 
+void add_lasting_writes(const Program& program, Promises& promises) {
+  for (const Operation& operation : program.kernel().body.operations) {
+    if (may_stop(operation)) break;
+    const std::optional<DebugId> location = program.locations.promised(operation);
+    const bool writes =
+        operation.spec->role == Role::kStore || operation.spec->role == Role::kAtomic;
+    if (location && writes) promises.add_lasting(*operation.spec, *location);
+  }
+}
+
 void promise_signature(const Program& program, ManifestKernel& kernel) {
   kernel.returns = "void";
   std::vector<ManifestParameter>& parameters = kernel.parameters.emplace();
@@ -189,13 +199,7 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
   for (const auto& [spec, location] : program.locations.statements) {
     if (kind_of(*spec) != SiteKind::kOther || spec->name == "return") promises.add(*spec, location);
   }
-  for (const Operation& operation : kernel.body.operations) {
-    if (may_stop(operation)) break;
-    const std::optional<DebugId> location = program.locations.promised(operation);
-    const bool writes =
-        operation.spec->role == Role::kStore || operation.spec->role == Role::kAtomic;
-    if (location && writes) promises.add_lasting(*operation.spec, *location);
-  }
+  add_lasting_writes(program, promises);
 
   const std::vector<CallSubprogram> relative = with_short_paths(subprograms);
   Manifest manifest{

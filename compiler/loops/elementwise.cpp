@@ -224,6 +224,9 @@ bool lower_elementwise(const Step& step) {
                               ? *found
                               : Elementwise{.compute = float_function, .function = step.name()};
   const std::vector<Tile> operands = step.operands();
+  if (std::ranges::count_if(step.operation.spec->fields, &tileir::FieldSpec::holds_operands) !=
+      std::ssize(operands))
+    fail("an operand is not a tile");
   const Tile& result = step.result();
   fill(step.out, result, [&](const Expression& index) {
     Lane lane{step, operands, result};

@@ -27,7 +27,8 @@ Layout layout_of(const tileir::Module& module, const tileir::Type& tile) {
   Layout layout{storage_of(format), &format};
   if (is_pointer) layout.type = (layout.type == kBool ? kI8 : layout.type).pointer();
   for (const int64_t extent : tile.shape) {
-    if (extent <= 0 || extent > INT32_MAX || (layout.size *= extent) > INT32_MAX)
+    layout.size *= extent;
+    if (extent <= 0 || extent > INT32_MAX || layout.size > INT32_MAX)
       fail("a tile has an impossible shape");
   }
   return layout;

@@ -22,7 +22,8 @@ Expression element(const Expression& variable, const Expression& index) {
 }
 
 Expression Writer::new_variable(char prefix, Type type, size_t count) {
-  if (count > kVariableLimit || (bytes_ += count * type.bytes()) > kVariableLimit)
+  bytes_ += count * type.bytes();
+  if (bytes_ > kVariableLimit)
     fail("the kernel's tiles take more than the limit of {} MiB", kVariableLimit / kMebibyte);
   return function_.variables.emplace_back(
       Node{.op = Op::kVariable,

@@ -79,13 +79,15 @@ void take_blames(const Report& shard, const Matrix& part, Report& whole, const M
   }
 }
 
-void add_comparison(Report& whole, const Report& part) {
-  if (!part.comparison) return;
-  const Comparison& added = *part.comparison;
-  Comparison merged = whole.comparison.value_or(added);
+Comparison joined(Comparison merged, const Comparison& added) {
   for (const FixedFinding& fixed : added.fixed) add_once(merged.fixed, fixed);
   merged.excuses_old = merged.excuses_old && added.excuses_old;
-  whole.comparison = std::move(merged);
+  return merged;
+}
+
+void add_comparison(Report& whole, const Report& part) {
+  if (const std::optional<Comparison> added = part.comparison)
+    whole.comparison = joined(whole.comparison.value_or(*added), *added);
 }
 
 Report merge_shards(const std::vector<Report>& shards, Matrix matrix) {

@@ -35,7 +35,7 @@ std::string memory_at(const Expression& address, bool is_volatile) {
 }
 
 std::string atomic_call(const Statement& statement) {
-  static const std::map<std::string, std::string_view> kNames = {
+  const std::map<std::string_view, std::string_view> names = {
       {"add", "Add"}, {"and", "And"},  {"cas", "CAS"},  {"max", "Max"},   {"min", "Min"},
       {"or", "Or"},   {"umax", "Max"}, {"umin", "Min"}, {"xchg", "Exch"}, {"xor", "Xor"}};
   const loops::Expressions& operands = statement.operands;
@@ -45,7 +45,7 @@ std::string atomic_call(const Statement& statement) {
         fmt::format("reinterpret_cast<{0}*>({1}), {0}({2})", cuda_type(operands[0]->type, true),
                     cuda_expression(operands[1]), cuda_expression(operands[2]));
   }
-  return fmt::format("atomic{}({})", kNames.at(statement.text), arguments);
+  return fmt::format("atomic{}({})", names.at(statement.text), arguments);
 }
 
 std::string loop_heading(const Statement& statement) {

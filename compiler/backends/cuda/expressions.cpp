@@ -45,7 +45,7 @@ std::string literal(const Node& node) {
   if (!node.type.is_float())
     return fmt::format(fmt::runtime(node.number > UINT16_MAX ? "{:#x}{}" : "{}{}"), node.number,
                        suffix);
-  const float single = std::bit_cast<float>(static_cast<uint32_t>(node.number));
+  const auto single = std::bit_cast<float>(static_cast<uint32_t>(node.number));
   const double value = is_wide ? std::bit_cast<double>(node.number) : single;
   if (!std::isfinite(value))
     return fmt::format("plumbc_bits_as<{}>({:#x}{})", cuda_type(node.type), node.number, suffix);

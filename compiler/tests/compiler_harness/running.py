@@ -8,9 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from compiler_harness.numpy_tile import DTYPES, Kernels
-from compiler_harness.plumbc import plumbc
+from compiler_harness.plumbc import KERNELS, plumbc
 
 NAMES = {np.dtype(kind): name for name, kind in DTYPES.items()}
+
+# For the fixtures.
+GRID = (2, 2)
+POSITIVE = {"assert_in_helper", "conversions"}
+# These have tests of their own.
+APART = {"failing_assert", "messages"}
+# Sums of hundreds of products, which NumPy takes in another order, and in f64 or f16.
+TOLERANCES = {"products": 2e-2, "scaled_product": 1e-4}
 
 
 def arguments_for(signature, low=-2.0):
@@ -34,6 +42,17 @@ def arguments_for(signature, low=-2.0):
         )
 
     return [argument(text) for text in signature.split(", ")]
+
+
+def fixture_arguments(kernel):
+    arguments = arguments_for(KERNELS[kernel][1], low=0.25 if kernel in POSITIVE else -2)
+    if kernel == "spin_lock":
+        arguments[0][0] = 0
+    if kernel == "rearrangements":
+        arguments[2] = np.int32(1)
+    if kernel == "raw_memory":
+        arguments[0] = abs(arguments[0]) + 1
+    return arguments
 
 
 def arrays_in(arguments):

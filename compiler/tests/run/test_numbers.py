@@ -9,26 +9,17 @@ import pytest
 
 from compiler_harness.numpy_tile import DTYPES
 from compiler_harness.plumbc import KERNELS, plumbc, write_kernel
-from compiler_harness.running import arguments_for, assert_same, in_numpy, run
+from compiler_harness.running import (
+    APART,
+    GRID,
+    TOLERANCES,
+    arguments_for,
+    assert_same,
+    fixture_arguments,
+    in_numpy,
+    run,
+)
 from harness.kernels import bytecode
-
-GRID = (2, 2)
-POSITIVE = {"assert_in_helper", "conversions"}
-# These have tests of their own.
-APART = {"failing_assert", "messages"}
-# Sums of hundreds of products, which NumPy takes in another order, and in f64 or f16.
-TOLERANCES = {"products": 2e-2, "scaled_product": 1e-4}
-
-
-def fixture_arguments(kernel):
-    arguments = arguments_for(KERNELS[kernel][1], low=0.25 if kernel in POSITIVE else -2)
-    if kernel == "spin_lock":
-        arguments[0][0] = 0
-    if kernel == "rearrangements":
-        arguments[2] = np.int32(1)
-    if kernel == "raw_memory":
-        arguments[0] = abs(arguments[0]) + 1
-    return arguments
 
 
 @pytest.mark.parametrize("kernel", sorted(KERNELS.keys() - APART))
