@@ -16,7 +16,9 @@ class Masker {
 
   std::string mask() && {
     for (size_t at = 0; at < text_.size();) {
-      if (const size_t end = comment_end(at); end > at) {
+      if (!may_open(text_[at])) {
+        ++at;
+      } else if (const size_t end = comment_end(at); end > at) {
         for (; at < end; ++at) masked_[at] = text_[at] == '\n' ? '\n' : ' ';
       } else if (const size_t close = string_end(at); close > at) {
         for (; at < close; ++at) masked_[at] = '"';
@@ -28,6 +30,12 @@ class Masker {
   }
 
  private:
+  /// A comment or a string, in any of the languages.
+  bool may_open(char byte) const {
+    return byte == '#' || byte == '/' || byte == '"' || byte == '\'' ||
+           byte == (language_ == Language::kRust ? 'r' : 'R');
+  }
+
   bool has(size_t at, std::string_view word) const { return text_.substr(at).starts_with(word); }
 
   size_t after(std::string_view word, size_t from) const {
@@ -118,11 +126,6 @@ Language language_of(std::string_view path) {
 
 std::string mask_non_code(std::string_view text, Language language) {
   return Masker(text, language).mask();
-}
-
-bool is_identifier_byte(char byte) {
-  const auto value = static_cast<unsigned char>(byte);
-  return value >= 0x80 || byte == '_' || std::isalnum(value) != 0;
 }
 
 }  // namespace plumbline

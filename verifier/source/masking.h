@@ -17,6 +17,10 @@ Language language_of(std::string_view path);
 std::string mask_non_code(std::string_view text, Language language);
 
 /// Any byte of a UTF-8 sequence counts.
-bool is_identifier_byte(char byte);
+constexpr bool is_identifier_byte(char byte) {
+  const auto value = static_cast<unsigned char>(byte);
+  return value >= 0x80 || byte == '_' || (value >= '0' && value <= '9') ||
+         ((value | 0x20) >= 'a' && (value | 0x20) <= 'z');
+}
 
 }  // namespace plumbline

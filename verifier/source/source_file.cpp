@@ -38,6 +38,7 @@ bool has_whole(std::string_view code, std::string_view words) {
 
 SourceFile::SourceFile(std::string path, std::string_view text)
     : path_(std::move(path)), language_(language_of(path_)) {
+  text_.reserve(text.size() + 1);
   for (const std::string_view next : split_lines(text)) {
     line_starts_.push_back(text_.size());
     text_.append(next).push_back('\n');

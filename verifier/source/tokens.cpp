@@ -1,5 +1,7 @@
 #include "source/tokens.h"
 
+#include <algorithm>
+
 #include "source/masking.h"
 
 namespace plumbline {
@@ -17,14 +19,16 @@ std::vector<Token> tokens_of(std::string_view code, bool with_newlines) {
   std::vector<Token> tokens;
   for (size_t at = 0, end = 0; at < code.size(); at = end) {
     end = at + 1;
-    while (end < code.size() && is_identifier_byte(code[at]) && is_identifier_byte(code[end]))
+    const char first = code[at];
+    if (first == ' ' || first == '\t' || first == '\f' || (first == '\n' && !with_newlines))
+      continue;
+    if (first == '\\' && code.substr(end).starts_with('\n')) {
       ++end;
-    if (code.substr(at).starts_with("\\\n")) {
-      ++end;
-    } else if (code[at] == '\n' ? with_newlines
-                                : code[at] != ' ' && code[at] != '\t' && code[at] != '\f') {
-      tokens.push_back({code.substr(at, end - at), at});
+      continue;
     }
+    if (is_identifier_byte(first))
+      end = std::ranges::find_if_not(code.substr(end), is_identifier_byte) - code.begin();
+    tokens.push_back({code.substr(at, end - at), at});
   }
   return tokens;
 }

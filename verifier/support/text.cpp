@@ -29,7 +29,7 @@ std::string as_start_of_line(std::string text) {
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const size_t end = find_either(text, '\r', '\n');
     lines.push_back(text.substr(0, end));
     text.remove_prefix(end);
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));

@@ -10,6 +10,13 @@
 
 namespace plumbline {
 
+/// The size if there is neither. Several times as fast as find_first_of, which calls a function for
+/// each byte.
+inline size_t find_either(std::string_view text, char one, char other) {
+  return std::ranges::find_if(text, [&](char byte) { return byte == one || byte == other; }) -
+         text.begin();
+}
+
 /// Lines without their endings, which may be LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

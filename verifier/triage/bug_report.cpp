@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "report/text_parts.h"
 #include "report/render.h"
+#include "report/text_parts.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"

@@ -1,5 +1,8 @@
 #include "readers/cubin/embedded_ptx.h"
 
+#include <algorithm>
+#include <array>
+
 #include "readers/ptx/instruction.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -10,6 +13,17 @@ namespace {
 constexpr std::string_view kMapSection = ".nv_debug_line_sass";
 /// A whole program's one text. Those of linked inputs have a number after it.
 constexpr std::string_view kOnlyText = ".nv_debug_ptx_txt";
+
+/// Most lines do, and this tells without reading their operands.
+bool only_computes(std::string_view line) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"mov.", "add.", "cvta.", "cvt.", "bra.", "setp.", "and.", "mul.", "mad.", "not.", "or.",
+       "selp.", "shl.", "shr.", "sub.", "xor."});
+  line.remove_prefix(
+      std::ranges::find_if(line, [](char byte) { return byte != ' ' && byte != '\t'; }) -
+      line.begin());
+  return std::ranges::any_of(kNames, [&](std::string_view name) { return line.starts_with(name); });
+}
 
 }  // namespace
 
@@ -31,7 +45,8 @@ std::string_view EmbeddedPtx::text_at(const LineState& state) {
 
 Site EmbeddedPtx::read(const LineState& state) {
   const std::string_view text = text_at(state);
-  const std::string_view statement = text.substr(0, text.find_first_of(";\""));
+  if (only_computes(text)) return {};
+  const std::string_view statement = text.substr(0, find_either(text, ';', '"'));
   const ptx::Instruction instruction = ptx::summarise_assembly(statement);
   if (instruction.kind == SiteKind::kOther) return {};
   return {.op = *pool_.word(instruction.mnemonic),
