@@ -16,9 +16,8 @@ class Masker {
 
   std::string mask() && {
     for (size_t at = 0; at < text_.size();) {
-      if (!may_open(text_[at])) {
-        ++at;
-      } else if (const size_t end = comment_end(at); end > at) {
+      while (at + 1 < text_.size() && !may_open(text_[at])) ++at;
+      if (const size_t end = comment_end(at); end > at) {
         for (; at < end; ++at) masked_[at] = text_[at] == '\n' ? '\n' : ' ';
       } else if (const size_t close = string_end(at); close > at) {
         for (; at < close; ++at) masked_[at] = '"';

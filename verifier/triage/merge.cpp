@@ -69,12 +69,14 @@ void require_all_shards(const std::vector<std::string>& paths, const std::vector
 
 /// The example of a whole triage is the example of the shard that has its row.
 void take_blames(const Report& shard, const Matrix& part, Report& whole, const Matrix& matrix) {
+  const auto example_row = [](const Cause& cause, const Matrix& of) {
+    return cause.example_cell ? std::optional(of.cells[*cause.example_cell].row) : std::nullopt;
+  };
   for (const Cause& known : shard.causes) {
     for (Cause& cause : whole.causes) {
-      if (known.example_cell && cause.example_cell && cause.id == known.id &&
-          matrix.cells[*cause.example_cell].row == part.cells[*known.example_cell].row) {
+      if (known.example_cell && cause.id == known.id &&
+          example_row(cause, matrix) == example_row(known, part))
         cause.blame = known.blame;
-      }
     }
   }
 }
