@@ -37,8 +37,7 @@ loops::Module lowered_kernel(const tileir::Module& module, const Output& output,
 std::string through_nvvm(const std::string& ir, const Output& output, const Toolchain& toolchain) {
   const std::filesystem::path library = toolchain.files()[Component::kLibnvvm];
   if (library.empty()) fail("the toolchain {} has no libnvvm", toolchain.name());
-  std::vector<std::string> options = {"-arch=compute" + output.arch.substr(output.arch.find('_')),
-                                      "-fma=0"};
+  std::vector<std::string> options = {nvvm_arch_option(output.arch), "-fma=0"};
   if (output.mode == Mode::kLine) options.emplace_back("-generate-line-info");
   if (output.mode == Mode::kFull) options.insert(options.end(), {"-g", "-opt=0"});
   if (output.kind == "ltoir") options.emplace_back("-gen-lto");

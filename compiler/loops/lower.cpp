@@ -5,6 +5,7 @@
 
 #include "loops/blocks.h"
 #include "loops/numbers.h"
+#include "readers/bytecode/bytecode_reader.h"
 #include "support/error.h"
 
 namespace plumbline::compiler::loops {
@@ -71,8 +72,7 @@ void make_kernel(Function& function) {
 
 bool leaves_code(const tileir::Module& module, const tileir::Function& function,
                  const tileir::Operation& operation) {
-  const tileir::Role role = operation.spec->role;
-  return (role >= tileir::Role::kLoad && role <= tileir::Role::kPrint) ||
+  return kind_of(*operation.spec) != SiteKind::kOther ||
          std::ranges::any_of(operation.results, [&](tileir::ValueId result) {
            return module.types[function.value_types[result]].kind == tileir::TypeKind::kTile;
          });

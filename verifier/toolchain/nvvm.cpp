@@ -74,6 +74,10 @@ std::string compile_with_nvvm(const std::string& library, std::span<const std::s
   return nvvm.text("nvvmGetCompiledResultSize", "nvvmGetCompiledResult", program);
 }
 
+std::string nvvm_arch_option(const std::string& arch) {
+  return "-arch=compute" + arch.substr(arch.find('_'));
+}
+
 std::string libdevice_of(const std::string& library) {
   // A toolkit has it in nvvm/lib64, and NVIDIA's Python package in lib.
   const std::filesystem::path parent = std::filesystem::path(library).parent_path().parent_path();

@@ -13,6 +13,9 @@ std::string compile_with_nvvm(const std::string& library, std::span<const std::s
                               std::span<const std::string> options,
                               std::string_view libdevice = {});
 
+/// The option that makes libnvvm compile for `arch`, such as `sm_100`.
+std::string nvvm_arch_option(const std::string& arch);
+
 /// The bitcode that comes with this libnvvm.
 std::string libdevice_of(const std::string& library);
 

@@ -76,7 +76,6 @@ bool can_replay(const Toolchain& toolchain, const Specimen& specimen) {
 
 Result result_of(const Outcome& outcome, const Limitation& entry) {
   // With every source line lost, any other fault may seem to show, or seem not to.
-  constexpr std::string_view kTotalLoss = "kernel-in-printed-module";
   const Predicate* predicate = entry.symptom.predicate;
   if (outcome.shows(kTotalLoss) && predicate != nullptr && predicate->name != kTotalLoss)
     return Result::kNoEvidence;

@@ -108,8 +108,7 @@ bool Outcome::could_show(std::string_view symptom) const {
   if (shows(symptom) || (has_run() && is_about_refusal)) return true;
   const bool lacks_map =
       std::ranges::count(report.not_checked, kOperationMap, &NotChecked::what) > 0;
-  return has_run() && !shows("kernel-in-printed-module") &&
-         !(lacks_map && shows_only_with_map(symptom));
+  return has_run() && !shows(kTotalLoss) && !(lacks_map && shows_only_with_map(symptom));
 }
 
 std::string cause_id_of(const ReportFinding& finding) {
@@ -151,7 +150,7 @@ Assembly Runner::assemble(const Job& job, bool keeps_ptx, Cell& cell) const {
   if (!toolchain.is_installed()) fail("{} is not installed", toolchain.name());
   const std::vector<std::string>& contents = job.specimen.contents;
   if (job.specimen.stage() == Stage::kLlvmIr) {
-    const std::string option = "-arch=compute" + job.arch.substr(job.arch.find('_'));
+    const std::string option = nvvm_arch_option(job.arch);
     return {.ptx =
                 compile_with_nvvm(toolchain.files()[Component::kLibnvvm], contents, {&option, 1})};
   }
@@ -192,7 +191,7 @@ void Runner::judge(const Job& job, std::string_view made, const Settings& settin
     outcome.cell.operations = fates_of(stages, output);
   outcome.cell.state = state_of(report, options_.fail_on_warning);
   outcome.report = std::move(report);
-  if (outcome.shows("kernel-in-printed-module")) outcome.cell.operations.clear();
+  if (outcome.shows(kTotalLoss)) outcome.cell.operations.clear();
 }
 
 Outcome Runner::run(const Job& job, const Settings& settings) const {

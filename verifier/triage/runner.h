@@ -11,6 +11,9 @@
 
 namespace plumbline::triage {
 
+/// The symptom of an output that has none of the source's locations.
+inline constexpr std::string_view kTotalLoss = "kernel-in-printed-module";
+
 struct Job {
   const Specimen& specimen;
   const Toolchain& toolchain;
