@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Plumbline VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PLUMBLINE_BUILD_TESTS "Build the tests" OFF)
+option(PLUMBLINE_SANITIZE "Build with ASan, UBSan and the fuzzers; needs clang" OFF)
 option(PLUMBLINE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
+
+if(PLUMBLINE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  # LLVM is built without the type information that the check of vptr needs.
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr)
+  add_compile_options(${sanitizers} -fno-sanitize-recover=all)
+  add_link_options(${sanitizers})
+endif()
 
 if(PLUMBLINE_BUILD_TESTS)
   enable_testing()

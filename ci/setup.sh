@@ -9,6 +9,8 @@ BUILD_PACKAGES=(ca-certificates ccache cmake g++ libcli11-dev libdwarf-dev libel
   liblz4-dev libtomlplusplus-dev libzstd-dev llvm-19-dev ninja-build nlohmann-json3-dev python3
   python3-venv zlib1g-dev)
 
+SANITIZER_PACKAGES=(clang-19 libclang-rt-19-dev libgmock-dev libgtest-dev llvm-19)
+
 say() {
   echo "==> $*"
 }
@@ -56,6 +58,12 @@ build_plumbline() {
   say "Building plumbline and plumbc into build/bin (a few minutes the first time)"
   [[ -e build/build.ninja ]] || quietly cmake --preset release
   quietly cmake --build build --target plumbline plumbc --parallel "$(nproc)"
+}
+
+build_sanitized() {
+  say "Building with ASan and UBSan into build/sanitized (about 10 minutes the first time)"
+  quietly cmake --preset sanitized
+  quietly cmake --build --preset sanitized --parallel "$(nproc)"
 }
 
 install_toolchains() {

@@ -25,7 +25,9 @@ plumbline_library(triage PUBLIC plumbline_gate)
 plumbline_embed_folder(plumbline_triage limitations/reproducers)
 
 plumbline_program(plumbline plumbline_inspect plumbline_triage plumbline_toml)
-include(cmake/library.cmake)
+if(NOT PLUMBLINE_SANITIZE)
+  include(cmake/library.cmake)
+endif()
 
 if(PLUMBLINE_BUILD_TESTS)
   add_subdirectory(tests)

@@ -17,6 +17,17 @@ function(plumbline_program name)
   install(TARGETS ${name} COMPONENT programs)
 endfunction()
 
+# fuzz/<name>.cpp with these libraries. Only a sanitized build links it; others have it for clang-tidy.
+function(plumbline_fuzzer name)
+  if(PLUMBLINE_SANITIZE)
+    add_executable(${name} fuzz/${name}.cpp)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL fuzz/${name}.cpp)
+  endif()
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
 # Lets `target` include "<name of file>.inc", which lists the file's bytes.
 function(plumbline_embed target file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")

@@ -9,3 +9,5 @@ gtest_discover_tests(unit_tests)
 # For the Python tests, which drive the programs with NVIDIA's real tools.
 add_executable(rewrite_bytecode tileir/rewrite.cpp)
 target_link_libraries(rewrite_bytecode PRIVATE plumbline_tileir)
+
+plumbline_fuzzer(fuzz_verifier plumbline_inspect)

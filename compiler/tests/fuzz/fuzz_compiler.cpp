@@ -1,0 +1,46 @@
+// For libFuzzer. An input is Python. If its first line is `# KERNEL ARGUMENTS`, that kernel is
+// compiled too. Any exception but Diagnostic and Error is a fault.
+
+#include "backends/debug_info.h"
+#include "expand/expand.h"
+#include "passes/passes.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "syntax/diagnostic.h"
+#include "syntax/parse.h"
+#include "tileir/writer.h"
+
+namespace plumbline::compiler {
+namespace {
+
+void compile(std::string_view text) {
+  static const TemporaryDirectory scratch;
+  const std::string path = path_under(scratch.path(), "input.py");
+  write_scratch(path, text);
+  const std::string_view heading = text.substr(0, text.find('\n'));
+  const size_t gap = heading.find(' ', 2);
+  if (!heading.starts_with("# ") || gap == std::string_view::npos) {
+    parse_module(read_source_file(path));
+    return;
+  }
+  Program program = expand({path, std::string(heading.substr(2, gap - 2)),
+                            parse_signature(heading.substr(gap + 1)), {}, {.arch = "sm_120"}});
+  const std::vector<CallSubprogram> subprograms = subprograms_of(program, PathMap({}));
+  run_passes(program, {true, true});
+  tileir::write_module(with_debug_info(std::move(program), subprograms, {}));
+}
+
+}  // namespace
+}  // namespace plumbline::compiler
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  try {
+    plumbline::compiler::compile({data, size});
+  } catch (const plumbline::Error&) {
+    return 0;  // A refusal is a right answer.
+  } catch (const plumbline::compiler::Diagnostic&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,161 @@
+// For libFuzzer: fuzz_verifier --parser=NAME --sound=FOLDER. An input goes through its parser and
+// on through the rules and the renderers, beside the other stages of its kernel in FOLDER. Any
+// exception but Error is a fault, as it would not name the file and the cause.
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "gate/judge.h"
+#include "inspect/dump.h"
+#include "readers/bytecode/bytecode_reader.h"
+#include "readers/cubin/cubin_reader.h"
+#include "readers/llvm_ir/llvm_ir_reader.h"
+#include "readers/ptx/ptx_reader.h"
+#include "readers/read_file.h"
+#include "report/render.h"
+#include "source/source_file.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "tileir/printer.h"
+#include "tileir/reader.h"
+#include "tileir/writer.h"
+
+namespace plumbline {
+namespace {
+
+void render_all(const Report& report) {
+  for (const std::string_view format : kFormats) render(report, format);
+}
+
+class Fuzzer {
+ public:
+  explicit Fuzzer(std::string folder) : folder_(std::move(folder)) {
+    const std::filesystem::directory_iterator entries(folder_);
+    for (const auto& path : std::set<std::filesystem::path>(begin(entries), end(entries))) {
+      if (path.extension() != ".py") sound_.push_back(read_artifact(path, {}));
+    }
+  }
+
+  void bytecode(std::string_view bytes) {
+    judge_among_stages(read_bytecode(bytes));
+    const tileir::Module module = tileir::read_module(bytes).module;
+    tileir::print_module(module);
+    const std::string written = tileir::write_module(module);
+    try {
+      if (tileir::write_module(tileir::read_module(written).module) == written) return;
+    } catch (const Error& error) {
+      throw std::logic_error(error.what());
+    }
+    throw std::logic_error("what was written reads as something else");
+  }
+
+  void cubin(std::string_view bytes) {
+    // libelf may write to what it reads.
+    judge_among_stages(read_cubin(std::string(bytes), bytes.size() % 8 == 0));
+  }
+
+  void ptx(std::string_view bytes) { judge_among_stages(read_ptx(bytes)); }
+
+  void llvm_ir(std::string_view bytes) { judge_among_stages(read_llvm_ir(bytes)); }
+
+  void containers(std::string_view bytes) { check({.files = {saved(bytes)}}); }
+
+  /// The other files in JSON too.
+  void manifest(std::string_view bytes) {
+    if (bytes.find("\"verdict\"") != std::string_view::npos)
+      return render_all(read_report(saved(bytes)));
+    if (bytes.find("\"limitations\"") != std::string_view::npos)
+      return LimitationTable().add_file(saved(bytes));
+    const Settings settings{.manifest = read_manifest(saved(bytes), folder_)};
+    std::vector<const Artifact*> named;
+    for (const Artifact& artifact : sound_) {
+      const auto& kernels = settings.manifest->kernels;
+      if (!kernels.empty() && artifact.functions.front().is_named(kernels.front().name))
+        named.push_back(&artifact);
+    }
+    if (!named.empty()) judge(named, settings);
+  }
+
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): a row of the table below.
+  void sources(std::string_view bytes) {
+    for (const char* name : {"a.py", "a.cu", "a.rs"}) {
+      const SourceFile file(name, bytes);
+      for (const SourceFunction& function : file.functions()) file.has_code(function.mark);
+    }
+  }
+
+ private:
+  std::string saved(std::string_view bytes) const {
+    const std::string path = path_under(scratch_.path(), "input");
+    write_scratch(path, bytes);
+    return path;
+  }
+
+  void check(CheckOptions options) const {
+    const Inputs inputs = read_inputs(options);
+    judge(inputs.artifact_list(), settings_);
+  }
+
+  void judge(const std::vector<const Artifact*>& artifacts, const Settings& settings) const {
+    const CheckOptions options{.source_root = folder_};
+    const Stages stages(artifacts, {});
+    Report report;
+    Judge judge(options, settings, nullptr, report);
+    for (const Artifact* artifact : artifacts) judge.judge_artifact(*artifact, stages, {});
+    judge.judge_run();
+    decide(report, {});
+    render_all(report);
+  }
+
+  void judge_among_stages(const Artifact& input) const {
+    dump_text({&input, 1});
+    std::vector<const Artifact*> artifacts = {&input};
+    for (const Artifact& other : sound_) {
+      if (other.stage != input.stage &&
+          std::ranges::count(input.functions, other.functions.front().symbol, &Function::symbol) > 0)
+        artifacts.push_back(&other);
+    }
+    std::ranges::stable_sort(artifacts, {}, &Artifact::stage);
+    judge(artifacts, settings_);
+  }
+
+  std::string folder_;
+  std::deque<Artifact> sound_;
+  Settings settings_{.limitations = LimitationTable::built_in()};
+  TemporaryDirectory scratch_;
+};
+
+std::optional<Fuzzer> fuzzer;
+void (Fuzzer::*parser)(std::string_view);
+
+}  // namespace
+}  // namespace plumbline
+
+// NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter): libFuzzer's.
+extern "C" int LLVMFuzzerInitialize(int* count, char*** values) {
+  using plumbline::Fuzzer;
+  const std::map<std::string_view, void (Fuzzer::*)(std::string_view)> parsers = {
+      {"bytecode", &Fuzzer::bytecode}, {"cubin", &Fuzzer::cubin},
+      {"ptx", &Fuzzer::ptx},           {"llvm-ir", &Fuzzer::llvm_ir},
+      {"containers", &Fuzzer::containers}, {"manifest", &Fuzzer::manifest},
+      {"sources", &Fuzzer::sources}};
+  for (const std::string_view argument : std::span(*values, *count)) {
+    const std::string_view value = argument.substr(argument.find('=') + 1);
+    if (argument.starts_with("--parser=")) plumbline::parser = parsers.at(value);
+    if (argument.starts_with("--sound=")) plumbline::fuzzer.emplace(std::string(value));
+  }
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  try {
+    (plumbline::fuzzer.value().*plumbline::parser)({data, size});
+  } catch (const plumbline::Error&) {
+    return 0;  // A refusal is a right answer.
+  }
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming, readability-non-const-parameter)
