@@ -6,6 +6,7 @@
 #include "backends/cubin.h"
 #include "backends/cuda/cuda.h"
 #include "loops/lower.h"
+#include "support/text.h"
 #include "tileir/printer.h"
 #include "tileir/writer.h"
 #include "toolchain/nvvm.h"
@@ -25,8 +26,7 @@ loops::Module lowered_kernel(const tileir::Module& module, const Output& output,
                              const Fault& fault) {
   loops::Module lowered = loops::lower(module, module.functions.front(), output.parameters);
   loops::Function& kernel = lowered.kernel;
-  if (std::ranges::any_of(kernel.symbol,
-                          [](char byte) { return static_cast<signed char>(byte) < 0; }))
+  if (!is_ascii(kernel.symbol))
     fail("PTX has only ASCII in a name, so the kernel cannot be called '{}'", kernel.symbol);
   const std::vector<loops::DebugType> with_slot = kernel.signature;
   make_kernel(kernel);

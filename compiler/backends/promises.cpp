@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_set>
 
 #include "loops/lower.h"
 #include "passes/traits.h"
 #include "readers/bytecode/bytecode_reader.h"
 #include "support/text.h"
+#include "tileir/flow.h"
 
 namespace plumbline::compiler {
 namespace {
@@ -16,34 +16,6 @@ namespace {
 using tileir::DebugId;
 using tileir::Operation;
 using tileir::Role;
-
-/// Whether a view is of an array that the launch did not give. For one, the assembler may write a
-/// TMA descriptor to global memory, at the line of a load.
-bool may_build_descriptors(const tileir::Function& kernel) {
-  std::unordered_set<tileir::ValueId> given(kernel.body.arguments.begin(),
-                                            kernel.body.arguments.end());
-  bool may_build = false;
-  tileir::walk(kernel.body, [&](const Operation& operation) {
-    const std::string_view name = operation.spec->name;
-    bool is_given = true;
-    for_each_operand(operation, [&](tileir::ValueId operand) {
-      is_given = is_given && given.contains(operand);
-    });
-    if (is_given && (name == "constant" || name == "assume")) given.insert(operation.results[0]);
-    may_build = may_build || (name == "make_tensor_view" && !is_given);
-  });
-  return may_build;
-}
-
-/// Whether an optimiser may find that nothing after the operation runs.
-bool may_stop(const Operation& operation) {
-  bool stops = operation.spec->role == Role::kAssert || operation.spec->name == "return" ||
-               operation.spec->name == "loop";
-  for (const tileir::Region& region : operation.regions) {
-    stops = stops || std::ranges::any_of(region.front().operations, may_stop);
-  }
-  return stops;
-}
 
 class Promises {
  public:
@@ -141,7 +113,7 @@ class Promises {
   Road road_;
   /// Only writes and traps are told apart in what will be checked.
   bool is_for_cubin_;
-  bool builds_descriptors_ = may_build_descriptors(program_.kernel());
+  bool builds_descriptors_ = !tileir::computed_views(program_.kernel()).empty();
   /// Memory operations and other effects come first.
   std::map<std::tuple<bool, std::string, bool>, Group> groups_;
 };
@@ -158,8 +130,12 @@ std::vector<CallSubprogram> with_short_paths(std::vector<CallSubprogram> subprog
 }
 
 void add_lasting_writes(const Program& program, Promises& promises) {
+  bool may_have_stopped = false;
+  const auto look = [&](const Operation& one) { may_have_stopped |= tileir::may_stop(one); };
   for (const Operation& operation : program.kernel().body.operations) {
-    if (may_stop(operation)) break;
+    look(operation);
+    for (const tileir::Region& region : operation.regions) tileir::walk(region.front(), look);
+    if (may_have_stopped) break;
     const std::optional<DebugId> location = program.locations.promised(operation);
     const bool writes =
         operation.spec->role == Role::kStore || operation.spec->role == Role::kAtomic;

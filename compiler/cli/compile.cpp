@@ -110,7 +110,9 @@ void compile(const CompileOptions& options) {
   tileir::Module module = output.mode == Mode::kNone
                               ? without_debug_info(std::move(program))
                               : with_debug_info(std::move(program), subprograms, {});
-  std::string bytes = write_own(module, output, {});
+  // The assembler's input is written on its way there.
+  const bool is_assembled = output.road == Road::kTileIr && output.needs_toolchain();
+  std::string bytes = is_assembled && fault == nullptr ? "" : write_own(module, output, {});
   if (fault != nullptr) {
     run_passes(expanded, {passes.optimises, passes.verifies_locations, fault->tamper});
     module = with_debug_info(std::move(expanded), subprograms, *fault);

@@ -9,6 +9,7 @@
 #include "passes/passes.h"
 #include "run/run.h"
 #include "support/output.h"
+#include "support/stop_signals.h"
 #include "support/text.h"
 #include "syntax/diagnostic.h"
 
@@ -141,6 +142,7 @@ int run(int count, char** values) {
 
 int main(int count, char** values) {
   using namespace plumbline::compiler;
+  plumbline::handle_signals("plumbc");
   try {
     return run(count, values);
   } catch (const Diagnostic& diagnostic) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "support/text.h"
 
@@ -15,8 +14,8 @@ constexpr int kNestingLimit = 32;
 
 int64_t parse_extent(std::string_view text) {
   if (text == "?") return tileir::kDynamicExtent;
-  int32_t extent = 0;
-  if (std::from_chars(text.begin(), text.end(), extent).ptr != text.end() || extent <= 0) {
+  const int32_t extent = number_in<int32_t>(text).value_or(0);
+  if (extent <= 0) {
     fail("an extent is '?' or a positive integer, not '{}'", text);
   }
   return extent;

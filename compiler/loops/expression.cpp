@@ -36,6 +36,10 @@ Expression number(Type type, uint64_t bits) {
   return Expression({.type = type, .number = bits & (~uint64_t{0} >> (64 - type.bits()))});
 }
 
+Expression of_grid(Op op, uint64_t axis) {
+  return Expression({.op = op, .type = kI32, .number = axis});
+}
+
 Expression real(Type type, double value) {
   return number(type, type == kF64 ? std::bit_cast<uint64_t>(value)
                                    : std::bit_cast<uint32_t>(static_cast<float>(value)));

@@ -101,6 +101,8 @@ struct Node {
 
 Expression number(Type type, uint64_t bits);
 Expression real(Type type, double value);
+/// `op` is kBlockIndex or kBlockCount.
+Expression of_grid(Op op, uint64_t axis);
 /// Both have one type. Throws Error if not.
 Expression binary(Op op, const Expression& left, const Expression& right, bool is_signed = false);
 Expression negated(const Expression& value);

@@ -106,8 +106,7 @@ void check(const Step& step) {
   out.repeat(condition.size(), [&](const Expression& index) {
     Expressions arguments;
     for (uint64_t axis = 0; axis < 3; ++axis)
-      arguments.push_back(
-          convert(Expression({.op = Op::kBlockIndex, .type = kI32, .number = axis}), kI64));
+      arguments.push_back(convert(of_grid(Op::kBlockIndex, axis), kI64));
     if (condition.size() > 1) arguments.push_back(convert(index, kI64));
     out.when(!condition[index], [&] { out.add({Action::kFail, arguments, format}); });
   });

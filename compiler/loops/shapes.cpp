@@ -124,8 +124,7 @@ void repack(const Step& step) {
 void grid(const Step& step) {
   const Op op = step.name() == "get_tile_block_id" ? Op::kBlockIndex : Op::kBlockCount;
   for (size_t axis = 0; axis < 3; ++axis)
-    step.out.assign(step.result(axis).variable,
-                    Expression({.op = op, .type = kI32, .number = axis}));
+    step.out.assign(step.result(axis).variable, of_grid(op, axis));
 }
 
 constexpr auto kLowerings = std::to_array<Lowering>({

@@ -1,5 +1,7 @@
 #include "loops/writer.h"
 
+#include "support/text.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -46,10 +48,7 @@ void Writer::release(const Expression& variable) {
 Expression Writer::parameter(Type type, std::string source_name) {
   // The number keeps it apart from keywords, macros and other parameters.
   std::string name = fmt::format("p{}", function_.parameters.size());
-  if (!source_name.empty() && std::ranges::all_of(source_name, [](char byte) {
-        return static_cast<signed char>(byte) > 0;
-      }))
-    name += '_' + source_name;
+  if (!source_name.empty() && is_ascii(source_name)) name += '_' + source_name;
   const Expression variable({.op = Op::kVariable, .type = type, .number = 1, .name = name});
   return function_.parameters.emplace_back(Parameter{variable, std::move(source_name)}).variable;
 }

@@ -1,7 +1,6 @@
 #include "run/launch.h"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <optional>
 
@@ -15,23 +14,16 @@ using Kind = Word::Kind;
 
 constexpr std::string_view kAligned = ":aligned";
 
-template <typename Number>
-std::optional<Number> parse(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 uint64_t scalar_bits(const DType& type, std::string_view text) {
   if (type.is_bool() && (text == "True" || text == "False")) return text == "True" ? 1 : 0;
   std::optional<uint64_t> bits;
   if (type.is_float()) {
-    if (const std::optional<double> value = parse<double>(text))
+    if (const std::optional<double> value = number_in<double>(text))
       bits = tileir::encode_float(tileir::type_info(type.kind), *value);
-  } else if (const std::optional<int64_t> value = parse<int64_t>(text)) {
+  } else if (const std::optional<int64_t> value = number_in<int64_t>(text)) {
     if (*value >= type.lowest() && *value <= type.highest()) bits = *value;
   } else if (type.highest() > INT64_MAX) {
-    bits = parse<uint64_t>(text);
+    bits = number_in<uint64_t>(text);
   }
   if (!bits) fail("'{}' is not a value of {}", text, type.name);
   return *bits;
@@ -152,7 +144,7 @@ Launch read_launch(std::string_view grid, std::string_view arguments) {
   Launch launch;
   const std::vector<std::string_view> extents = split(grid, ',');
   for (size_t axis = 0; axis < extents.size(); ++axis) {
-    const int32_t extent = parse<int32_t>(trim(extents[axis])).value_or(0);
+    const int32_t extent = number_in<int32_t>(trim(extents[axis])).value_or(0);
     if (extent <= 0 || axis >= launch.grid.size())
       fail("--grid takes one to three positive numbers, not '{}'", grid);
     launch.grid.at(axis) = extent;

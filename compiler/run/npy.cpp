@@ -1,6 +1,5 @@
 #include "run/npy.h"
 
-#include <charconv>
 #include <cstring>
 #include <utility>
 
@@ -30,9 +29,8 @@ std::string_view inside(std::string_view text) {
 }
 
 int64_t count_in(std::string_view digits) {
-  int64_t count = -1;
-  if (std::from_chars(digits.begin(), digits.end(), count).ptr != digits.end() || count < 0)
-    fail("its header is damaged");
+  const int64_t count = number_in<int64_t>(digits).value_or(-1);
+  if (count < 0) fail("its header is damaged");
   return count;
 }
 

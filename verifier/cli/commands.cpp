@@ -6,6 +6,7 @@
 
 #include "cli/console.h"
 #include "gate/conclusion.h"
+#include "gate/gate.h"
 #include "inspect/dump.h"
 #include "readers/read_file.h"
 #include "report/explain.h"
@@ -45,7 +46,10 @@ int run_check(CheckOptions options, const std::optional<std::string>& config,
   require_apart(output, options);
   options.with_locations =
       options.with_locations && (output.has_format("json") || output.has_format("html"));
-  Report report = check(options).report();
+  ProgressLine progress;
+  options.progress = std::ref(progress);
+  Report report = run_gate(options);
+  progress.clear();
   report.config = config;
   return emit_report(report, output);
 }
@@ -74,7 +78,8 @@ int run_dump(const std::string& file, const CheckOptions& options, const Output&
          }));
     return kPassed;
   }
-  std::vector<Artifact> artifacts = read_selected(file, {options.cross_check}, options.archs);
+  std::vector<Artifact> artifacts =
+      read_selected(file, {options.cross_check, options.kernels, options.jobs}, options.archs);
   if (!options.kernels.empty()) within(file, [&] { keep_only(options.kernels, artifacts); });
   emit(output.path, output.format == "json" ? dump_json(artifacts) : dump_text(artifacts));
   for (const Artifact& artifact : artifacts) {

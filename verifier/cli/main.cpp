@@ -3,6 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
@@ -12,6 +14,7 @@
 #include "report/render.h"
 #include "support/error.h"
 #include "support/output.h"
+#include "support/stop_signals.h"
 #include "support/text.h"
 
 namespace plumbline::cli {
@@ -147,6 +150,8 @@ class Arguments {
     command.add_flag_callback(
         "--no-locations", [this] { check_.with_locations = false; },
         "Leave the sources and sound locations out of JSON and HTML");
+    add(command, "-j,--jobs", check_.jobs, "How many threads or assemblers run (one for each core)")
+        ->check(CLI::Range(1, 1024));
   }
 
   void add_judging(CLI::App& command) {
@@ -302,6 +307,10 @@ class Arguments {
 }  // namespace plumbline::cli
 
 int main(int count, char** values) {
+  plumbline::handle_signals("plumbline");
+  // Growing and trimming the heap in small steps makes threads wait for each other in the kernel.
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
   try {
     return plumbline::cli::Arguments().run(count, values);
   } catch (const std::exception& error) {

@@ -17,14 +17,13 @@
 namespace plumbline::cli {
 namespace {
 
-/// One line that changes on a terminal; in a log, a line for each tenth.
+/// A triage takes minutes, so a log gets a line for each tenth.
 void show_progress(size_t done, size_t total) {
-  const std::string text = fmt::format("plumbline: {} of {} cells", done, total);
+  static ProgressLine line;
   if (isatty(STDERR_FILENO) != 0) {
-    std::fputs(("\r" + (done == total ? std::string(text.size(), ' ') + "\r" : text)).c_str(),
-               stderr);
+    done < total ? line(done, total, "cells") : line.clear();
   } else if (done * 10 / total != (done - 1) * 10 / total) {
-    std::fputs((text + '\n').c_str(), stderr);
+    std::fputs(fmt::format("plumbline: {} of {} cells\n", done, total).c_str(), stderr);
   }
 }
 

@@ -16,7 +16,7 @@ class LegalSet {
 
   void add(const Chain* chain) {
     if (chain == nullptr) return;
-    const Baseline::Chains legal = baseline_.chains_at(*without_columns(chain));
+    const Baseline::Chains legal = baseline_.chains_at(*without_columns(chain), 1);
     if (!legal.empty()) members_.insert(legal.front());
   }
 

@@ -6,12 +6,14 @@
 
 #include "gate/severities.h"
 #include "model/compare.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace plumbline {
 namespace {
 
 constexpr size_t kExcerptLimit = 160;
+constexpr size_t kFrameLimit = 1'000'000;
 
 std::string key_of(const std::vector<ReportFrame>& chain) {
   return join(chain, "<", [](const ReportFrame& frame) {
@@ -148,6 +150,11 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
   if (!is_new) {
     report_.findings[known->second].count += described.count;
     return;
+  }
+  frames_ += 1 + described.chain.size() + described.expected.size();
+  if (frames_ > kFrameLimit) {
+    fail("{}: the findings have more than the limit of {} frames; check less at once", judged.path,
+         kFrameLimit);
   }
   described.place = place_of(finding, described);
   const std::string cause = cause_of(finding, described);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "gate/conclusion.h"
 #include "gate/judge.h"
 #include "readers/read_artifact.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -40,16 +42,23 @@ class Gate {
                        : "none was given",
                    std::nullopt);
     }
+    std::vector<const Artifact*> waiting;
     for (const Artifact* artifact : given) {
       const bool has_work = !stages.selected_functions(*artifact).empty();
-      if (!has_work && !artifact->member.empty()) continue;
-      const size_t index = judge_.judge_artifact(*artifact, stages, inputs_.mode);
-      if (assembles && has_work && artifact->stage == Stage::kBytecode)
-        assemble_and_judge(*artifact, index);
+      if (has_work || artifact->member.empty()) waiting.push_back(artifact);
+      if (!assembles || !has_work || artifact->stage != Stage::kBytecode) continue;
+      judge_.judge_artifacts(std::exchange(waiting, {}), stages, inputs_.mode);
+      assemble_and_judge(*artifact, report_.artifacts.size() - 1);
     }
+    judge_.judge_artifacts(waiting, stages, inputs_.mode);
     judge_.judge_run();
     if (toolchain_ == nullptr) report_common_tools();
     account_for_gaps();
+    // Freeing a library's images takes a tenth as long as reading them.
+    for_each_in_order(inputs_.artifacts.size(), options_.jobs, [&](size_t index) {
+      inputs_.artifacts[index] = {};
+      return Finish();
+    });
   }
 
  private:
@@ -59,22 +68,29 @@ class Gate {
     if (archs.empty()) archs.emplace_back(kDefaultArch);
     const std::vector<Mode> modes =
         inputs_.mode ? std::vector{*inputs_.mode} : std::vector{Mode::kLine, Mode::kFull};
+    std::vector<Build> builds;
     for (const std::string& arch : archs) {
-      for (const Mode mode : modes) {
-        const Assembly assembly = toolchain_->assemble(bytecode, arch, mode);
-        if (!assembly.cubin) {
-          account_for_refusal(bytecode, index, {toolchain_->fingerprint(), arch, mode}, assembly);
-          continue;
-        }
-        const Artifact cubin = within("the assembler's output for " + bytecode.path, [&] {
-          Artifact read = read_artifact("cubin", *assembly.cubin, {options_.cross_check});
-          if (read.stage != Stage::kCubin) fail("not a cubin");
-          read.path = bytecode.path;
-          return read;
-        });
-        judge_.judge_artifact(cubin, Stages(std::array{&bytecode, &cubin}, options_.kernels), mode,
-                              true);
+      for (const Mode mode : modes) builds.push_back({toolchain_->fingerprint(), arch, mode});
+    }
+    std::vector<Assembly> assemblies(builds.size());
+    for_each_index(builds.size(), options_.jobs, [&](size_t at) {
+      assemblies[at] = toolchain_->assemble(bytecode, builds[at].arch, builds[at].mode);
+    });
+    for (size_t at = 0; at < builds.size(); ++at) {
+      const std::optional<std::string>& bytes = assemblies[at].cubin;
+      if (!bytes) {
+        account_for_refusal(bytecode, index, builds[at], assemblies[at]);
+        continue;
       }
+      const Artifact cubin = within("the assembler's output for " + bytecode.path, [&] {
+        Artifact read = read_artifact("cubin", *bytes, {options_.cross_check});
+        if (read.stage != Stage::kCubin) fail("not a cubin");
+        read.path = bytecode.path;
+        return read;
+      });
+      judge_.judge_artifacts(std::array{&cubin},
+                             Stages(std::array{&bytecode, &cubin}, options_.kernels),
+                             builds[at].mode, true);
     }
   }
 
@@ -137,14 +153,23 @@ class Gate {
 
 }  // namespace
 
-void run_gate(const CheckOptions& options, Report& report) {
-  if (!options.manifest.empty()) report.manifest = options.manifest;
-  std::optional<Toolchain> toolchain;
-  if (!options.toolchain.empty())
-    report.toolchain = toolchain.emplace(options.toolchain).fingerprint();
-  const std::optional<Report> baseline = read_baseline(options);
-  Gate(options, toolchain ? &*toolchain : nullptr, report).run();
-  conclude(report, baseline, options);
+Report run_gate(const CheckOptions& options) {
+  Report report;
+  try {
+    if (!options.manifest.empty()) report.manifest = options.manifest;
+    std::optional<Toolchain> toolchain;
+    if (!options.toolchain.empty())
+      report.toolchain = toolchain.emplace(options.toolchain).fingerprint();
+    const std::optional<Report> baseline = read_baseline(options);
+    Gate(options, toolchain ? &*toolchain : nullptr, report).run();
+    conclude(report, baseline, options);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    report.errors.emplace_back(error.what());
+    decide(report, {options.fail_on_warning});
+  }
+  return report;
 }
 
 }  // namespace plumbline

@@ -5,7 +5,7 @@
 
 namespace plumbline {
 
-/// Reads, assembles and judges. If it throws, `report` keeps what was found until then.
-void run_gate(const CheckOptions& options, Report& report);
+/// Reads, assembles and judges. After an error the report has that, and what was found until then.
+Report run_gate(const CheckOptions& options);
 
 }  // namespace plumbline

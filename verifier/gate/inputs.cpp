@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "gate/severities.h"
+#include "gate/stages.h"
 #include "readers/read_file.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -21,10 +22,16 @@ void require_valid(const CheckOptions& options) {
   }
 }
 
-void read_artifacts(const CheckOptions& options, Inputs& inputs) {
+void read_artifacts(const CheckOptions& options, std::span<const std::string> kernels,
+                    Inputs& inputs) {
+  inputs.artifacts.clear();
+  inputs.left_out.clear();
+  std::vector<FileContents> files = read_files(
+      options.files, {options.cross_check, kernels, options.jobs, options.progress}, options.archs);
   std::vector<std::string> archs_given;
-  for (const std::string& path : options.files) {
-    FileContents contents = read_file(path, {options.cross_check}, options.archs);
+  for (size_t index = 0; index < files.size(); ++index) {
+    const std::string& path = options.files[index];
+    FileContents& contents = files[index];
     for (const std::string& arch : contents.archs) add_once(archs_given, arch);
     if (contents.has_other_archs) {
       inputs.left_out.emplace_back(
@@ -35,7 +42,8 @@ void read_artifacts(const CheckOptions& options, Inputs& inputs) {
       inputs.left_out.emplace_back(fmt::format("{} in {}", kind, path), "it cannot be read");
     std::ranges::move(contents.artifacts, std::back_inserter(inputs.artifacts));
   }
-  std::ranges::stable_sort(inputs.artifacts, {}, &Artifact::stage);
+  if (!std::ranges::is_sorted(inputs.artifacts, {}, &Artifact::stage))
+    std::ranges::stable_sort(inputs.artifacts, {}, &Artifact::stage);
   for (const std::string& wanted : options.archs) {
     const auto is_wanted = [&](const std::string& arch) { return arch_matches(arch, wanted); };
     if (!archs_given.empty() && std::ranges::none_of(archs_given, is_wanted)) {
@@ -43,6 +51,15 @@ void read_artifacts(const CheckOptions& options, Inputs& inputs) {
            join(archs_given, ", "));
     }
   }
+}
+
+/// Another file may know a kernel by a name that its symbol does not show.
+bool skims_a_wanted_kernel(const CheckOptions& options, const Inputs& inputs) {
+  if (options.kernels.empty()) return false;
+  const Stages stages(inputs.artifact_list(), options.kernels);
+  return std::ranges::any_of(inputs.artifacts, [&](const Artifact& artifact) {
+    return artifact.is_skimmed && !stages.selected_functions(artifact).empty();
+  });
 }
 
 void require_functions(const CheckOptions& options, const std::deque<Artifact>& artifacts) {
@@ -115,7 +132,8 @@ Settings read_settings(const CheckOptions& options) {
 Inputs read_inputs(const CheckOptions& options) {
   if (options.files.empty()) fail("no file to check");
   Inputs inputs{read_settings(options)};
-  read_artifacts(options, inputs);
+  read_artifacts(options, options.kernels, inputs);
+  if (skims_a_wanted_kernel(options, inputs)) read_artifacts(options, {}, inputs);
   require_functions(options, inputs.artifacts);
   return inputs;
 }

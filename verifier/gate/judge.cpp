@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "gate/coverage.h"
-#include "readers/source_name.h"
 
 namespace plumbline {
 namespace {
@@ -23,16 +22,6 @@ bool may_hide_inlining(const Artifact& artifact) {
              artifact.tools.end();
 }
 
-std::vector<const ManifestKernel*> promises_of(const Manifest* manifest, const Function& function,
-                                               const Function* earlier) {
-  std::vector<const ManifestKernel*> promises;
-  if (manifest == nullptr) return promises;
-  for (const ManifestKernel& kernel : manifest->kernels) {
-    if (names_function(kernel.name, function, earlier)) promises.push_back(&kernel);
-  }
-  return promises;
-}
-
 }  // namespace
 
 Judge::Judge(const CheckOptions& options, const Settings& settings, const Toolchain* toolchain,
@@ -46,103 +35,100 @@ Judge::Judge(const CheckOptions& options, const Settings& settings, const Toolch
       log_(report, sources_, options.severities),
       locations_(report, sources_),
       ledger_(report, manifest_),
-      expectations_(manifest_) {
+      expectations_(manifest_),
+      kernels_(manifest_) {
   for (const auto& [rule, severity] : options.severities) {
     if (severity == "off") ledger_.note("the rule " + rule, "it is turned off", std::nullopt);
   }
 }
 
-size_t Judge::judge_artifact(const Artifact& artifact, const Stages& stages,
-                             std::optional<Mode> asked_mode, bool assembled) {
-  const bool is_cubin = artifact.stage == Stage::kCubin;
-  const Fingerprint fingerprint = fingerprint_of(
-      artifact, is_cubin ? stages.ptx_of(artifact) : std::vector<const Artifact*>(), toolchain_);
-  const size_t index = report_.artifacts.size();
-  report_.artifacts.push_back({artifact.path,
-                               assembled,
-                               artifact.stage,
-                               artifact.format_version,
-                               artifact.arch,
-                               artifact.mode,
-                               fingerprint,
-                               {},
-                               artifact.member});
-  const std::vector<const Function*> functions = stages.selected_functions(artifact);
-  expectations_.cover(artifact.stage, nullptr, nullptr);
-  ledger_.account_for(index, artifact);
-  for (const Finding& finding :
-       judge(ArtifactSubject{artifact, functions, asked_mode, stages.artifacts(), manifest_})) {
-    log_.add(index, finding, nullptr, expectations_.accept(artifact.stage, finding, nullptr));
-  }
-  if (options_.cross_check && is_cubin && artifact.compile_units == 0) {
-    ledger_.note("DIEs with a second reader", "the cubin has none", index);
-  }
-  may_hide_inlining_ = may_hide_inlining(artifact);
-  for (const Function* function : functions)
-    judge_function(index, artifact, *function, stages, asked_mode);
-  return index;
+Docket Judge::docket_of(const Artifact& artifact, const Stages& stages,
+                        std::optional<Mode> asked_mode) const {
+  const std::vector<const Artifact*> texts =
+      artifact.stage == Stage::kCubin ? stages.ptx_of(artifact) : std::vector<const Artifact*>();
+  return {artifact,
+          stages,
+          asked_mode,
+          fingerprint_of(artifact, texts, toolchain_),
+          stages.selected_functions(artifact),
+          may_hide_inlining(artifact)};
 }
 
-void Judge::judge_function(size_t index, const Artifact& artifact, const Function& function,
-                           const Stages& stages, std::optional<Mode> asked_mode) {
-  const Function* earlier = stages.earlier(artifact, function);
-  const bool has_locations = function.mode != Mode::kNone;
-  const bool had_locations = earlier != nullptr && earlier->mode != Mode::kNone;
-  // Routines that a tool added have nothing to judge.
-  if (!function.is_kernel && !has_locations && !had_locations && artifact.mode != Mode::kNone)
-    return;
-
-  LocationPool scratch;
-  std::optional<Function> earlier_whole;
-  std::optional<Baseline> baseline;
-  std::optional<SourceReview> review;
-  if (has_locations && had_locations) {
-    earlier_whole = stages.with_inlined_callees(*earlier, function, scratch);
-    if (earlier_whole) earlier = &*earlier_whole;
-    baseline.emplace(*earlier, function);
-  } else if (has_locations) {
-    review =
-        review_sources(function, {is_python_symbol(function.symbol), may_hide_inlining_}, sources_);
-  }
-
-  const std::vector<const ManifestKernel*> promises = promises_of(manifest_, function, earlier);
-  std::optional<Function> whole;
-  std::vector<EntryOutcome> outcomes;
-  if (has_locations && !promises.empty()) {
-    whole = stages.with_all_callees(function, scratch);
-    outcomes = match_manifest(*manifest_, whole ? *whole : function, earlier, scratch);
-  }
-  record(index, {.artifact = artifact,
-                 .function = function,
-                 .earlier = earlier,
-                 .baseline = baseline ? &*baseline : nullptr,
-                 .manifest = manifest_,
-                 .promises = promises,
-                 .outcomes = outcomes,
-                 .absent_from = stages.stage_without(artifact, function),
-                 .asked_mode = asked_mode,
-                 .sources = review ? &*review : nullptr});
+void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const Stages& stages,
+                            std::optional<Mode> asked_mode, bool assembled) {
+  // Each artifact as a whole, then its functions.
+  std::vector<std::pair<const Docket*, const Function*>> steps;
+  std::deque<Docket> dockets;
+  for_each_in_order(artifacts.size(), options_.jobs, [&](size_t index) -> Finish {
+    return [&, docket = docket_of(*artifacts[index], stages, asked_mode)] {
+      steps.emplace_back(&dockets.emplace_back(docket), nullptr);
+      for (const Function* function : docket.functions)
+        steps.emplace_back(&dockets.back(), function);
+    };
+  });
+  for_each_in_order(steps.size(), options_.jobs, [&](size_t index) -> Finish {
+    const auto [docket, function] = steps[index];
+    return
+        [&, index,
+         finish = function != nullptr ? examine(*docket, *function) : examine(*docket, assembled)] {
+          if (finish) finish();
+          if (options_.progress) options_.progress(index + 1, steps.size(), "parts checked");
+        };
+  });
 }
 
-void Judge::record(size_t index, const FunctionSubject& subject) {
-  const Function& function = subject.function;
-  const Build build{report_.artifacts[index].toolchain, subject.artifact.arch, function.mode};
-  expectations_.cover(function.stage, &function, subject.earlier);
-  Ledger::Waivers waivers;
-  for (const Finding& finding : judge(subject)) {
-    const Limitation* waiver = settings_.limitations.waiver(build, subject, finding);
-    if (waiver != nullptr && !finding.promise.empty()) waivers.emplace(finding.promise, waiver->id);
-    log_.add(index, finding, waiver, expectations_.accept(function.stage, finding, subject.earlier),
-             settings_.classifies ? classify(subject, finding) : Shape());
-  }
-  ledger_.account_for(index, subject, waivers);
+Finish Judge::examine(const Docket& docket, bool assembled) {
+  const ArtifactSubject subject{docket.artifact, docket.functions, docket.asked_mode,
+                                docket.stages.artifacts(), manifest_};
+  return [this, &docket, assembled, findings = judge(subject)] {
+    const Artifact& artifact = docket.artifact;
+    const size_t index = report_.artifacts.size();
+    report_.artifacts.push_back({artifact.path,
+                                 assembled,
+                                 artifact.stage,
+                                 artifact.format_version,
+                                 artifact.arch,
+                                 artifact.mode,
+                                 docket.fingerprint,
+                                 {},
+                                 artifact.member});
+    expectations_.cover(artifact.stage, nullptr, nullptr);
+    ledger_.account_for(index, artifact);
+    for (const Finding& finding : findings)
+      log_.add(index, finding, nullptr, expectations_.accept(artifact.stage, finding, nullptr));
+    if (options_.cross_check && artifact.stage == Stage::kCubin && artifact.compile_units == 0)
+      ledger_.note("DIEs with a second reader", "the cubin has none", index);
+  };
+}
 
+Finish Judge::examine(const Docket& docket, const Function& function) {
+  if (!Examination::is_due(docket, function)) return {};
+  auto examination =
+      std::make_shared<const Examination>(docket, function, settings_, kernels_, sources_);
+  const FunctionSubject& subject = examination->subject();
   ReportFunction judged{function.symbol, function.is_kernel, {}, measure_coverage(subject)};
-  if (options_.with_locations && !settings_.classifies)
-    judged.locations = locations_.record(subject);
+  if (options_.with_locations && !settings_.classifies && locations_.has_room())
+    judged.locations = locations_of(subject);
   if (subject.baseline != nullptr)
     judged.compared_with.emplace_back(to_string(subject.earlier->stage));
   if (Ledger::checks_a_promise(subject)) judged.compared_with.emplace_back("manifest");
+  return [this, examination = std::move(examination), judged = std::move(judged)]() mutable {
+    record(*examination, std::move(judged));
+  };
+}
+
+void Judge::record(const Examination& examination, ReportFunction judged) {
+  const size_t index = report_.artifacts.size() - 1;
+  const FunctionSubject& subject = examination.subject();
+  const Stage stage = subject.function.stage;
+  expectations_.cover(stage, &subject.function, subject.earlier);
+  Ledger::Waivers waivers;
+  for (const auto& [finding, waiver, shape] : examination.rulings()) {
+    if (waiver != nullptr && !finding.promise.empty()) waivers.emplace(finding.promise, waiver->id);
+    log_.add(index, finding, waiver, expectations_.accept(stage, finding, subject.earlier), shape);
+  }
+  ledger_.account_for(index, subject, waivers);
+  if (judged.locations && !locations_.admit(*judged.locations)) judged.locations.reset();
   report_.artifacts[index].functions.push_back(std::move(judged));
 }
 

@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <optional>
 
+#include "gate/examination.h"
 #include "gate/expectations.h"
 #include "gate/finding_log.h"
 #include "gate/inputs.h"
 #include "gate/ledger.h"
 #include "gate/location_log.h"
 #include "gate/stages.h"
+#include "support/parallel.h"
 
 namespace plumbline {
 
@@ -20,10 +22,9 @@ class Judge {
   Judge(const CheckOptions& options, const Settings& settings, const Toolchain* toolchain,
         Report& report);
 
-  /// Returns the artifact's index in the report.
-  size_t judge_artifact(const Artifact& artifact, const Stages& stages,
-                        std::optional<Mode> asked_mode, bool assembled = false);
-
+  /// They join the report in this order, whatever the number of threads.
+  void judge_artifacts(std::span<const Artifact* const> artifacts, const Stages& stages,
+                       std::optional<Mode> asked_mode, bool assembled = false);
   /// After the last artifact.
   void judge_run();
 
@@ -31,9 +32,11 @@ class Judge {
   Ledger& ledger() { return ledger_; }
 
  private:
-  void judge_function(size_t index, const Artifact& artifact, const Function& function,
-                      const Stages& stages, std::optional<Mode> asked_mode);
-  void record(size_t index, const FunctionSubject& subject);
+  Docket docket_of(const Artifact& artifact, const Stages& stages,
+                   std::optional<Mode> asked_mode) const;
+  Finish examine(const Docket& docket, bool assembled);
+  Finish examine(const Docket& docket, const Function& function);
+  void record(const Examination& examination, ReportFunction judged);
 
   const CheckOptions& options_;
   const Settings& settings_;
@@ -45,8 +48,7 @@ class Judge {
   LocationLog locations_;
   Ledger ledger_;
   Expectations expectations_;
-  /// Of the artifact in hand.
-  bool may_hide_inlining_ = false;
+  KernelIndex kernels_;
 };
 
 }  // namespace plumbline

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "manifest/operations.h"
 #include "manifest/pattern.h"
 
 namespace plumbline {
@@ -93,9 +94,12 @@ void Ledger::account_for(size_t artifact, const FunctionSubject& subject, const 
   account_for_promises(artifact, subject, waivers);
   account_for_stages(artifact, subject);
   if (subject.sources == nullptr) return;
-  for (const std::string& path : subject.sources->missing_files) {
+  for (const auto& [path, obstacle] : subject.sources->missing_files) {
     note("the lines of " + path,
-         "the file was not found, or is not Python, C++ or Rust; see --source-root", std::nullopt);
+         !obstacle.empty()
+             ? obstacle
+             : "the file was not found, or is not Python, C++ or Rust; see --source-root",
+         std::nullopt);
   }
 }
 
@@ -143,6 +147,13 @@ void Ledger::account_for_promises(size_t artifact, const FunctionSubject& subjec
                                  : std::string(promise.obstacle);
     note(fmt::format("{} in the {}", promise.what, noun_of(subject.function.stage)),
          fmt::format("{}: {}", promise.place, reason), artifact);
+  }
+  for (const ManifestKernel* kernel : subject.promises) {
+    if (subject.function.stage == Stage::kBytecode && !kernel->operations.empty() &&
+        align_runs(*kernel, subject.function).empty()) {
+      note(fmt::format("each operation of {}", kernel->name),
+           kernel->operations_place + ": the code has changed; take the snapshot again", artifact);
+    }
   }
   for (const EntryOutcome& outcome : subject.outcomes) {
     if (outcome.checkable && !waivers.contains(outcome.entry->place))

@@ -45,8 +45,8 @@ std::vector<Chain> chains_of(const FunctionSubject& subject, const Site& site) {
   std::vector<Chain> chains;
   if (subject.baseline != nullptr) {
     chains = possible_chains(subject.function, site);
-    std::erase_if(chains,
-                  [&](const Chain& chain) { return subject.baseline->chains_at(chain).empty(); });
+    std::erase_if(
+        chains, [&](const Chain& chain) { return subject.baseline->chains_at(chain, 1).empty(); });
   }
   if (chains.empty()) chains = likely_chains(subject.function, site);
   if (chains.empty()) chains.push_back(*site.chain);
@@ -55,8 +55,7 @@ std::vector<Chain> chains_of(const FunctionSubject& subject, const Site& site) {
 
 }  // namespace
 
-std::optional<std::vector<ReportLocation>> LocationLog::record(const FunctionSubject& subject) {
-  if (locations_ >= kLocationLimit) return std::nullopt;
+std::vector<ReportLocation> locations_of(const FunctionSubject& subject) {
   const Function& function = subject.function;
   Tree tree;
   for (const Site& site : function.sites) {
@@ -66,9 +65,18 @@ std::optional<std::vector<ReportLocation>> LocationLog::record(const FunctionSub
       tree.nodes()[node].count += function.stage == Stage::kCubin ? site.instruction_count() : 1;
     }
   }
-  locations_ += tree.nodes().size();
-  for (const ReportLocation& location : tree.nodes()) add_source(location.file);
   return std::move(tree.nodes());
+}
+
+bool LocationLog::has_room() const {
+  return locations_ < kLocationLimit;
+}
+
+bool LocationLog::admit(const std::vector<ReportLocation>& locations) {
+  if (!has_room()) return false;
+  locations_ += locations.size();
+  for (const ReportLocation& location : locations) add_source(location.file);
+  return true;
 }
 
 void LocationLog::add_source(const std::string& file) {

@@ -4,7 +4,6 @@
 
 #include "gate/gate.h"
 #include "report/render.h"
-#include "support/process.h"
 
 namespace plumbline {
 
@@ -31,16 +30,7 @@ std::string CheckResult::render(const std::string& format) const {
 }
 
 CheckResult check(const CheckOptions& options) {
-  const auto report = std::make_shared<Report>();
-  try {
-    run_gate(options, *report);
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const std::exception& error) {
-    report->errors.emplace_back(error.what());
-    decide(*report, {options.fail_on_warning});
-  }
-  return CheckResult(report);
+  return CheckResult(std::make_shared<const Report>(run_gate(options)));
 }
 
 }  // namespace plumbline

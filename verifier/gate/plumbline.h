@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 /// One check, from files to a report. This header needs only the standard library.
@@ -35,6 +38,11 @@ struct CheckOptions {
   std::map<std::string, std::string> severities;
   /// Record every location and the sources, which only JSON and HTML show.
   bool with_locations = true;
+  /// Threads, and assemblers at once; 0 for one on each core. The report does not depend on it.
+  size_t jobs = 0;
+  /// If set, it is told as the work goes on, such as 12, 200 and "images read". Calls come from any
+  /// thread, one at a time.
+  std::function<void(size_t done, size_t total, std::string_view what)> progress;
 };
 
 struct Report;

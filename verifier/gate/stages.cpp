@@ -27,13 +27,8 @@ bool same_arch(const Artifact& left, const Artifact& right) {
   return without_arch_suffix(left.arch) == without_arch_suffix(right.arch);
 }
 
-bool same_fatbin(const Artifact& left, const Artifact& right) {
-  return !left.member.empty() && left.path == right.path && left.fatbin == right.fatbin;
-}
-
-bool belong_together(const Artifact& left, const Artifact& right) {
-  return left.member.empty() || right.member.empty() ||
-         (same_fatbin(left, right) && same_arch(left, right));
+std::pair<Stage, size_t> place_of(const Stages::Definition& definition) {
+  return {definition.stage, definition.home};
 }
 
 /// The canonical symbols of the functions that are inlined into it.
@@ -52,60 +47,88 @@ std::set<std::string> inlined_into(const Function& function) {
 }  // namespace
 
 Stages::Stages(std::span<const Artifact* const> artifacts, std::span<const std::string> names)
-    : artifacts_(artifacts.begin(), artifacts.end()), names_(names) {
+    : artifacts_(artifacts.begin(), artifacts.end()), selects_all_(names.empty()) {
+  std::map<std::pair<std::string_view, size_t>, size_t> fatbins;
   for (const Artifact* artifact : artifacts) {
-    (artifact->member.empty() ? stages_of_files_ : stages_of_images_).insert(artifact->stage);
+    const bool is_file = artifact->member.empty();
+    (is_file ? stages_of_files_ : stages_of_images_).insert(artifact->stage);
+    const size_t home = homes_[artifact] =
+        is_file ? 0
+                : fatbins.try_emplace({artifact->path, artifact->fatbin}, fatbins.size() + 1)
+                      .first->second;
+    if (!artifact->functions.empty()) owners_.emplace(artifact->functions.data(), artifact);
     for (const Function& function : artifact->functions) {
-      definitions_[canonical_symbol(function.symbol)].push_back(&function);
-      owners_.emplace(&function, artifact);
+      const std::string symbol = canonical_symbol(function.symbol);
+      definitions_[symbol].push_back({&function, artifact, artifact->stage, home});
+      // A symbol need not show the source name, which another stage may know.
+      if (std::ranges::any_of(names, [&](const auto& name) { return function.is_named(name); }))
+        selected_.insert(symbol);
     }
+  }
+  for (auto& [symbol, same] : definitions_) {
+    if (same.size() > 1) std::ranges::stable_sort(same, {}, place_of);
   }
 }
 
-std::span<const Function* const> Stages::definitions(std::string_view symbol) const {
+const Artifact& Stages::owner(const Function& function) const {
+  return *std::prev(owners_.upper_bound(&function))->second;
+}
+
+Stages::Definitions Stages::definitions(std::string_view symbol) const {
   const auto found = definitions_.find(canonical_symbol(symbol));
   if (found == definitions_.end()) return {};
   return found->second;
 }
 
+Stages::Definitions Stages::among(Definitions all, Stage stage, size_t first_home,
+                                  size_t last_home) {
+  return {std::ranges::lower_bound(all, std::pair(stage, first_home), {}, place_of),
+          std::ranges::upper_bound(all, std::pair(stage, last_home), {}, place_of)};
+}
+
 std::vector<const Function*> Stages::selected_functions(const Artifact& artifact) const {
   std::vector<const Function*> selected;
   for (const Function& function : artifact.functions) {
-    // A symbol need not show the source name, which another stage may know.
-    const auto means_it = [&](const std::string& name) {
-      return std::ranges::any_of(definitions(function.symbol),
-                                 [&](const Function* same) { return same->is_named(name); });
-    };
-    if (names_.empty() || std::ranges::any_of(names_, means_it)) selected.push_back(&function);
+    if (selects_all_ || selected_.contains(canonical_symbol(function.symbol)))
+      selected.push_back(&function);
   }
   return selected;
 }
 
 const Function* Stages::earlier(const Artifact& artifact, const Function& function) const {
-  std::vector<const Function*> candidates;
-  for (const Function* other : definitions(function.symbol)) {
-    // tileiras inlines every call.
-    const bool is_comparable = function.is_kernel
-                                   ? other->is_kernel
-                                   : !other->is_kernel && other->stage != Stage::kBytecode;
-    if (is_comparable && other->stage < artifact.stage && belong_together(owner(*other), artifact))
-      candidates.push_back(other);
+  const Definitions all = definitions(function.symbol);
+  const size_t home = homes_.at(&artifact);
+  std::vector<Definition> candidates;
+  const auto add = [&](Definitions some) {
+    std::ranges::copy_if(some, std::back_inserter(candidates), [&](const Definition& other) {
+      // tileiras inlines every call.
+      const bool is_comparable =
+          function.is_kernel ? other.function->is_kernel
+                             : !other.function->is_kernel && other.stage != Stage::kBytecode;
+      return is_comparable && (home == 0 || other.home == 0 || same_arch(*other.owner, artifact));
+    });
+  };
+  for (const Stage stage : {Stage::kPtx, Stage::kLlvmIr, Stage::kBytecode}) {
+    if (stage >= artifact.stage || !candidates.empty()) continue;
+    add(among(all, stage, 0, home == 0 ? SIZE_MAX : 0));
+    if (home != 0) add(among(all, stage, home, home));
   }
   if (candidates.empty()) return nullptr;
-  const auto nearness = [&](const Function* other) {
-    return std::tuple(other->stage, same_arch(owner(*other), artifact),
-                      same_fatbin(owner(*other), artifact));
+
+  const auto nearness = [&](const Definition& other) {
+    return std::pair(same_arch(*other.owner, artifact), home != 0 && other.home == home);
   };
-  const Function* nearest = std::ranges::max(candidates, {}, nearness);
-  for (const Function* other : candidates) {
-    if (other == nearest || nearness(other) != nearness(nearest) || same_code(*nearest, *other))
+  const Definition nearest = std::ranges::max(candidates, {}, nearness);
+  for (const Definition& other : candidates) {
+    if (other.function == nearest.function || nearness(other) != nearness(nearest) ||
+        same_code(*nearest.function, *other.function))
       continue;
     // Each unit may have its own static function of one name.
     if (!function.is_kernel) return nullptr;
     fail("{} and {} define the kernel {} differently, so {} cannot be compared with either",
-         owner(*nearest).name(), owner(*other).name(), function.symbol, artifact.name());
+         nearest.owner->name(), other.owner->name(), function.symbol, artifact.name());
   }
-  return nearest;
+  return nearest.function;
 }
 
 std::vector<const Artifact*> Stages::ptx_of(const Artifact& cubin) const {
@@ -121,9 +144,8 @@ std::optional<Stage> Stages::stage_without(const Artifact& artifact,
                                            const Function& function) const {
   if (!function.is_kernel) return std::nullopt;
   const auto is_in = [&](Stage stage) {
-    return std::ranges::any_of(definitions(function.symbol), [&](const Function* same) {
-      return same->is_kernel && same->stage == stage;
-    });
+    return std::ranges::any_of(among(definitions(function.symbol), stage),
+                               [](const Definition& same) { return same.function->is_kernel; });
   };
   for (const Stage stage : stages_of_files_) {
     if (!is_in(stage)) return stage;
@@ -140,16 +162,21 @@ std::optional<Stage> Stages::stage_without(const Artifact& artifact,
 }
 
 const Function* Stages::callee(const Function& caller, std::string_view symbol) const {
-  const Artifact& home = owner(caller);
-  std::vector<const Function*> candidates;
-  for (const Function* other : definitions(symbol)) {
-    if (other->stage == caller.stage && same_arch(owner(*other), home)) candidates.push_back(other);
-  }
+  const Artifact& artifact = owner(caller);
+  const auto nearness = [&](const Definition& other) {
+    return std::tuple(same_arch(*other.owner, artifact), other.owner == &artifact,
+                      other.function->section == caller.section,
+                      other.owner->path == artifact.path);
+  };
+  const size_t home = homes_.at(&artifact);
+  const Definitions all = definitions(symbol);
+  // A library may have a copy in each image, so the caller's own is looked for first.
+  Definitions candidates = among(all, caller.stage, home, home);
+  if (std::ranges::count(candidates, &artifact, &Definition::owner) == 0)
+    candidates = among(all, caller.stage);
   if (candidates.empty()) return nullptr;
-  return std::ranges::max(candidates, {}, [&](const Function* other) {
-    return std::tuple(&owner(*other) == &home, other->section == caller.section,
-                      owner(*other).path == home.path);
-  });
+  const Definition nearest = std::ranges::max(candidates, {}, nearness);
+  return same_arch(*nearest.owner, artifact) ? nearest.function : nullptr;
 }
 
 std::optional<Function> Stages::with_all_callees(const Function& function,

@@ -17,11 +17,21 @@ namespace plumbline {
 /// belong together only within one fatbin and architecture.
 class Stages {
  public:
+  struct Definition {
+    const Function* function = nullptr;
+    const Artifact* owner = nullptr;
+    Stage stage = Stage::kBytecode;
+    /// 0 for a file of its own; else the same number for the images of one fatbin.
+    size_t home = 0;
+  };
+
   /// Only functions that one of `names` means are looked at; all, if there is none.
   Stages(std::span<const Artifact* const> artifacts, std::span<const std::string> names);
 
   std::span<const Artifact* const> artifacts() const { return artifacts_; }
 
+  /// By stage, then by home.
+  std::span<const Definition> definitions(std::string_view symbol) const;
   std::vector<const Function*> selected_functions(const Artifact& artifact) const;
 
   /// The same function at the nearest earlier stage, or null. Throws Error if there are two kernels
@@ -42,15 +52,22 @@ class Stages {
                                                LocationPool& pool) const;
 
  private:
-  const Artifact& owner(const Function& function) const { return *owners_.at(&function); }
-  std::span<const Function* const> definitions(std::string_view symbol) const;
+  using Definitions = std::span<const Definition>;
+
+  /// Those of one stage that lie from one home to another.
+  static Definitions among(Definitions all, Stage stage, size_t first_home = 0,
+                           size_t last_home = SIZE_MAX);
+  const Artifact& owner(const Function& function) const;
   const Function* callee(const Function& caller, std::string_view symbol) const;
 
   std::vector<const Artifact*> artifacts_;
-  std::span<const std::string> names_;
-  /// By canonical symbol.
-  std::unordered_map<std::string, std::vector<const Function*>> definitions_;
-  std::unordered_map<const Function*, const Artifact*> owners_;
+  bool selects_all_;
+  /// Canonical symbols, in both.
+  std::set<std::string> selected_;
+  std::unordered_map<std::string, std::vector<Definition>> definitions_;
+  std::unordered_map<const Artifact*, size_t> homes_;
+  /// By the address of their first function.
+  std::map<const Function*, const Artifact*> owners_;
   std::set<Stage> stages_of_files_;
   std::set<Stage> stages_of_images_;
 };

@@ -30,7 +30,7 @@ struct Candidate {
 class Side {
  public:
   Side(const std::string& path, const DiffOptions& options)
-      : artifacts_(read_selected(path, {}, options.archs)),
+      : artifacts_(read_selected(path, {.jobs = 0}, options.archs)),
         stages_(pointers_to(artifacts_), options.kernels) {}
 
   std::span<const Artifact* const> artifacts() const { return stages_.artifacts(); }

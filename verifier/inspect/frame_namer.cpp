@@ -27,8 +27,8 @@ std::optional<std::string> if_writable(const std::string& text) {
 }  // namespace
 
 FrameNamer::FrameNamer(std::span<const Artifact* const> artifacts, const std::string& root,
-                       SourceFinder finder)
-    : finder_(std::move(finder)) {
+                       const std::string& source_root)
+    : finder_(source_root) {
   const auto add_paths = [&](const Chain* chain) {
     for (const Frame* frame : frames_of(chain)) paths_.insert(frame->file->normal);
   };
@@ -50,9 +50,8 @@ void FrameNamer::add_file(const std::string& path, const std::string& root) {
     unlisted_.push_back(path);
     return;
   }
-  auto listed = std::ranges::find(listed_, name, &ListedSource::name);
-  if (listed == listed_.end()) listed = listed_.insert(listed, {name, file});
-  by_path_.emplace(path, *listed);
+  if (listed_.emplace(name, file).second) anchors_.add_source(name, *file);
+  names_.emplace(path, name);
 }
 
 std::string FrameNamer::shortest_distinct_end(const std::string& path) const {
@@ -67,12 +66,13 @@ std::string FrameNamer::shortest_distinct_end(const std::string& path) const {
 }
 
 FramePattern FrameNamer::choose_pattern(const Frame& frame) {
+  const bool is_heading = frame.subprogram != nullptr && frame.subprogram->line == frame.line;
   const std::string name = frame.subprogram != nullptr ? frame.subprogram->name : "";
-  if (const auto listed = by_path_.find(frame.file->normal); listed != by_path_.end()) {
+  if (const auto listed = names_.find(frame.file->normal); listed != names_.end()) {
     if (const std::optional<std::string> anchor =
-            anchor_for(name, *listed->second.file, frame.line, listed_)) {
-      used_.insert(listed->second.name);
-      return resolve_anchor(*anchor, listed_);
+            anchors_.anchor_for(name, *listed_.at(listed->second), frame.line, is_heading)) {
+      used_.insert(listed->second);
+      return anchors_.resolve(*anchor);
     }
   }
   return {.subprogram = if_writable(name),

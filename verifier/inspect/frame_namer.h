@@ -18,7 +18,7 @@ class FrameNamer {
  public:
   /// `root` is the directory that the manifest's sources will be relative to.
   FrameNamer(std::span<const Artifact* const> artifacts, const std::string& root,
-             SourceFinder finder);
+             const std::string& source_root);
 
   const FramePattern& pattern_for(const Frame& frame);
   /// Those that an anchor uses.
@@ -33,8 +33,10 @@ class FrameNamer {
 
   SourceFinder finder_;
   std::set<std::string> paths_;
-  std::vector<ListedSource> listed_;
-  std::map<std::string, ListedSource> by_path_;
+  Anchors anchors_;
+  /// The files that anchors may use, by their names in `sources` and by their paths in artifacts.
+  std::map<std::string, const SourceFile*> listed_;
+  std::map<std::string, std::string> names_;
   std::vector<std::string> unlisted_;
   std::set<std::string> used_;
   std::map<std::tuple<const Subprogram*, const SourcePath*, uint32_t>, FramePattern> patterns_;

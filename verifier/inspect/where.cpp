@@ -17,8 +17,8 @@ constexpr size_t kExcerptLimit = 100;
 
 std::vector<Artifact> read_stage(const std::string& path, Stage stage,
                                  const std::string& arch = "") {
-  std::vector<Artifact> artifacts =
-      read_selected(path, {}, arch.empty() ? std::vector<std::string>() : std::vector{arch});
+  std::vector<Artifact> artifacts = read_selected(
+      path, {.jobs = 0}, arch.empty() ? std::vector<std::string>() : std::vector{arch});
   const Stage first = artifacts.front().stage;
   std::erase_if(artifacts, [&](const Artifact& artifact) { return artifact.stage != stage; });
   if (artifacts.empty()) fail("{}: it is {}, not {}", path, to_string(first), to_string(stage));

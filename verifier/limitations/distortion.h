@@ -18,17 +18,34 @@ struct Sighting {
 /// Whether the fault would turn the location of `origin` into `seen`.
 using Distortion = bool (*)(const Evidence&, const Sighting& seen, const Site& origin);
 
+/// Like any_of, but outwards from where this test last succeeded. Findings come in the order of the
+/// code, and so do their causes, so a large kernel with a fault on each line is not searched whole
+/// for each.
+template <typename Item, typename Test>
+bool any_nearby(std::span<const Item> items, const Test& test) {
+  thread_local size_t last = 0;
+  const size_t start = std::min(last, items.size());
+  for (size_t step = 0; step < std::max(start, items.size() - start); ++step) {
+    for (const size_t place : {start + step, start - step - 1}) {
+      if (place >= items.size() || !test(items[place])) continue;
+      last = place;
+      return true;
+    }
+  }
+  return false;
+}
+
 /// Every site at fault must be a distorted origin. An absent chain needs one such site instead.
 template <Distortion IsDistorted>
 bool shows(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   const auto is_explained = [&](const Sighting& seen) {
-    return std::ranges::any_of(finding.origins, [&](const Site& origin) {
+    return any_nearby(finding.origins, [&](const Site& origin) {
       return origin.chain != nullptr && IsDistorted(evidence, seen, origin);
     });
   };
   if (finding.is_absence()) {
-    return std::ranges::any_of(finding.instead, [&](const SiteChain& other) {
+    return any_nearby(finding.instead, [&](const SiteChain& other) {
       return is_explained({other.chain, other.site});
     });
   }

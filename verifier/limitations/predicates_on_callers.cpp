@@ -76,7 +76,7 @@ bool same_line_inherited(const Evidence& evidence, const Sighting& seen, const S
   const Baseline* baseline = evidence.subject.baseline;
   const bool is_legal =
       baseline == nullptr ||
-      (seen.is_row ? baseline->allows(seen.chain) : !baseline->chains_at(seen.chain).empty());
+      (seen.is_row ? baseline->allows(seen.chain) : !baseline->chains_at(seen.chain, 1).empty());
   const bool differs = evidence.subject.function.has_bare_rows
                            ? !same_file(seen.chain.frame, origin.chain->frame)
                            : !same_positions(&seen.chain, origin.chain);
@@ -187,7 +187,7 @@ class FaultCounter {
   /// The rest is that of some other row, whose own frames may be at fault too.
   bool has_true_frames(const Chain* seen) const {
     return std::ranges::all_of(frames_of(seen), [&](const Frame* frame) {
-      return !baseline_.chains_from(*frame).empty();
+      return !baseline_.chains_from(*frame, 1).empty();
     });
   }
 

@@ -1,7 +1,5 @@
 #include "manifest/anchors.h"
 
-#include <vector>
-
 #include "source/masking.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -10,28 +8,53 @@ namespace plumbline {
 namespace {
 
 constexpr std::string_view kSeparator = ": ";
+constexpr size_t kFragment = 5;
 
-struct Occurrence {
-  const ListedSource* source;
-  uint32_t line;
-};
+}  // namespace
 
-std::vector<Occurrence> occurrences(std::string_view function, std::string_view text,
-                                    std::span<const ListedSource> sources) {
-  std::vector<Occurrence> found;
-  for (const ListedSource& source : sources) {
-    for (const uint32_t line : source.file->lines_of(function)) {
-      if (source.file->line(line).value_or("").find(text) != std::string_view::npos) {
-        found.push_back({&source, line});
-      }
-    }
+void Anchors::add_source(const std::string& name, const SourceFile& file) {
+  sources_.push_back({name, &file});
+}
+
+const Anchors::Body& Anchors::body_of(std::string_view function) {
+  const auto [known, is_new] = bodies_.try_emplace(std::string(function));
+  Body& body = known->second;
+  if (!is_new) return body;
+  for (const Source& source : sources_) {
+    for (const uint32_t number : source.file->lines_of(function))
+      body.lines.push_back({&source, number, source.file->line(number).value_or("")});
+  }
+  for (size_t index = 0; index < body.lines.size(); ++index) {
+    const auto add = [&](std::string_view fragment) {
+      std::vector<size_t>& holders = body.by_fragment[fragment];
+      if (holders.empty() || holders.back() != index) holders.push_back(index);
+    };
+    add("");
+    const std::string_view text = body.lines[index].text;
+    for (size_t at = 0; at + kFragment <= text.size(); ++at) add(text.substr(at, kFragment));
+  }
+  return body;
+}
+
+std::vector<Anchors::Line> Anchors::lines_with(std::string_view function, std::string_view text) {
+  const Body& body = body_of(function);
+  if (body.lines.empty()) return {};
+  const std::vector<size_t>* fewest = &body.by_fragment.at("");
+  for (size_t at = 0; at + kFragment <= text.size() && fewest->size() > 1; ++at) {
+    const auto holders = body.by_fragment.find(text.substr(at, kFragment));
+    if (holders == body.by_fragment.end()) return {};
+    if (holders->second.size() < fewest->size()) fewest = &holders->second;
+  }
+  std::vector<Line> found;
+  for (const size_t index : *fewest) {
+    if (body.lines[index].text.find(text) != std::string_view::npos)
+      found.push_back(body.lines[index]);
+    if (found.size() == 2) break;
   }
   return found;
 }
 
-}  // namespace
-
-FramePattern resolve_anchor(const std::string& anchor, std::span<const ListedSource> sources) {
+FramePattern Anchors::resolve(const std::string& anchor) {
   const size_t separator = anchor.find(kSeparator);
   const std::string_view text =
       separator == std::string::npos
@@ -40,28 +63,30 @@ FramePattern resolve_anchor(const std::string& anchor, std::span<const ListedSou
   if (separator == 0 || trim(text).empty()) {
     fail(R"("{}" is neither "function: text" nor "...")", anchor);
   }
-  if (sources.empty()) fail(R"(the anchor "{}" needs the manifest to list "sources")", anchor);
+  if (sources_.empty()) fail(R"(the anchor "{}" needs the manifest to list "sources")", anchor);
+
   const std::string function = anchor.substr(0, separator);
-  const std::vector<Occurrence> found = occurrences(function, text, sources);
+  const std::vector<Line> found = lines_with(function, text);
   if (found.size() == 1) {
     return {.anchor = anchor,
+            .anchor_offset = static_cast<uint32_t>(found.front().text.find(text)),
             .subprogram = function,
             .file = found.front().source->name,
-            .line = found.front().line};
+            .line = found.front().number};
   }
   if (found.size() > 1) {
     fail(R"(the anchor "{}" is ambiguous: {}:{} and {}:{} both hold the text)", anchor,
-         found[0].source->name, found[0].line, found[1].source->name, found[1].line);
+         found[0].source->name, found[0].number, found[1].source->name, found[1].number);
   }
-  if (occurrences(function, "", sources).empty()) {
+  if (body_of(function).lines.empty()) {
     fail(R"(the anchor "{}" does not resolve: the sources define no function {})", anchor,
          function);
   }
   fail(R"(the anchor "{}" does not resolve: no line of {} holds the text)", anchor, function);
 }
 
-std::optional<std::string> anchor_for(std::string_view function, const SourceFile& file,
-                                      uint32_t line, std::span<const ListedSource> sources) {
+std::optional<std::string> Anchors::anchor_for(std::string_view function, const SourceFile& file,
+                                               uint32_t line, bool is_heading) {
   const std::string_view whole = trim(file.line(line).value_or(""));
   // Without its comment, the anchor survives a reworded one.
   const std::string masked = mask_non_code(whole, language_of(file.path()));
@@ -69,12 +94,13 @@ std::optional<std::string> anchor_for(std::string_view function, const SourceFil
   if (code.empty() || function.empty() || function.find(kSeparator) != std::string_view::npos) {
     return std::nullopt;
   }
-  for (const std::string_view text : {code, whole}) {
+  for (const std::string_view text :
+       {is_heading ? code.substr(0, code.find('(')) : code, code, whole}) {
     std::string anchor = fmt::format("{}{}{}", function, kSeparator, text);
-    const std::vector<Occurrence> found = occurrences(function, text, sources);
+    const std::vector<Line> found = lines_with(function, text);
     // JSON cannot hold bytes that are not UTF-8.
-    if (found.size() == 1 && found[0].source->file == &file && found[0].line == line &&
-        printable(anchor) == anchor) {
+    if (!text.empty() && found.size() == 1 && found[0].source->file == &file &&
+        found[0].number == line && printable(anchor) == anchor) {
       return anchor;
     }
   }

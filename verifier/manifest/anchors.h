@@ -1,28 +1,57 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <vector>
 
 #include "manifest/manifest.h"
 #include "source/source_file.h"
 
-/// Frames written as `"function: text"`, which survive edits elsewhere in the file.
 namespace plumbline {
 
-struct ListedSource {
-  /// As the manifest's `sources` has it.
-  std::string name;
-  const SourceFile* file = nullptr;
+/// Frames written as `"function: text"`, which survive edits elsewhere in the file.
+class Anchors {
+ public:
+  /// `name` is as the manifest's `sources` has it. All come before the first question.
+  void add_source(const std::string& name, const SourceFile& file);
+
+  /// Throws Error unless exactly one line of the function holds the text.
+  FramePattern resolve(const std::string& anchor);
+
+  /// An anchor that resolves to this line, if there is one. For a `heading` it leaves out the
+  /// parameters, so that it survives a change of them.
+  std::optional<std::string> anchor_for(std::string_view function, const SourceFile& file,
+                                        uint32_t line, bool is_heading);
+
+ private:
+  struct Source {
+    std::string name;
+    const SourceFile* file = nullptr;
+  };
+
+  struct Line {
+    const Source* source = nullptr;
+    uint32_t number = 0;
+    std::string_view text;
+  };
+
+  /// A generated function may have thousands of lines, each with an anchor.
+  struct Body {
+    std::vector<Line> lines;
+    /// The lines that hold each run of a few bytes, rising.
+    std::unordered_map<std::string_view, std::vector<size_t>> by_fragment;
+  };
+
+  const Body& body_of(std::string_view function);
+  /// The first two.
+  std::vector<Line> lines_with(std::string_view function, std::string_view text);
+
+  std::vector<Source> sources_;
+  std::map<std::string, Body, std::less<>> bodies_;
 };
-
-/// Throws Error unless exactly one line of the function holds the text.
-FramePattern resolve_anchor(const std::string& anchor, std::span<const ListedSource> sources);
-
-/// An anchor that resolves to this line, if there is one.
-std::optional<std::string> anchor_for(std::string_view function, const SourceFile& file,
-                                      uint32_t line, std::span<const ListedSource> sources);
 
 }  // namespace plumbline

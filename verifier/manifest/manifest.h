@@ -19,6 +19,8 @@ struct FramePattern {
   bool is_gap = false;
   /// The `"function: text"` that the other fields were resolved from, if any.
   std::string anchor;
+  /// Where that text starts in its line.
+  uint32_t anchor_offset = 0;
   std::optional<std::string> subprogram;
   std::optional<std::string> linkage_name;
   /// A normal path, matched by its trailing components.
@@ -27,7 +29,7 @@ struct FramePattern {
   std::optional<uint32_t> column;
   std::optional<uint32_t> definition_line;
 
-  bool operator==(const FramePattern&) const = default;
+  auto operator<=>(const FramePattern&) const = default;
 };
 
 /// Every field that the frame has.
@@ -58,6 +60,30 @@ struct ManifestParameter {
   std::string type;
 };
 
+/// Operations of bytecode that follow each other with one chain.
+struct OperationRun {
+  std::vector<std::string> ops;
+  /// Empty for the unknown location.
+  ChainPattern chain;
+  /// Of each frame, less its anchor's offset, so that indenting changes none. Empty for any.
+  std::vector<int64_t> columns;
+  /// Whether a frame is in another file than its scope.
+  bool leaves_scope_file = false;
+
+  bool operator==(const OperationRun&) const = default;
+};
+
+/// Stands first in a kernel's runs, for its own location.
+constexpr std::string_view kEntryOperation = "entry";
+
+/// PTX or a cubin that a snapshot has seen.
+struct SeenBuild {
+  /// The stage, the architecture, the mode, and a digest of the code.
+  std::string code;
+  /// The effects that had a finding even then, by their places among the function's.
+  std::vector<uint32_t> faulty_effects;
+};
+
 struct ManifestKernel {
   std::string name;
   std::vector<ManifestEntry> expect;
@@ -69,6 +95,10 @@ struct ManifestKernel {
   /// Empty where there is no such promise.
   std::string order_place;
   std::string signature_place;
+  /// Every operation in order. It binds only while the kernel has just these.
+  std::vector<OperationRun> operations;
+  std::string operations_place;
+  std::vector<SeenBuild> builds;
 };
 
 /// A fault that a team knows of. What is not given fits any finding.

@@ -1,47 +1,53 @@
 #include "manifest/match.h"
 
 #include <algorithm>
-#include <limits>
-#include <set>
-#include <tuple>
 
-#include "manifest/pattern.h"
+#include "manifest/nearest.h"
+#include "manifest/origins.h"
 #include "model/compare.h"
+#include "model/site_index.h"
 
 namespace plumbline {
 namespace {
 
-bool selects_everything(const ManifestEntry& entry) {
-  return entry.op.empty() && !entry.value;
-}
-
-/// Only bytecode has the names and values of Tile IR, so elsewhere an entry selects its kind.
-bool selects_operation(const ManifestEntry& entry, const Site& site, Stage stage) {
-  if (stage != Stage::kBytecode) return selects_everything(entry) || entry.kind == site.kind;
-  const bool by_name = entry.op.empty() || entry.op == site.op || entry.op == to_string(site.kind);
-  return by_name && (!entry.value || (site.constant != nullptr && site.constant->is(*entry.value)));
-}
-
 class FunctionMatcher {
  public:
-  FunctionMatcher(const Manifest& manifest, std::vector<const ManifestEntry*> entries,
-                  const Function& function, const Function* earlier, LocationPool& scratch)
-      : entries_(std::move(entries)),
-        function_(function),
+  FunctionMatcher(const Manifest& manifest, const Function& function, const Function* earlier,
+                  LocationPool& scratch)
+      : function_(function),
         earlier_(earlier),
         can_(capabilities(function)),
         matcher_(manifest, function, earlier),
+        selector_(function, matcher_),
         scratch_(scratch) {}
 
-  std::vector<EntryOutcome> match_all(const std::vector<const ManifestEntry*>& forbidding) {
+  std::vector<EntryOutcome> match_all(std::span<const ManifestKernel* const> kernels) && {
+    for (const ManifestKernel* kernel : kernels) {
+      for (const ManifestEntry& entry : kernel->expect) {
+        entries_.push_back(&entry);
+        add_patterns(entry, expected_);
+      }
+      for (const ManifestEntry& entry : kernel->forbid) add_patterns(entry, forbidden_);
+    }
     std::vector<EntryOutcome> outcomes;
-    outcomes.reserve(entries_.size() + forbidding.size());
+    outcomes.reserve(entries_.size());
     for (const ManifestEntry* entry : entries_) outcomes.push_back(match(*entry));
-    for (const ManifestEntry* entry : forbidding) outcomes.push_back(find_forbidden(*entry));
+    for (const ManifestKernel* kernel : kernels) {
+      for (const ManifestEntry& entry : kernel->forbid) outcomes.push_back(find_forbidden(entry));
+    }
     return outcomes;
   }
 
  private:
+  /// By the matcher's keys.
+  using Patterns =
+      std::unordered_map<size_t, std::vector<std::pair<const ManifestEntry*, const ChainPattern*>>>;
+
+  static void add_patterns(const ManifestEntry& entry, Patterns& patterns) {
+    for (const ChainPattern& pattern : entry.chains)
+      patterns[PatternMatcher::key_of(pattern)].emplace_back(&entry, &pattern);
+  }
+
   bool can_check(const ManifestEntry& entry) const {
     if (can_.operations || selects_everything(entry)) return true;
     if (entry.value || entry.kind == SiteKind::kOther) return false;
@@ -50,23 +56,29 @@ class FunctionMatcher {
     return can_.kinds || effect_of(entry.kind) != SiteKind::kOther;
   }
 
-  bool has_chain(const ManifestEntry& entry, const Chain& chain) const {
-    return std::ranges::any_of(entry.chains, [&](const ChainPattern& pattern) {
-      return matcher_.matches(pattern, &chain);
+  /// Whether some entry that `counts` has the chain.
+  template <typename Counts>
+  bool has_chain(const Patterns& patterns, const Chain& chain, const Counts& counts) const {
+    return std::ranges::any_of(matcher_.keys_of(&chain), [&](size_t key) {
+      const auto found = patterns.find(key);
+      return found != patterns.end() && std::ranges::any_of(found->second, [&](const auto& one) {
+               return counts(*one.first) && matcher_.matches(*one.second, &chain);
+             });
     });
   }
 
-  EntryOutcome find_forbidden(const ManifestEntry& entry) const {
+  EntryOutcome find_forbidden(const ManifestEntry& entry) {
     EntryOutcome outcome{.entry = &entry, .checkable = can_check(entry), .is_forbidding = true};
     if (!outcome.checkable) return outcome;
-    for (const Site* site : select(entry)) {
+    const auto is_it = [&](const ManifestEntry& other) { return &other == &entry; };
+    for (const Site* site : selector_.select(entry)->sites) {
       const bool is_other_kind = !can_.kinds && !selects_everything(entry) &&
                                  site->ptx_kind != SiteKind::kOther && site->ptx_kind != entry.kind;
       if (is_other_kind) continue;
       std::vector<Chain> chains = likely_chains(function_, *site);
       if (chains.empty()) chains = possible_chains(function_, *site);
       if (!chains.empty() && std::ranges::all_of(chains, [&](const Chain& chain) {
-            return has_chain(entry, chain);
+            return has_chain(forbidden_, chain, is_it);
           })) {
         outcome.forbidden.push_back({site, chains.front()});
       }
@@ -78,38 +90,21 @@ class FunctionMatcher {
     EntryOutcome outcome{.entry = &entry, .checkable = can_check(entry)};
     if (!outcome.checkable) return outcome;
 
-    const std::vector<const Site*> sites = select(entry);
-    outcome.selects_nothing = !can_.optimised && sites.empty();
+    const std::shared_ptr<const Selection> selected = selector_.select(entry);
+    outcome.selects_nothing = !can_.optimised && selected->sites.empty();
     if (outcome.selects_nothing) return outcome;
-    outcome.selected = different_chains(sites);
+
     for (const ChainPattern& pattern : entry.chains) {
-      if (std::ranges::any_of(outcome.selected, [&](const SiteChain& candidate) {
-            return matcher_.matches(pattern, &candidate.chain);
-          })) {
+      if (selected->has(pattern, matcher_)) {
         ++outcome.chains_found;
       } else if (!entry.may_vanish || !can_.optimised) {
-        outcome.missing.push_back(
-            {&pattern, nearest_chain(pattern, outcome.selected), promised_by(entry, pattern)});
+        outcome.selected = selected;
+        outcome.missing.push_back({&pattern, nearest_.chain_for(pattern, selected->chains),
+                                   origins().of(entry, pattern)});
       }
     }
-    if (entry.exact) find_unexpected(sites, outcome);
+    if (entry.exact) find_unexpected(selected->sites, outcome);
     return outcome;
-  }
-
-  std::vector<const Site*> select(const ManifestEntry& entry) const {
-    const bool is_all = selects_everything(entry);
-    std::vector<const Site*> sites;
-    if (!can_.kinds && !is_all) sites = effect_instructions(function_, effect_of(entry.kind));
-    const auto is_selected = [&](const Site& site) {
-      if (is_all) return site.chain != nullptr;
-      if (can_.kinds) return selects_operation(entry, site, function_.stage);
-      // Only the embedded PTX tells a store through a generic pointer, as -G has them.
-      return site.is_generic && site.ptx_kind == entry.kind && site.kind == SiteKind::kOther;
-    };
-    for (const Site& site : function_.sites) {
-      if (is_selected(site)) sites.push_back(&site);
-    }
-    return sites;
   }
 
   /// An optimiser adds stores to the stack and merges lines, and a callee answers for itself.
@@ -121,46 +116,15 @@ class FunctionMatcher {
     return site.has_line() && (selects_everything(entry) || !site.is_generic);
   }
 
-  std::vector<SiteChain> different_chains(const std::vector<const Site*>& sites) const {
-    std::vector<SiteChain> chains;
-    std::set<std::tuple<const Chain*, const Subprogram*, const Chain*, bool>> seen;
-    for (const Site* site : sites) {
-      for (const Chain& chain : possible_chains(function_, *site)) {
-        // A limitation may ask whether the site had a row of its own, so keep one of each sort.
-        if (seen.emplace(site->chain, chain.frame.subprogram, chain.caller, site->has_own_row())
-                .second) {
-          chains.push_back({site, chain});
-        }
-      }
-    }
-    return chains;
-  }
-
-  std::optional<Chain> nearest_chain(const ChainPattern& pattern,
-                                     const std::vector<SiteChain>& candidates) const {
-    if (candidates.empty()) return std::nullopt;
-    const ChainPattern innermost = {pattern.front(), {.is_gap = true}};
-    return std::ranges::min(candidates, {},
-                            [&](const SiteChain& candidate) {
-                              return std::pair(matcher_.distance(pattern, &candidate.chain),
-                                               matcher_.distance(innermost, &candidate.chain));
-                            })
-        .chain;
-  }
-
-  /// The entries whose chains a site of `entry` may have. A cubin does not tell a store's write
+  /// Whether a site of `entry` may have a chain of `other`. A cubin does not tell a store's write
   /// from an atomic's or a print's, and outside bytecode an assert may print its message.
-  std::vector<const ManifestEntry*> sharing_sites(const ManifestEntry& entry) const {
-    if (can_.operations || selects_everything(entry)) return {&entry};
-    std::vector<const ManifestEntry*> sharing;
-    for (const ManifestEntry* other : entries_) {
-      const bool is_alike = can_.optimised && effect_of(entry.kind) != SiteKind::kOther &&
-                            effect_of(other->kind) == effect_of(entry.kind);
-      const bool prints_too =
-          can_.kinds && entry.kind == SiteKind::kPrint && other->kind == SiteKind::kAssert;
-      if (is_alike || prints_too || other->kind == entry.kind) sharing.push_back(other);
-    }
-    return sharing;
+  bool shares_sites(const ManifestEntry& entry, const ManifestEntry& other) const {
+    if (can_.operations || selects_everything(entry)) return &other == &entry;
+    const bool is_alike = can_.optimised && effect_of(entry.kind) != SiteKind::kOther &&
+                          effect_of(other.kind) == effect_of(entry.kind);
+    const bool prints_too =
+        can_.kinds && entry.kind == SiteKind::kPrint && other.kind == SiteKind::kAssert;
+    return is_alike || prints_too || other.kind == entry.kind;
   }
 
   /// An optimiser may leave just the callers of a chain, and adds the prologue.
@@ -185,128 +149,76 @@ class FunctionMatcher {
   }
 
   /// The earlier stage knows the writes of operations that the manifest does not mention.
-  bool is_write_of_another_operation(const ManifestEntry& entry, const Chain& chain) const {
-    if (earlier_ == nullptr || effect_of(entry.kind) != SiteKind::kWrite) return false;
-    return std::ranges::any_of(earlier_->sites, [&](const Site& operation) {
-      return operation.effect() == SiteKind::kWrite &&
-             !selects_operation(entry, operation, earlier_->stage) &&
-             same_positions(&chain, operation.chain);
-    });
+  bool is_write_of_another(const ManifestEntry& entry, const Site& operation) const {
+    return effect_of(entry.kind) == SiteKind::kWrite && operation.effect() == SiteKind::kWrite &&
+           !selects_operation(entry, operation, earlier_->stage);
+  }
+
+  bool has_chain_of_another_write(const ManifestEntry& entry, const Chain& chain) {
+    if (earlier_ == nullptr) return false;
+    if (!earlier_sites_) earlier_sites_.emplace(earlier_->sites);
+    return earlier_sites_->has(
+        chain, [&](const Site& operation) { return is_write_of_another(entry, operation); });
   }
 
   void find_unexpected(const std::vector<const Site*>& sites, EntryOutcome& outcome) {
     const ManifestEntry& entry = *outcome.entry;
-    const std::vector<const ManifestEntry*> sharing = sharing_sites(entry);
+    const auto shares = [&](const ManifestEntry& other) { return shares_sites(entry, other); };
     const auto is_allowed = [&](const Chain& chain) {
-      const auto has_it = [&](const ManifestEntry* other) { return has_chain(*other, chain); };
-      return std::ranges::any_of(sharing, has_it) || is_left_by_optimiser(entry, chain) ||
-             is_write_of_another_operation(entry, chain);
+      return has_chain(expected_, chain, shares) || is_left_by_optimiser(entry, chain) ||
+             has_chain_of_another_write(entry, chain);
     };
     for (const Site* site : sites) {
       if (!is_held_to_exact(entry, *site)) continue;
       const std::vector<Chain> chains = possible_chains(function_, *site);
       if (std::ranges::none_of(chains, is_allowed)) {
-        outcome.unexpected.push_back(nearest_pattern(entry, *site, chains));
+        outcome.unexpected.push_back(nearest_.pattern_for(entry, *site, chains));
       }
     }
-    if (!outcome.unexpected.empty()) outcome.allowed = allowed_operations(entry, sharing);
+    if (!outcome.unexpected.empty() && can_.optimised) outcome.allowed = allowed_operations(entry);
   }
 
-  EntryOutcome::Unexpected nearest_pattern(const ManifestEntry& entry, const Site& site,
-                                           const std::vector<Chain>& chains) const {
-    EntryOutcome::Unexpected nearest{.site = &site, .nearest = &entry.chains.front()};
-    double least = std::numeric_limits<double>::infinity();
-    for (const Chain& chain : chains) {
-      for (const ChainPattern& pattern : entry.chains) {
-        if (const double distance = matcher_.distance(pattern, &chain); distance < least) {
-          least = distance;
-          nearest = {&site, chain, &pattern};
-        }
-      }
-    }
-    return nearest;
-  }
-
-  std::vector<Site> allowed_operations(const ManifestEntry& entry,
-                                       const std::vector<const ManifestEntry*>& sharing) {
+  std::vector<Site> allowed_operations(const ManifestEntry& entry) {
     std::vector<Site> allowed;
-    for (const ManifestEntry* other : sharing) {
-      for (const ChainPattern& pattern : other->chains) {
-        std::ranges::copy(promised_by(*other, pattern), std::back_inserter(allowed));
-      }
+    for (const ManifestEntry* other : entries_) {
+      if (!shares_sites(entry, *other)) continue;
+      for (const ChainPattern& pattern : other->chains)
+        std::ranges::copy(origins().of(*other, pattern), std::back_inserter(allowed));
     }
-    if (earlier_ != nullptr && effect_of(entry.kind) == SiteKind::kWrite) {
-      std::ranges::copy_if(earlier_->sites, std::back_inserter(allowed),
-                           [&](const Site& operation) {
-                             return operation.effect() == SiteKind::kWrite &&
-                                    !selects_operation(entry, operation, earlier_->stage);
-                           });
+    if (earlier_ != nullptr) {
+      std::ranges::copy_if(
+          earlier_->sites, std::back_inserter(allowed),
+          [&](const Site& operation) { return is_write_of_another(entry, operation); });
     }
     return allowed;
   }
 
-  std::vector<Site> promised_by(const ManifestEntry& entry, const ChainPattern& pattern) {
-    std::vector<Site> promised;
-    if (earlier_ != nullptr) {
-      std::ranges::copy_if(earlier_->sites, std::back_inserter(promised),
-                           [&](const Site& operation) {
-                             return selects_operation(entry, operation, earlier_->stage) &&
-                                    matcher_.matches(pattern, operation.chain);
-                           });
-    } else if (const Chain* chain = can_.optimised ? chain_from(pattern) : nullptr) {
-      promised.push_back({.chain = chain, .kind = entry.kind, .op = entry.op});
-    }
-    return promised;
+  PromisedOrigins& origins() {
+    return origins_ ? *origins_ : origins_.emplace(function_, earlier_, matcher_, scratch_);
   }
 
-  /// Null unless every frame has a line, and a file that the function names.
-  const Chain* chain_from(const ChainPattern& pattern) {
-    const Chain* chain = nullptr;
-    for (size_t left = pattern.size(); left > 0; --left) {
-      const FramePattern& frame = pattern[left - 1];
-      const SourcePath* file = frame.file ? file_ending_in(*frame.file) : nullptr;
-      if (file == nullptr || !frame.line) return nullptr;
-      const Subprogram* named = scratch_.subprogram({frame.subprogram.value_or("")});
-      chain = scratch_.chain({named, file, *frame.line}, chain);
-    }
-    return chain;
-  }
-
-  const SourcePath* file_ending_in(const std::string& path) const {
-    for (const Chain* chain : distinct_chains(function_)) {
-      for (const Frame* frame : frames_of(chain)) {
-        if (share_trailing_components(path, frame->file->normal)) return frame->file;
-      }
-    }
-    return nullptr;
-  }
-
-  std::vector<const ManifestEntry*> entries_;
   const Function& function_;
   const Function* earlier_;
   Capabilities can_;
   PatternMatcher matcher_;
+  Selector selector_;
   LocationPool& scratch_;
+  std::vector<const ManifestEntry*> entries_;
+  Patterns expected_;
+  Patterns forbidden_;
+  NearestFinder nearest_{matcher_};
+  // Made on first use, since a function that keeps its promises needs neither.
+  std::optional<PromisedOrigins> origins_;
+  std::optional<SiteIndex> earlier_sites_;
 };
 
 }  // namespace
 
-bool names_function(std::string_view name, const Function& function, const Function* earlier) {
-  return function.is_named(name) || (earlier != nullptr && earlier->is_named(name));
-}
-
-std::vector<EntryOutcome> match_manifest(const Manifest& manifest, const Function& function,
-                                         const Function* earlier, LocationPool& scratch) {
-  std::vector<const ManifestEntry*> entries;
-  std::vector<const ManifestEntry*> forbidding;
-  for (const ManifestKernel& kernel : manifest.kernels) {
-    if (!names_function(kernel.name, function, earlier)) continue;
-    for (const ManifestEntry& entry : kernel.expect) entries.push_back(&entry);
-    for (const ManifestEntry& entry : kernel.forbid) forbidding.push_back(&entry);
-  }
-  if (entries.empty() && forbidding.empty()) return {};
-  return FunctionMatcher(manifest, std::move(entries), function, earlier, scratch)
-      .match_all(forbidding);
+std::vector<EntryOutcome> match_manifest(const Manifest& manifest,
+                                         std::span<const ManifestKernel* const> kernels,
+                                         const Function& function, const Function* earlier,
+                                         LocationPool& scratch) {
+  return FunctionMatcher(manifest, function, earlier, scratch).match_all(kernels);
 }
 
 }  // namespace plumbline

@@ -1,26 +1,22 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
-#include "manifest/manifest.h"
+#include "manifest/kernel_index.h"
+#include "manifest/selection.h"
 
 namespace plumbline {
-
-/// A chain that a site has or, in full mode, may have.
-struct SiteChain {
-  const Site* site = nullptr;
-  Chain chain;
-};
 
 /// How one manifest entry fares in one function.
 struct EntryOutcome {
   struct Missing {
     const ChainPattern* pattern = nullptr;
     std::optional<Chain> nearest;
-    /// Operations that stand for the pattern: the earlier stage's that match it, or else one made
-    /// from its own fields. A limitation compares them with what the function has instead.
+    /// As PromisedOrigins gives them.
     std::vector<Site> promised;
   };
   struct Unexpected {
@@ -35,8 +31,8 @@ struct EntryOutcome {
   bool checkable = true;
   /// No operation fits the entry, so its chains are not listed as missing.
   bool selects_nothing = false;
-  /// The different chains of the selected sites.
-  std::vector<SiteChain> selected;
+  /// Set if a chain is missing.
+  std::shared_ptr<const Selection> selected;
   size_t chains_found = 0;
   /// Not those that may vanish, where an optimiser has run.
   std::vector<Missing> missing;
@@ -48,12 +44,11 @@ struct EntryOutcome {
   bool is_forbidding = false;
 };
 
-/// Holds `function` to each entry of the manifest's kernels that name it. `earlier` is the same
-/// kernel at the stage before, or null. `scratch` keeps the chains made from patterns.
-std::vector<EntryOutcome> match_manifest(const Manifest& manifest, const Function& function,
-                                         const Function* earlier, LocationPool& scratch);
-
-/// Whether `name` means `function`, by its own names or those it had earlier.
-bool names_function(std::string_view name, const Function& function, const Function* earlier);
+/// Holds `function` to each entry of `kernels`. `earlier` is the same kernel at the stage before,
+/// or null. `scratch` keeps the chains made from patterns.
+std::vector<EntryOutcome> match_manifest(const Manifest& manifest,
+                                         std::span<const ManifestKernel* const> kernels,
+                                         const Function& function, const Function* earlier,
+                                         LocationPool& scratch);
 
 }  // namespace plumbline

@@ -81,6 +81,26 @@ double PatternMatcher::distance(const FramePattern& pattern, const Chain& link) 
   return total;
 }
 
+// The keys are all the lines, the innermost line, and one for patterns that give neither.
+size_t PatternMatcher::key_of(const ChainPattern& pattern) {
+  if (pattern.empty() || !pattern.front().line) return 0;
+  size_t hash = 0;
+  for (const FramePattern& frame : pattern) {
+    if (!frame.line) return ~size_t{*pattern.front().line};
+    hash = hash_with_line(hash, *frame.line);
+  }
+  return hash;
+}
+
+std::array<size_t, 3> PatternMatcher::keys_of(const Chain* chain) const {
+  chain = unfolded(chain);
+  const size_t innermost = ~size_t{chain != nullptr ? chain->frame.line : 0};
+  size_t hash = 0;
+  for (; chain != nullptr; chain = unfolded(chain->caller))
+    hash = hash_with_line(hash, chain->frame.line);
+  return {hash, innermost, 0};
+}
+
 bool PatternMatcher::matches(const ChainPattern& pattern, const Chain* chain) const {
   // As in a glob: after a mismatch, the latest gap takes one more frame.
   auto next = pattern.begin();
@@ -104,6 +124,19 @@ bool PatternMatcher::matches(const ChainPattern& pattern, const Chain* chain) co
     }
   }
   return std::all_of(next, pattern.end(), [](const FramePattern& rest) { return rest.is_gap; });
+}
+
+double PatternMatcher::least_distance(const ChainPattern& pattern, const Chain* chain) const {
+  double total = 0;
+  chain = unfolded(chain);
+  for (const FramePattern& frame : pattern) {
+    if (frame.is_gap) return 0;
+    if (chain == nullptr)
+      return std::ranges::any_of(pattern, &FramePattern::is_gap) ? 0 : kFrameAddedOrLost;
+    total += number_distance(frame.line, chain->frame.line);
+    chain = unfolded(chain->caller);
+  }
+  return chain != nullptr ? kFrameAddedOrLost : std::min(total, 2 * kFrameAddedOrLost);
 }
 
 double PatternMatcher::distance(const ChainPattern& pattern, const Chain* chain) const {

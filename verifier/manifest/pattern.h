@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string_view>
 
@@ -18,8 +19,14 @@ class PatternMatcher {
   PatternMatcher(const Manifest& manifest, const Function& function, const Function* earlier);
 
   bool matches(const ChainPattern& pattern, const Chain* chain) const;
+  /// For an index: a pattern that matches a chain has one of the chain's keys.
+  static size_t key_of(const ChainPattern& pattern);
+  std::array<size_t, 3> keys_of(const Chain* chain) const;
   /// How far the chain is from matching, to find the nearest.
   double distance(const ChainPattern& pattern, const Chain* chain) const;
+
+  /// At most that distance, from the lines alone, which is far quicker.
+  double least_distance(const ChainPattern& pattern, const Chain* chain) const;
 
  private:
   /// To the first frame of `link`.

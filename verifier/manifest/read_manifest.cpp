@@ -63,6 +63,14 @@ void read_signature(const JsonInput& input, ManifestKernel& kernel) {
   }
 }
 
+SeenBuild read_build(const JsonInput& input) {
+  input.allow_keys({"code", "faulty_effects"});
+  SeenBuild build{input.at("code").string()};
+  for (const JsonInput& effect : input.at("faulty_effects").items())
+    build.faulty_effects.push_back(effect.number());
+  return build;
+}
+
 class ManifestReader {
  public:
   explicit ManifestReader(Manifest& manifest) : manifest_(manifest) {}
@@ -122,7 +130,8 @@ class ManifestReader {
   }
 
   ManifestKernel read_kernel(const JsonInput& input) {
-    input.allow_keys({"name", "expect", "forbid", "order", "returns", "parameters"});
+    input.allow_keys(
+        {"name", "expect", "forbid", "order", "returns", "parameters", "operations", "builds"});
     ManifestKernel kernel{input.at("name").string()};
     read_signature(input, kernel);
     if (const auto order = input.find("order")) read_order(*order, kernel);
@@ -132,12 +141,43 @@ class ManifestReader {
         kernel.forbid.push_back(read_entry(entry));
       }
     }
+    if (const auto operations = input.find("operations")) {
+      kernel.operations_place = operations->place();
+      for (const JsonInput& run : operations->nonempty_items())
+        kernel.operations.push_back(read_run(run));
+    }
+    if (const auto builds = input.find("builds")) {
+      for (const JsonInput& build : builds->nonempty_items())
+        kernel.builds.push_back(read_build(build));
+    }
     const bool says_more =
         !kernel.signature_place.empty() || !kernel.order.empty() || !kernel.forbid.empty();
     if (says_more && !input.find("expect")) return kernel;
     for (const JsonInput& entry : input.at("expect").nonempty_items())
       kernel.expect.push_back(read_entry(entry));
     return kernel;
+  }
+
+  OperationRun read_run(const JsonInput& input) {
+    input.allow_keys({"ops", "chain", "columns", "leaves_scope_file"});
+    OperationRun run;
+    const std::string ops = input.at("ops").string();
+    for (const std::string_view op : split(ops, ' ')) {
+      if (op != kEntryOperation && tileir::find_operation(op) == nullptr)
+        input.at("ops").reject(fmt::format("\"{}\" is not a Tile IR operation", op));
+      run.ops.emplace_back(op);
+    }
+    if (const auto chain = input.find("chain")) run.chain = read_chain(*chain);
+    if (const auto columns = input.find("columns")) {
+      for (const JsonInput& column : columns->nonempty_items()) {
+        if (!column.raw().is_number_integer()) column.reject("expected a whole number");
+        run.columns.push_back(column.raw().get<int64_t>());
+      }
+      if (run.columns.size() != run.chain.size()) columns->reject("expected one for each frame");
+    }
+    if (const auto leaves = input.find("leaves_scope_file"))
+      run.leaves_scope_file = leaves->boolean();
+    return run;
   }
 
   void read_order(const JsonInput& input, ManifestKernel& kernel) {
@@ -175,7 +215,7 @@ class ManifestReader {
       const std::string text = input.string();
       if (text == "...") return {.is_gap = true};
       load_sources();
-      return within(input.place(), [&] { return resolve_anchor(text, sources_); });
+      return within(input.place(), [&] { return anchors_.resolve(text); });
     }
     input.allow_keys({"subprogram", "linkage_name", "file", "line", "column", "definition_line"});
     FramePattern frame;
@@ -190,17 +230,17 @@ class ManifestReader {
 
   /// Only anchors need the sources, so a manifest without any works away from its checkout.
   void load_sources() {
-    while (sources_.size() < manifest_.sources.size()) {
-      const std::string& name = manifest_.sources[sources_.size()];
+    while (files_.size() < manifest_.sources.size()) {
+      const std::string& name = manifest_.sources[files_.size()];
       const std::string path = path_under(manifest_.root, name);
       files_.emplace_back(path, within("sources", [&] { return read_text_file(path); }));
-      sources_.push_back({name, &files_.back()});
+      anchors_.add_source(name, files_.back());
     }
   }
 
   Manifest& manifest_;
   std::deque<SourceFile> files_;
-  std::vector<ListedSource> sources_;
+  Anchors anchors_;
 };
 
 }  // namespace

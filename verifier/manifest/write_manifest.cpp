@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "manifest/json_forms.h"
 #include "manifest/manifest.h"
 #include "support/json.h"
@@ -24,16 +27,36 @@ std::string frame_text(const FramePattern& frame) {
   return "{" + join(fields, ", ") + "}";
 }
 
+std::string chain_text(const ChainPattern& chain) {
+  return "[" + join(chain, ", ", frame_text) + "]";
+}
+
 std::string entry_text(const ManifestEntry& entry) {
   std::string text = "    {";
   if (!entry.op.empty()) text += fmt::format("\"op\": {}, ", json_string(entry.op));
   if (entry.value) text += fmt::format("\"value\": {}, ", to_text(literal_json(*entry.value), -1));
   if (entry.exact) text += "\"exact\": true, ";
   if (entry.may_vanish) text += "\"may_vanish\": true, ";
-  const auto chain_text = [](const ChainPattern& chain) {
-    return "      [" + join(chain, ", ", frame_text) + "]";
-  };
-  return text + "\"chains\": [\n" + join(entry.chains, ",\n", chain_text) + "\n    ]}";
+  const auto line_of = [](const ChainPattern& chain) { return "      " + chain_text(chain); };
+  return text + "\"chains\": [\n" + join(entry.chains, ",\n", line_of) + "\n    ]}";
+}
+
+std::string run_text(const OperationRun& run) {
+  std::string text = fmt::format(R"(    {{"ops": "{}")", join(run.ops, " "));
+  if (!run.chain.empty()) text += ", \"chain\": " + chain_text(run.chain);
+  if (!run.columns.empty())
+    text += fmt::format(", \"columns\": [{}]", fmt::join(run.columns, ", "));
+  return text + (run.leaves_scope_file ? ", \"leaves_scope_file\": true}" : "}");
+}
+
+std::string build_text(const SeenBuild& build) {
+  return fmt::format(R"(    {{"code": {}, "faulty_effects": [{}]}})", json_string(build.code),
+                     fmt::join(build.faulty_effects, ", "));
+}
+
+/// Nothing for an empty list.
+std::string list_text(std::string_view key, const std::string& items) {
+  return items.empty() ? "" : fmt::format(", \"{}\": [\n{}\n  ]", key, items);
 }
 
 std::string kernel_text(const ManifestKernel& kernel) {
@@ -46,8 +69,10 @@ std::string kernel_text(const ManifestKernel& kernel) {
                                                   json_string(one.name), json_string(one.type));
                              }));
   }
-  return fmt::format("  {{\"name\": {}, {}\"expect\": [\n{}\n  ]}}", json_string(kernel.name),
-                     signature, join(kernel.expect, ",\n", entry_text));
+  return fmt::format("  {{\"name\": {}, {}\"expect\": [\n{}\n  ]{}{}}}", json_string(kernel.name),
+                     signature, join(kernel.expect, ",\n", entry_text),
+                     list_text("operations", join(kernel.operations, ",\n", run_text)),
+                     list_text("builds", join(kernel.builds, ",\n", build_text)));
 }
 
 }  // namespace

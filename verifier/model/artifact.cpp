@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "model/compare.h"
 #include "support/error.h"
@@ -67,10 +69,13 @@ SiteKind effect_of(SiteKind operation) {
   }
 }
 
+std::array<std::string_view, 3> Function::names() const {
+  if (subprogram == nullptr) return {symbol, symbol, symbol};
+  return {symbol, subprogram->name, plain_function_name(subprogram->name)};
+}
+
 bool Function::is_named(std::string_view name) const {
-  return symbol == name ||
-         (subprogram != nullptr &&
-          (subprogram->name == name || plain_function_name(subprogram->name) == name));
+  return std::ranges::count(names(), name) > 0;
 }
 
 std::vector<const Variable*> Function::parameters() const {
@@ -104,9 +109,8 @@ std::vector<Chain> possible_chains(const Function& function, const Site& site) {
     chains.back().frame.subprogram = subprogram;
   };
   add(function.subprogram, nullptr);
-  for (const InlinedScope& scope : function.scopes) {
-    if (scope.covers(site)) add(scope.callee, scope.call_path);
-  }
+  for (const size_t index : function.scope_index.overlapping({site.begin, site.end}))
+    add(function.scopes[index].callee, function.scopes[index].call_path);
   return chains;
 }
 
@@ -146,18 +150,26 @@ std::vector<const Site*> effect_instructions(const Function& function, SiteKind 
 std::vector<SitesOfChain> sites_by_chain(const Function& function) {
   std::vector<SitesOfChain> groups;
   std::unordered_map<const Chain*, size_t> positions;
+  size_t position = 0;
   for (const Site& site : function.sites) {
     if (site.chain == nullptr) continue;
-    const auto [position, is_new] = positions.emplace(site.chain, groups.size());
-    if (is_new) groups.push_back({site.chain});
-    groups[position->second].sites.push_back(&site);
+    if (&site == function.sites.data() || site.chain != (&site - 1)->chain) {
+      position = positions.try_emplace(site.chain, groups.size()).first->second;
+      if (position == groups.size()) groups.push_back({site.chain});
+    }
+    groups[position].sites.push_back(&site);
   }
   return groups;
 }
 
 std::vector<const Chain*> distinct_chains(const Function& function) {
   std::vector<const Chain*> chains;
-  for (const SitesOfChain& group : sites_by_chain(function)) chains.push_back(group.chain);
+  std::unordered_set<const Chain*> seen = {nullptr};
+  const Chain* last = nullptr;
+  for (const Site& site : function.sites) {
+    if (std::exchange(last, site.chain) != site.chain && seen.insert(site.chain).second)
+      chains.push_back(site.chain);
+  }
   return chains;
 }
 

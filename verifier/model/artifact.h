@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include "model/chain.h"
 #include "model/constant.h"
+#include "support/interval_index.h"
 
 /// What every reader produces and every rule judges.
 namespace plumbline {
@@ -117,8 +119,6 @@ struct InlinedScope {
   const Chain* call_path = nullptr;
   uint64_t begin = 0;
   uint64_t end = 0;
-
-  bool covers(const Site& site) const { return begin < site.end && site.begin < end; }
 };
 
 /// How a bytecode function's own location is written.
@@ -176,11 +176,14 @@ struct Function {
   uint64_t end = 0;
   /// Callers before their callees. PTX has them too.
   std::vector<InlinedScope> scopes;
+  /// Of their ranges.
+  IntervalIndex scope_index;
   /// The names of the input's operations in order, less `yield` and `continue`, if the cubin
   /// maps instructions to them.
   std::vector<std::string> mapped_operations;
 
-  /// Whether a user's `name` means this function: its symbol or its source name.
+  /// What a user may call it: its symbol, and its source name with and without qualifiers.
+  std::array<std::string_view, 3> names() const;
   bool is_named(std::string_view name) const;
   /// Its own, by their places.
   std::vector<const Variable*> parameters() const;
@@ -246,6 +249,8 @@ struct Artifact {
   std::string format_version;
   std::vector<Tool> tools;
   size_t compile_units = 0;
+  /// Its functions have no sites, since none of them was asked for.
+  bool is_skimmed = false;
   std::optional<ModuleMetadata> module;
   std::vector<Function> functions;
   std::vector<Irregularity> irregularities;

@@ -47,6 +47,12 @@ const Frame& outermost(const Chain& chain) {
   return last->frame;
 }
 
+size_t hash_of_lines(const Chain* chain) {
+  size_t hash = 0;
+  for (; chain != nullptr; chain = chain->caller) hash = hash_with_line(hash, chain->frame.line);
+  return hash;
+}
+
 std::vector<const Frame*> frames_of(const Chain* chain) {
   std::vector<const Frame*> frames;
   for (; chain != nullptr; chain = chain->caller) frames.push_back(&chain->frame);
@@ -69,9 +75,19 @@ bool LocationPool::SubprogramOrder::operator()(const Subprogram& left,
          std::tie(right.line, right.file, right.linkage_name, right.name);
 }
 
+void LocationPool::count_name(std::string_view name) {
+  constexpr size_t kAllNamesLimit = 256 * kMebibyte;
+  if (name.size() > kNameLimit)
+    fail("a name or a path is longer than the limit of {} KiB", kNameLimit / 1024);
+  name_bytes_ += name.size();
+  if (name_bytes_ > kAllNamesLimit)
+    fail("the names and paths are longer than the limit of {} MiB", kAllNamesLimit / kMebibyte);
+}
+
 const SourcePath* LocationPool::path(std::string_view text) {
   auto found = paths_.find(text);
   if (found == paths_.end()) {
+    count_name(text);
     found = paths_.emplace(text, SourcePath{std::string(text), normal_path(text)}).first;
   }
   return &found->second;
@@ -87,25 +103,37 @@ const SourcePath* LocationPool::escaped_path(std::string_view directory, std::st
   if (const std::string rejoined = std::string(directory).append("\\").append(name);
       !is_utf8(without_escapes(std::string(directory))) && is_utf8(without_escapes(rejoined)))
     text = rejoined;
+  count_name(text);
   const std::string meant = without_escapes(text);
   return &paths_.try_emplace(text, SourcePath{text, normal_path(meant), meant != text})
               .first->second;
 }
 
 const Subprogram* LocationPool::subprogram(Subprogram subprogram) {
-  return &*subprograms_.insert(std::move(subprogram)).first;
+  const auto [found, is_new] = subprograms_.insert(std::move(subprogram));
+  if (is_new) {
+    count_name(found->name);
+    count_name(found->linkage_name);
+  }
+  return &*found;
 }
 
 const std::string* LocationPool::word(std::string_view text) {
   const auto found = words_.find(text);
-  return found != words_.end() ? &*found : &*words_.emplace(text).first;
+  if (found != words_.end()) return &*found;
+  count_name(text);
+  return &*words_.emplace(text).first;
 }
 
 const Chain* LocationPool::chain(const Frame& frame, const Chain* caller) {
   const auto [found, is_new] = chains_.insert({frame, caller});
-  if (is_new && depth(&*found) > kChainDepthLimit) {
+  if (!is_new) return &*found;
+  newest_depth_ = 1 + (caller == newest_ ? newest_depth_ : depth(caller));
+  newest_ = &*found;
+  if (newest_depth_ > kChainDepthLimit) {
     fail("an inline chain is deeper than the limit of {} frames", kChainDepthLimit);
   }
+  if (chains_.size() > kChainLimit) fail("there are more than the limit of {} chains", kChainLimit);
   return &*found;
 }
 

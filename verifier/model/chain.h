@@ -51,13 +51,23 @@ struct Chain {
 };
 
 constexpr size_t kChainDepthLimit = 512;
+/// Different chains, their callers' parts included. Shared call sites can multiply them.
+constexpr size_t kChainLimit = 4'000'000;
+/// Of a name or a path, which may be copied for each of its uses.
+constexpr size_t kNameLimit = size_t{256} * 1024;
 
 size_t depth(const Chain* chain);
 const Frame& outermost(const Chain& chain);
+/// Equal for chains with the same positions, whatever their artifacts.
+size_t hash_of_lines(const Chain* chain);
+/// One step of it, from the innermost frame outwards, starting from 0.
+constexpr size_t hash_with_line(size_t hash, uint32_t line) {
+  return hash * 1000003 + line + 1;
+}
 std::vector<const Frame*> frames_of(const Chain* chain);
 
 /// Owns an artifact's paths, subprograms and chains, one copy of each. So within an artifact,
-/// equal things have equal addresses.
+/// equal things have equal addresses. Throws Error past the limits above.
 class LocationPool {
  public:
   LocationPool() = default;
@@ -72,10 +82,12 @@ class LocationPool {
   const Subprogram* subprogram(Subprogram subprogram);
   /// The name of an instruction or a symbol.
   const std::string* word(std::string_view text);
-  /// Throws Error past kChainDepthLimit.
+
   const Chain* chain(const Frame& frame, const Chain* caller);
 
  private:
+  void count_name(std::string_view name);
+
   struct ChainHash {
     size_t operator()(const Chain& chain) const;
   };
@@ -87,6 +99,10 @@ class LocationPool {
   std::set<Subprogram, SubprogramOrder> subprograms_;
   std::set<std::string, std::less<>> words_;
   std::unordered_set<Chain, ChainHash> chains_;
+  size_t name_bytes_ = 0;
+  /// A chain is mostly built from its outermost frame inwards, so this spares counting.
+  const Chain* newest_ = nullptr;
+  size_t newest_depth_ = 0;
 };
 
 std::string normal_path(std::string_view path);

@@ -36,7 +36,7 @@ constexpr auto kRefusals = std::to_array<Refusal>({
 Artifact read_image(std::string_view bytes, const ReadOptions& options) {
   if (bytes.empty()) fail("the file is empty");
   if (tileir::is_bytecode(bytes)) return read_bytecode(bytes);
-  if (containers::is_elf(bytes)) return read_cubin(bytes, options.cross_check);
+  if (containers::is_elf(bytes)) return read_cubin(bytes, options);
   for (const Refusal& refusal : kRefusals) {
     if (bytes.starts_with(refusal.magic)) fail("{}", refusal.advice);
   }

@@ -1,15 +1,22 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "model/artifact.h"
+#include "support/progress.h"
 
 namespace plumbline {
 
 struct ReadOptions {
   /// Read a cubin's DIEs with a second library too, and note any difference as an irregularity.
   bool cross_check = false;
+  /// If there are any, a container's cubin that has none of these functions is only skimmed.
+  std::span<const std::string> kernels;
+  /// Threads, or 0 for one on each core.
+  size_t jobs = 1;
+  Progress progress;
 };
 
 /// Anything but a container. Its kind comes from its content.

@@ -1,22 +1,12 @@
 #include "readers/source_name.h"
 
+#include <algorithm>
 #include <cstdlib>
-#include <memory>
-
-#include <llvm/Demangle/Demangle.h>
 
 #include "model/compare.h"
 
 namespace plumbline {
 namespace {
-
-std::string demangled_base_name(const std::string& mangled) {
-  llvm::ItaniumPartialDemangler demangler;
-  if (demangler.partialDemangle(mangled.c_str())) return mangled;
-  const std::unique_ptr<char, void (*)(void*)> name(demangler.getFunctionBaseName(nullptr, nullptr),
-                                                    std::free);
-  return name ? name.get() : mangled;
-}
 
 /// cuTile Python appends a kernel's signature, as in `scale_Kt1_A1f32_1l0`.
 std::string_view without_cutile_signature(std::string_view symbol) {
@@ -42,7 +32,7 @@ std::string_view without_hash(std::string_view text, std::string_view mark, size
 std::string rust_path(std::string_view symbol) {
   const std::string_view body = symbol.substr(0, symbol.size() - 1);
   if (!symbol.starts_with("_R") && without_hash(body, "17h", 16) == body) return "";
-  const std::string path = llvm::demangle(symbol);
+  const std::string path = demangled(symbol);
   return path == symbol ? "" : std::string(without_hash(path, "::h", 16));
 }
 
@@ -72,10 +62,6 @@ void erase_between(std::string& text, std::string_view first, std::string_view l
 
 }  // namespace
 
-std::string demangled(std::string_view symbol) {
-  return llvm::demangle(symbol);
-}
-
 std::string source_name_of(std::string_view linkage_name) {
   if (const size_t at = linkage_name.find('@'); at != std::string_view::npos && at > 0) {
     return linkage_name.starts_with("lambda@") ? "<lambda>"
@@ -97,8 +83,12 @@ std::string declared_name(std::string_view name, std::string_view linkage_name) 
 }
 
 bool is_python_symbol(std::string_view symbol) {
+  // The tag `v7` is mangled as `B2v7`. Looking for that first spares demangling most symbols.
+  const bool may_have_tag = std::ranges::any_of(std::string_view("23456789"), [&](char length) {
+    return symbol.find(std::string{'B', length, 'v'}) != std::string_view::npos;
+  });
   return without_cutile_signature(symbol) != symbol ||
-         demangled(canonical_symbol(symbol)).find("[abi:v") != std::string::npos;
+         (may_have_tag && demangled(canonical_symbol(symbol)).find("[abi:v") != std::string::npos);
 }
 
 std::string stable_name_of(std::string_view symbol) {

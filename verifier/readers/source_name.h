@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "readers/demangle.h"
+
 namespace plumbline {
 
 /// The function's name in its source, as far as a linkage name tells: `put` for cuTile's
@@ -12,9 +14,6 @@ std::string source_name_of(std::string_view linkage_name);
 
 /// The source name of a subprogram. nvcc and Triton may write the linkage name in its place.
 std::string declared_name(std::string_view name, std::string_view linkage_name);
-
-/// `put(float*, int, float)` for `_Z3putPfif`. Any other name is returned as it is.
-std::string demangled(std::string_view symbol);
 
 /// Whether numba-cuda or cuTile Python made the symbol, and no C++ compiler.
 bool is_python_symbol(std::string_view symbol);

@@ -1,7 +1,6 @@
 #include "rules/baseline.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "model/callees.h"
 #include "model/compare.h"
@@ -10,10 +9,13 @@
 namespace plumbline {
 namespace {
 
-size_t hash_of_lines(const Chain* chain) {
-  size_t hash = 0;
-  for (; chain != nullptr; chain = chain->caller) hash = hash * 1000003 + chain->frame.line + 1;
-  return hash;
+/// With the end of the linkage name, where the counter of a call is.
+size_t hash_with_name(const Chain* chain, const Subprogram* subprogram) {
+  constexpr size_t kEnd = 32;
+  const std::string_view name =
+      subprogram != nullptr ? std::string_view(subprogram->linkage_name) : "";
+  return hash_of_lines(chain) ^
+         std::hash<std::string_view>()(name.substr(name.size() - std::min(name.size(), kEnd)));
 }
 
 /// Empty unless the later function's listing has the earlier's operations, in order.
@@ -27,49 +29,8 @@ std::vector<const Site*> align_operation_map(const Function& earlier, const Func
   return operations;
 }
 
-double difference(const Chain* left, const Chain* right) {
-  double total = 0;
-  for (; left != nullptr && right != nullptr; left = left->caller, right = right->caller) {
-    const double gap = std::abs(static_cast<double>(left->frame.line) - right->frame.line);
-    total += same_file(left->frame, right->frame) ? gap / (gap + 1) : 3;
-    // A line that is late keeps its column.
-    if (left->frame.column && right->frame.column && left->frame.column != right->frame.column)
-      total += 0.8;
-  }
-  return total + static_cast<double>(depth(left) + depth(right));
-}
-
 bool is_call_of_unknown(const Site& site) {
   return site.kind == SiteKind::kCall && !site.has_known_callee;
-}
-
-/// In LLVM IR or PTX. A product and a sum may each fuse into their caller's; a third cannot.
-std::vector<Site> lasting_work_of_helpers(const Function& earlier, const Function& later) {
-  const bool may_still_call = later.stage == Stage::kCubin || has_calls(later);
-  std::map<const Chain*, int> arithmetic_by_call;
-  std::set<std::pair<std::string_view, uint32_t>> lines_left;
-  for (const Chain* chain : distinct_chains(later))
-    lines_left.emplace(chain->frame.file->normal, chain->frame.line);
-  // Behind a branch it may be dead. Had it been charged to its call, that line would have code.
-  bool may_be_skipped = false;
-  const auto is_dead = [&](const Site& site) {
-    const Frame& call = outermost(*site.chain);
-    return may_be_skipped && !lines_left.contains({call.file->normal, call.line});
-  };
-  std::vector<Site> work;
-  for (const Site& site : earlier.sites) {
-    may_be_skipped =
-        may_be_skipped || site.op == "br" || site.op == "switch" || site.op.starts_with("bra");
-    if (!site.is_inlined() || !site.has_line() || (site.is_in_callee && may_still_call)) continue;
-    if (is_dead(site)) continue;
-    const bool is_access =
-        site.kind == SiteKind::kAtomic ||
-        (!site.is_generic && (site.kind == SiteKind::kLoad || site.kind == SiteKind::kStore));
-    if (is_access || (site.is_arithmetic && ++arithmetic_by_call[site.chain->caller] > 2)) {
-      work.push_back(site);
-    }
-  }
-  return work;
 }
 
 }  // namespace
@@ -92,7 +53,6 @@ Baseline::Baseline(const Function& earlier, const Function& later)
   }
   for (const Site& site : earlier.sites) add_cause(site);
   adopt_unknown_callees();
-  find_work_of_helpers();
 }
 
 void Baseline::add_bare_rows() {
@@ -152,36 +112,16 @@ void Baseline::adopt(const Site& later, const Chain& chain) {
   traps_.push_back(adopted);
 }
 
-void Baseline::find_work_of_helpers() {
-  const bool writes = !effect_instructions(later_, SiteKind::kWrite).empty();
-  if (earlier_.stage != Stage::kBytecode) {
-    if (writes) work_of_helpers_ = lasting_work_of_helpers(earlier_, later_);
-    // Code that is still on a helper's line has lost that frame's callers.
-    for (const Chain* row : distinct_chains(later_)) {
-      const Chains origins =
-          later_.has_bare_rows || row->frame.line == 0 ? Chains() : chains_from(row->frame);
-      if (!origins.empty() && std::ranges::all_of(origins, &Chain::caller))
-        work_of_helpers_.push_back({.chain = origins.front()});
-    }
-    return;
-  }
-  std::unordered_set<const Site*> with_code;
-  for (const Site& site : later_.sites) with_code.insert(mapped_operation(site));
-  for (const Site& operation : earlier_.sites) {
-    const bool left_code = has_operation_map() ? with_code.contains(&operation)
-                                               : writes && operation.does_lasting_work;
-    if (left_code && operation.is_inlined()) work_of_helpers_.push_back(operation);
-  }
-}
-
 void Baseline::add_chain(const Chain* chain) {
   for (; chain != nullptr && seen_.insert(chain).second; chain = chain->caller) add_legal(chain);
 }
 
 void Baseline::add_legal(const Chain* chain) {
-  by_lines_.emplace(hash_of_lines(chain), legal_.size());
-  by_callers_lines_.emplace(hash_of_lines(chain->caller), legal_.size());
-  by_innermost_line_.emplace(chain->frame.line, legal_.size());
+  by_lines_[hash_of_lines(chain)].push_back(chain);
+  by_callers_lines_[hash_of_lines(chain->caller)].push_back(chain);
+  by_innermost_line_[chain->frame.line].push_back(chain);
+  by_name_[hash_with_name(later_.has_bare_rows ? chain->caller : chain, chain->frame.subprogram)]
+      .push_back(chain);
   legal_.push_back(chain);
   legal_sites_.push_back({.chain = chain});
   const Frame& frame = chain->frame;
@@ -190,34 +130,47 @@ void Baseline::add_legal(const Chain* chain) {
   definitions_.emplace(frame.subprogram->linkage_name, frame.subprogram);
 }
 
-Baseline::Chains Baseline::look_up(const Index& index, size_t key) const {
-  std::vector<size_t> positions;
-  for (auto [entry, end] = index.equal_range(key); entry != end; ++entry) {
-    positions.push_back(entry->second);
-  }
-  std::ranges::sort(positions);  // So that reports do not depend on the hash table's order.
+template <typename Test>
+Baseline::Chains Baseline::look_up(const Index& index, size_t key, const Test& test, size_t most) {
   Chains chains;
-  chains.reserve(positions.size());
-  for (const size_t position : positions) chains.push_back(legal_[position]);
+  if (const auto found = index.find(key); found != index.end()) {
+    for (const Chain* legal : found->second) {
+      if (test(legal)) chains.push_back(legal);
+      if (chains.size() == most) break;
+    }
+  }
   return chains;
 }
 
-Baseline::Chains Baseline::chains_at(const Chain& positions) const {
-  Chains chains = look_up(by_lines_, hash_of_lines(&positions));
-  std::erase_if(chains, [&](const Chain* legal) { return !same_positions(legal, &positions); });
-  return chains;
+Baseline::Chains Baseline::chains_at(const Chain& positions, size_t most) const {
+  const auto fits = [&](const Chain* legal) { return same_positions(legal, &positions); };
+  return look_up(by_lines_, hash_of_lines(&positions), fits, most);
 }
 
-Baseline::Chains Baseline::chains_called_from(const Chain& call_path) const {
-  Chains chains = look_up(by_callers_lines_, hash_of_lines(&call_path));
-  std::erase_if(chains,
-                [&](const Chain* legal) { return !same_positions(legal->caller, &call_path); });
-  return chains;
+Baseline::Chains Baseline::chains_called_from(const Chain& call_path, size_t most) const {
+  const auto fits = [&](const Chain* legal) { return same_positions(legal->caller, &call_path); };
+  return look_up(by_callers_lines_, hash_of_lines(&call_path), fits, most);
+}
+
+Baseline::Chains Baseline::chains_from(const Frame& innermost, size_t most) const {
+  const auto fits = [&](const Chain* legal) { return same_position(legal->frame, innermost); };
+  return look_up(by_innermost_line_, innermost.line, fits, most);
+}
+
+Baseline::Chains Baseline::namesakes_of(const Chain& claimed) const {
+  const auto compared = [&](const Chain* chain) {
+    return later_.has_bare_rows ? chain->caller : chain;
+  };
+  const auto fits = [&](const Chain* legal) {
+    return same_positions(compared(legal), compared(&claimed));
+  };
+  return look_up(by_name_, hash_with_name(compared(&claimed), claimed.frame.subprogram), fits,
+                 kAll);
 }
 
 bool Baseline::allows(const Chain& chain) const {
-  if (later_.has_bare_rows && chain.caller == nullptr) return !chains_from(chain.frame).empty();
-  if (!chains_at(chain).empty()) return true;
+  if (later_.has_bare_rows && chain.caller == nullptr) return !chains_from(chain.frame, 1).empty();
+  if (!chains_at(chain, 1).empty()) return true;
   if (earlier_.stage != Stage::kPtx) return false;
   // PTX names a caller by its position alone. Where that has several uses, each is a fair reading.
   for (const Chain* link = &chain; link != nullptr; link = link->caller) {
@@ -229,13 +182,6 @@ bool Baseline::allows(const Chain& chain) const {
     if (std::ranges::none_of(chains_from(link->frame), is_this_link)) return false;
   }
   return true;
-}
-
-Baseline::Chains Baseline::chains_from(const Frame& innermost) const {
-  Chains chains = look_up(by_innermost_line_, innermost.line);
-  std::erase_if(chains,
-                [&](const Chain* legal) { return !same_position(legal->frame, innermost); });
-  return chains;
 }
 
 const Subprogram* Baseline::definition_of(std::string_view linkage_name) const {
@@ -272,12 +218,6 @@ bool Baseline::is_same_name(const Subprogram* claimed, const Subprogram* truth) 
   return same_linkage_name(*claimed, *truth) ||
          (earlier_.stage == Stage::kPtx && truth->file == nullptr && claimed->name == truth->name &&
           truth->linkage_name.starts_with("_Z"));
-}
-
-const Chain* nearest_chain(const Chain& chain, std::span<const Chain* const> candidates) {
-  if (candidates.empty()) return nullptr;
-  return std::ranges::min(candidates, {},
-                          [&](const Chain* other) { return difference(&chain, other); });
 }
 
 }  // namespace plumbline

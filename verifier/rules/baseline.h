@@ -19,6 +19,8 @@ namespace plumbline {
 class Baseline {
  public:
   using Chains = std::vector<const Chain*>;
+  /// For `most`, below. One line may be in thousands of chains.
+  static constexpr size_t kAll = SIZE_MAX;
 
   Baseline(const Function& earlier, const Function& later);
 
@@ -33,11 +35,14 @@ class Baseline {
   std::span<const Site> legal_sites() const { return legal_sites_; }
 
   /// The legal chains with these positions, whatever their names.
-  Chains chains_at(const Chain& positions) const;
+  Chains chains_at(const Chain& positions, size_t most = kAll) const;
   /// The legal chains whose callers have these positions.
-  Chains chains_called_from(const Chain& call_path) const;
+  Chains chains_called_from(const Chain& call_path, size_t most = kAll) const;
   /// The legal chains whose innermost frame has this position.
-  Chains chains_from(const Frame& innermost) const;
+  Chains chains_from(const Frame& innermost, size_t most = kAll) const;
+  /// Of `chains_at`, or with bare rows of `chains_called_from` its caller, those whose innermost
+  /// linkage name ends as its own does.
+  Chains namesakes_of(const Chain& claimed) const;
 
   /// Whether a site of the later function may have this chain, or this bare row. Names aside.
   bool allows(const Chain& chain) const;
@@ -54,10 +59,6 @@ class Baseline {
   /// Inline assembly, and the calls that may hide some.
   std::span<const Site> sources_of_assembly() const { return assembly_; }
 
-  /// The operations of helpers that must have left instructions. The operation map names them; a
-  /// function without one is judged by the kind of work, if it writes anything.
-  std::span<const Site> work_of_helpers() const { return work_of_helpers_; }
-
   /// Whether the later function maps its instructions to the operations of the earlier.
   bool has_operation_map() const { return !mapped_.empty(); }
   /// Null without a map, and for the prologue.
@@ -66,7 +67,7 @@ class Baseline {
   const Site* origin_of(const Site& effect) const;
 
  private:
-  using Index = std::unordered_multimap<size_t, size_t>;
+  using Index = std::unordered_map<size_t, Chains>;
 
   void add_chain(const Chain* chain);
   void add_legal(const Chain* chain);
@@ -74,8 +75,9 @@ class Baseline {
   void add_bare_rows();
   void adopt_unknown_callees();
   void adopt(const Site& later, const Chain& chain);
-  void find_work_of_helpers();
-  Chains look_up(const Index& index, size_t key) const;
+
+  template <typename Test>
+  static Chains look_up(const Index& index, size_t key, const Test& test, size_t most);
 
   const Function& earlier_;
   const Function& later_;
@@ -87,16 +89,14 @@ class Baseline {
   Index by_lines_;
   Index by_callers_lines_;
   Index by_innermost_line_;
+  Index by_name_;
   std::set<std::string_view> files_;
   std::map<std::string_view, const Subprogram*> definitions_;
   std::vector<Site> writes_;
   std::vector<Site> traps_;
   std::vector<Site> assembly_;
-  std::vector<Site> work_of_helpers_;
+
   std::vector<const Site*> mapped_;
 };
-
-/// The candidate that looks most like `chain`, or null if there is none.
-const Chain* nearest_chain(const Chain& chain, std::span<const Chain* const> candidates);
 
 }  // namespace plumbline

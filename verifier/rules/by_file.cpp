@@ -21,13 +21,11 @@ void report_files(const Function& function, const std::function<bool(const Sourc
                   std::string_view complaint, Findings& findings) {
   // A file's index in `findings`, or nothing if there is no objection to it.
   std::unordered_map<const SourcePath*, std::optional<size_t>> files;
-  std::unordered_map<const Chain*, bool> is_clean;
+  const SourcePath* last_clean = nullptr;
   const auto visit = [&](const Chain* chain, const Site* site, const InlinedScope* scope) {
-    bool& clean = is_clean[chain];
-    if (clean) return;
-    clean = true;
     for (const Chain* rest = chain; rest != nullptr; rest = rest->caller) {
       const SourcePath* file = rest->frame.file;
+      if (file == last_clean) continue;
       const auto [known, is_new] = files.try_emplace(file);
       std::optional<size_t>& index = known->second;
       if (is_new && objects(*file)) {
@@ -37,8 +35,11 @@ void report_files(const Function& function, const std::function<bool(const Sourc
                             .scope = scope,
                             .file = file});
       }
-      if (!index) continue;
-      clean = false;
+      if (!index) {
+        last_clean = file;
+        continue;
+      }
+
       std::vector<const Site*>& sites = findings[*index].sites;
       if (site != nullptr && (sites.empty() || sites.back() != site)) sites.push_back(site);
     }

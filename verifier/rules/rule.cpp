@@ -55,6 +55,7 @@ extern const Rule kManifestSelectsNothing;
 extern const Rule kManifestMissingChain;
 extern const Rule kManifestUnexpectedChain;
 extern const Rule kManifestForbiddenChain;
+extern const Rule kManifestMovedOperation;
 extern const Rule kManifestWrongOrder;
 extern const Rule kManifestWrongSignature;
 extern const Rule kManifestUnlistedFile;
@@ -112,6 +113,7 @@ constexpr std::array kAll = {
     &kManifestMissingChain,
     &kManifestUnexpectedChain,
     &kManifestForbiddenChain,
+    &kManifestMovedOperation,
     &kManifestWrongOrder,
     &kManifestWrongSignature,
     &kManifestUnlistedFile,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -76,6 +77,8 @@ struct Finding {
   std::span<const SiteChain> instead;
   /// The operations that the code could rightly have come from.
   std::span<const Site> origins;
+  /// Keeps them, if the subject does not.
+  std::shared_ptr<const std::vector<Site>> own_origins;
   /// The file, if the finding is about every row that names it.
   const SourcePath* file = nullptr;
   /// `actual` then starts at the frame that is at fault.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstring>
 
 #include "support/text.h"
 
@@ -16,7 +17,10 @@ class Masker {
 
   std::string mask() && {
     for (size_t at = 0; at < text_.size();) {
-      while (at + 1 < text_.size() && !may_open(text_[at])) ++at;
+      // All that may open a comment or a string, in any of the languages.
+      at = std::min(
+          at + std::strcspn(&masked_[at], language_ == Language::kRust ? "#/\"'r" : "#/\"'R"),
+          text_.size() - 1);
       if (const size_t end = comment_end(at); end > at) {
         for (; at < end; ++at) masked_[at] = text_[at] == '\n' ? '\n' : ' ';
       } else if (const size_t close = string_end(at); close > at) {
@@ -29,12 +33,6 @@ class Masker {
   }
 
  private:
-  /// A comment or a string, in any of the languages.
-  bool may_open(char byte) const {
-    return byte == '#' || byte == '/' || byte == '"' || byte == '\'' ||
-           byte == (language_ == Language::kRust ? 'r' : 'R');
-  }
-
   bool has(size_t at, std::string_view word) const { return text_.substr(at).starts_with(word); }
 
   size_t after(std::string_view word, size_t from) const {

@@ -10,10 +10,6 @@
 namespace plumbline {
 namespace {
 
-bool defines(const SourceFile& file, std::string_view name) {
-  return std::ranges::find(file.functions(), name, &SourceFunction::name) != file.functions().end();
-}
-
 /// Operators and constructors have code outside their bodies, and lambdas have no names.
 bool is_ordinary(const SourceFile& file, std::string_view name) {
   if (file.language() == Language::kPython) return true;
@@ -27,20 +23,19 @@ std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
                                         std::span<const std::string_view> names) {
   const bool is_python = file.language() == Language::kPython;
   const SourceFunction* other = nullptr;
-  for (const SourceFunction& function : file.functions()) {
-    if (!function.holds(line)) continue;
+  for (const SourceFunction* function : file.functions_holding(line)) {
     // A macro in a heading may have been taken for the function's name.
     const auto is_it = [&](std::string_view name) {
       return is_python
-                 ? name == function.name
-                 : line <= function.mark || file.has_word(name, function.first, function.mark);
+                 ? name == function->name
+                 : line <= function->mark || file.has_word(name, function->first, function->mark);
     };
     if (std::ranges::any_of(names, is_it)) return std::nullopt;
-    other = &function;
+    other = function;
   }
   if (other == nullptr) return is_python ? std::optional("in no function") : std::nullopt;
-  const auto claimed =
-      std::ranges::find_if(names, [&](std::string_view name) { return defines(file, name); });
+  const auto claimed = std::ranges::find_if(
+      names, [&](std::string_view name) { return !file.functions_named(name).empty(); });
   if (claimed == names.end() ||
       !std::ranges::all_of(names, [&](std::string_view name) { return is_ordinary(file, name); })) {
     return std::nullopt;
@@ -50,9 +45,8 @@ std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
 
 bool may_be_inlined(const SourceFile& file, uint32_t line) {
   return file.language() != Language::kPython &&
-         std::ranges::none_of(file.functions(), [&](const SourceFunction& function) {
-           return function.holds(line) &&
-                  file.has_word("__global__", function.first, function.mark);
+         std::ranges::none_of(file.functions_holding(line), [&](const SourceFunction* function) {
+           return file.has_word("__global__", function->first, function->mark);
          });
 }
 
@@ -62,15 +56,15 @@ DefinitionLine judge_definition(const SourceFile& file, uint32_t line, std::stri
   const auto distance = [&](uint32_t other) {
     return std::max(line, other) - std::min(line, other);
   };
+  for (const SourceFunction* function : file.functions_holding(line)) {
+    if (line > function->mark) continue;
+    if (!is_python && file.has_word(name, function->first, function->mark)) return {};
+    if (function->name == name)
+      return {is_python && line < function->mark ? Sort::kOnDecorator : Sort::kSound};
+  }
   std::optional<uint32_t> nearest;
-  for (const SourceFunction& function : file.functions()) {
-    if (function.first <= line && line <= function.mark) {
-      if (!is_python && file.has_word(name, function.first, function.mark)) return {};
-      if (function.name == name)
-        return {is_python && line < function.mark ? Sort::kOnDecorator : Sort::kSound};
-    }
-    if (function.name == name && (!nearest || distance(function.mark) < distance(*nearest)))
-      nearest = function.mark;
+  for (const SourceFunction* function : file.functions_named(name)) {
+    if (!nearest || distance(function->mark) < distance(*nearest)) nearest = function->mark;
   }
   // C++ may give the line of a declaration.
   if (!nearest || !is_ordinary(file, name) || (!is_python && file.has_word(name, line, line)))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -31,8 +32,8 @@ class Reviewer {
         has_python_frames_(producer.compiles_python || comes_from_tile_ir(function, nullptr)),
         may_hide_inlining_(producer.may_hide_inlining && !function.has_bare_rows) {
     for (const SitesOfChain& group : chains_) note_inlined(group.chain);
-    for (const InlinedScope& scope : function.scopes) add_once(row_names_, name_of(scope.callee));
-    row_names_.insert(row_names_.begin(), name_of(function.subprogram));
+    add_row_name(function.subprogram);
+    for (const InlinedScope& scope : function.scopes) add_row_name(scope.callee);
   }
 
   SourceReview review() && {
@@ -52,8 +53,22 @@ class Reviewer {
   }
 
  private:
-  static std::string_view name_of(const Subprogram* subprogram) {
-    return subprogram != nullptr ? plain_function_name(subprogram->name) : "";
+  std::string_view name_of(const Subprogram* subprogram) {
+    const auto [known, is_new] = names_.try_emplace(subprogram);
+    if (is_new && subprogram != nullptr) known->second = plain_function_name(subprogram->name);
+    return known->second;
+  }
+
+  void add_row_name(const Subprogram* subprogram) {
+    if (is_row_name_.insert(name_of(subprogram)).second) row_names_.push_back(name_of(subprogram));
+  }
+
+  /// All of them, unless the line is plainly in one.
+  std::vector<std::string_view> names_for_row(const SourceFile& file, uint32_t line) const {
+    for (const SourceFunction* function : file.functions_holding(line)) {
+      if (is_row_name_.contains(function->name)) return {function->name};
+    }
+    return row_names_;
   }
 
   void note_inlined(const Chain* chain) {
@@ -64,9 +79,13 @@ class Reviewer {
   }
 
   const SourceFile* find(const SourcePath& path) {
-    const SourceFile* file = sources_.find(path.normal);
-    if (file == nullptr && !is_placeholder(path.text)) review_.missing_files.insert(path.normal);
-    return file;
+    const auto [known, is_new] = files_.try_emplace(&path);
+    if (is_new) {
+      known->second = sources_.find(path.normal);
+      if (known->second == nullptr && !is_placeholder(path.text))
+        review_.missing_files.emplace(path.normal, sources_.obstacle(path.normal));
+    }
+    return known->second;
   }
 
   bool has_true_name(const Chain& link) const {
@@ -95,7 +114,8 @@ class Reviewer {
 
     std::vector<std::string_view> names;
     if (has_true_name(link) && !(may_hide_inlining_ && may_be_inlined(*file, frame.line)))
-      names = frame.subprogram != nullptr ? std::vector{name_of(frame.subprogram)} : row_names_;
+      names = frame.subprogram != nullptr ? std::vector{name_of(frame.subprogram)}
+                                          : names_for_row(*file, frame.line);
     std::optional<std::string> complaint = misplacement(*file, frame.line, names);
     if (!complaint) return std::nullopt;
     return SourceFault{is_caller ? Kind::kCallerOutsideFunction : Kind::kOutsideFunction,
@@ -145,11 +165,14 @@ class Reviewer {
   bool may_hide_inlining_;
   /// A bare row may be in any of these functions.
   std::vector<std::string_view> row_names_;
+  std::set<std::string_view> is_row_name_;
   std::set<std::pair<const SourcePath*, uint32_t>> inlined_lines_;
   std::map<std::tuple<const Subprogram*, const SourcePath*, uint32_t, bool, bool>,
            std::optional<size_t>>
       frames_;
   std::set<const Subprogram*> definitions_;
+  std::map<const Subprogram*, std::string_view> names_;
+  std::map<const SourcePath*, const SourceFile*> files_;
   SourceReview review_;
 };
 

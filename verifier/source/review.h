@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,7 +32,8 @@ struct SourceFault {
 
 struct SourceReview {
   std::vector<SourceFault> faults;
-  std::set<std::string> missing_files;
+  /// Each with why it cannot be read, or nothing if it was not found.
+  std::map<std::string, std::string> missing_files;
 };
 
 /// Whether a compiler wrote this for want of a path: `default_program`, `<string>`, or nothing.

@@ -38,11 +38,10 @@ bool has_whole(std::string_view code, std::string_view words) {
 
 SourceFile::SourceFile(std::string path, std::string_view text)
     : path_(std::move(path)), language_(language_of(path_)) {
-  text_.reserve(text.size() + 1);
-  for (const std::string_view next : split_lines(text)) {
-    line_starts_.push_back(text_.size());
-    text_.append(next).push_back('\n');
-  }
+  text_ = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  if (!text_.empty() && text_.back() != '\n') text_.push_back('\n');
+  for (size_t start = 0; start < text_.size(); start = text_.find('\n', start) + 1)
+    line_starts_.push_back(start);
 }
 
 std::optional<std::string_view> SourceFile::line(uint32_t number) const {
@@ -57,13 +56,33 @@ uint32_t SourceFile::line_at(size_t offset) const {
 }
 
 const SourceFile::Structure& SourceFile::structure() const {
-  if (structure_) return *structure_;
-  Structure& found = structure_.emplace(Structure{mask_non_code(text_, language_)});
-  for (const FunctionExtent& extent : find_functions(found.code, language_)) {
-    found.functions.push_back(
-        {extent.name, line_at(extent.first), line_at(extent.last), line_at(extent.mark)});
-  }
-  return found;
+  std::call_once(has_structure_, [&] {
+    Structure& found = structure_;
+    found.code = mask_non_code(text_, language_);
+    std::vector<IntervalIndex::Range> ranges;
+    for (const FunctionExtent& extent : find_functions(found.code, language_)) {
+      found.functions.push_back(
+          {extent.name, line_at(extent.first), line_at(extent.last), line_at(extent.mark)});
+      ranges.push_back({found.functions.back().first, found.functions.back().last + 1});
+    }
+    found.by_lines = IntervalIndex(ranges);
+    for (const SourceFunction& function : found.functions)
+      found.by_name[function.name].push_back(&function);
+  });
+  return structure_;
+}
+
+std::vector<const SourceFunction*> SourceFile::functions_holding(uint32_t line) const {
+  std::vector<const SourceFunction*> holding;
+  for (const size_t index : structure().by_lines.overlapping({line, uint64_t{line} + 1}))
+    holding.push_back(&structure_.functions[index]);
+  return holding;
+}
+
+std::span<const SourceFunction* const> SourceFile::functions_named(std::string_view name) const {
+  const auto found = structure().by_name.find(name);
+  if (found == structure_.by_name.end()) return {};
+  return found->second;
 }
 
 std::string_view SourceFile::code_of(uint32_t first, uint32_t last) const {
@@ -90,9 +109,8 @@ bool SourceFile::defines_class(std::string_view name) const {
 
 std::vector<uint32_t> SourceFile::lines_of(std::string_view function) const {
   std::set<uint32_t> lines;
-  for (const SourceFunction& each : functions()) {
-    if (each.name != plain_function_name(function)) continue;
-    for (uint32_t number = each.first; number <= each.last; ++number) lines.insert(number);
+  for (const SourceFunction* each : functions_named(plain_function_name(function))) {
+    for (uint32_t number = each->first; number <= each->last; ++number) lines.insert(number);
   }
   return {lines.begin(), lines.end()};
 }

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "source/masking.h"
+#include "support/interval_index.h"
 
 namespace plumbline {
 
@@ -16,11 +20,9 @@ struct SourceFunction {
   uint32_t first = 0;
   uint32_t last = 0;
   uint32_t mark = 0;
-
-  bool holds(uint32_t line) const { return first <= line && line <= last; }
 };
 
-/// A source file's lines and functions. Lines count from 1.
+/// A source file's lines and functions. Lines count from 1. Threads may share it.
 class SourceFile {
  public:
   SourceFile(std::string path, std::string_view text);
@@ -45,6 +47,9 @@ class SourceFile {
 
   const std::vector<SourceFunction>& functions() const { return structure().functions; }
 
+  /// Both in the order of `functions`.
+  std::vector<const SourceFunction*> functions_holding(uint32_t line) const;
+  std::span<const SourceFunction* const> functions_named(std::string_view name) const;
   /// The lines of every function called `function`, with its decorators and nested functions,
   /// rising. Qualifiers and template arguments of the name do not count.
   std::vector<uint32_t> lines_of(std::string_view function) const;
@@ -54,6 +59,8 @@ class SourceFile {
     /// The text, masked.
     std::string code;
     std::vector<SourceFunction> functions;
+    IntervalIndex by_lines;
+    std::unordered_map<std::string_view, std::vector<const SourceFunction*>> by_name;
   };
 
   const Structure& structure() const;
@@ -65,7 +72,8 @@ class SourceFile {
   std::string text_;
   std::vector<size_t> line_starts_;
   /// Found on first use, as many files are read only for an excerpt.
-  mutable std::optional<Structure> structure_;
+  mutable Structure structure_;
+  mutable std::once_flag has_structure_;
 };
 
 }  // namespace plumbline

@@ -1,7 +1,10 @@
 #include "source/source_finder.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <functional>
 #include <utility>
 
@@ -52,18 +55,32 @@ std::vector<std::string> SourceFinder::candidates(const std::string& path) const
   return paths;
 }
 
-const SourceFile* SourceFinder::find(const std::string& path) {
-  const auto [entry, is_new] = found_.try_emplace(path);
-  if (!is_new || language_of(path) == Language::kUnknown) return entry->second.get();
-  for (const std::string& candidate : candidates(path)) {
-    try {
-      entry->second = std::make_unique<SourceFile>(candidate, read_text_file(candidate));
-      break;
-    } catch (const Error&) {
-      continue;  // Most candidates do not exist.
+const SourceFinder::Search& SourceFinder::search(const std::string& path) {
+  std::unique_lock lock(mutex_);
+  Search& search = searches_[path];
+  lock.unlock();
+  std::call_once(search.is_done, [&] {
+    if (language_of(path) == Language::kUnknown || path.size() >= PATH_MAX) return;
+    for (const std::string& candidate : candidates(path)) {
+      if (access(candidate.c_str(), F_OK) != 0) continue;
+      try {
+        search.file.emplace(candidate, read_text_file(candidate));
+        return;
+      } catch (const Error& error) {
+        if (search.obstacle.empty()) search.obstacle = error.what();
+      }
     }
-  }
-  return entry->second.get();
+  });
+  return search;
+}
+
+const SourceFile* SourceFinder::find(const std::string& path) {
+  const std::optional<SourceFile>& file = search(path).file;
+  return file ? &*file : nullptr;
+}
+
+std::string SourceFinder::obstacle(const std::string& path) {
+  return search(path).obstacle;
 }
 
 bool SourceFinder::is_own(const SourceFile& file) {

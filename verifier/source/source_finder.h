@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,7 +10,8 @@
 
 namespace plumbline {
 
-/// Finds the files that artifacts name, which may have been built in another checkout.
+/// Finds the files that artifacts name, which may have been built in another checkout. Threads may
+/// call `find` and `obstacle` at any time.
 class SourceFinder {
  public:
   /// `root` may be empty. `listed` are the paths of a manifest's sources, under `listed_root`.
@@ -21,6 +22,8 @@ class SourceFinder {
   /// under the root, then `path` itself. Null if there is none. Only files named as source code
   /// are opened, so that an artifact cannot draw any other file into a report.
   const SourceFile* find(const std::string& path);
+  /// Why `find` gave nothing though the file is there, such as its encoding; else empty.
+  std::string obstacle(const std::string& path);
 
   /// Whether a file that was found is the user's own: no installed library's, and in the repository
   /// or under one of the roots.
@@ -30,12 +33,20 @@ class SourceFinder {
   const std::optional<std::string>& path_in_repository(const std::string& path);
 
  private:
+  struct Search {
+    std::once_flag is_done;
+    std::optional<SourceFile> file;
+    std::string obstacle;
+  };
+
   std::vector<std::string> candidates(const std::string& path) const;
+  const Search& search(const std::string& path);
 
   std::string root_;
   std::string listed_root_;
   std::vector<std::string> listed_;
-  std::map<std::string, std::unique_ptr<SourceFile>> found_;
+  std::mutex mutex_;
+  std::map<std::string, Search> searches_;
   std::map<std::string, std::optional<std::string>> repository_paths_;
 };
 

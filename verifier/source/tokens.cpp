@@ -10,13 +10,9 @@ bool Token::is_word() const {
   return is_identifier_byte(text.front());
 }
 
-int Token::bracket_step() const {
-  if (text == "(" || text == "[" || text == "{") return 1;
-  return text == ")" || text == "]" || text == "}" ? -1 : 0;
-}
-
 std::vector<Token> tokens_of(std::string_view code, bool with_newlines) {
   std::vector<Token> tokens;
+  tokens.reserve(code.size() / 4);
   for (size_t at = 0, end = 0; at < code.size(); at = end) {
     end = at + 1;
     const char first = code[at];
@@ -26,8 +22,9 @@ std::vector<Token> tokens_of(std::string_view code, bool with_newlines) {
       ++end;
       continue;
     }
-    if (is_identifier_byte(first))
-      end = std::ranges::find_if_not(code.substr(end), is_identifier_byte) - code.begin();
+    if (is_identifier_byte(first)) {
+      while (end < code.size() && is_identifier_byte(code[end])) ++end;
+    }
     tokens.push_back({code.substr(at, end - at), at});
   }
   return tokens;

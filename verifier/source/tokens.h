@@ -13,7 +13,11 @@ struct Token {
 
   bool is_word() const;
   /// 1 for `(`, `[` and `{`; -1 for their closers; else 0.
-  int bracket_step() const;
+  int bracket_step() const {
+    const char byte = text.front();
+    if (byte == '(' || byte == '[' || byte == '{') return 1;
+    return byte == ')' || byte == ']' || byte == '}' ? -1 : 0;
+  }
 };
 
 std::vector<Token> tokens_of(std::string_view code, bool with_newlines);

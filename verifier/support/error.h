@@ -26,6 +26,8 @@ auto within(std::string_view place, const Work& work) {
     return work();
   } catch (const Error& error) {
     fail("{}: {}", place, error.what());
+  } catch (const std::bad_alloc&) {
+    fail("{}: out of memory", place);
   }
 }
 

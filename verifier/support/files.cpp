@@ -11,6 +11,8 @@
 #include <system_error>
 
 #include "support/error.h"
+#include "support/process.h"
+#include "support/stop_signals.h"
 
 namespace plumbline {
 
@@ -44,7 +46,8 @@ MappedFile::~MappedFile() {
   if (address_ != nullptr) munmap(address_, size_);
 }
 
-TemporaryDirectory::TemporaryDirectory() : TemporaryDirectory(fs::temp_directory_path()) {}
+TemporaryDirectory::TemporaryDirectory()
+    : TemporaryDirectory(environment_variable("TMPDIR").value_or("/tmp")) {}
 
 TemporaryDirectory::TemporaryDirectory(const std::string& parent)
     : path_(fs::absolute(parent) / ".plumbline-XXXXXX") {
@@ -98,6 +101,7 @@ void replace_file(const std::string& path, std::string_view bytes) {
       write_all(stream.get(), bytes);
       return;
     }
+    const HeldStopSignals until_the_draft_is_gone;
     const fs::path target = exists ? fs::canonical(path) : fs::absolute(path);
     const TemporaryDirectory beside(target.parent_path());
     const std::string draft = beside.path() + "/draft";

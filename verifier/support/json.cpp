@@ -12,7 +12,53 @@
 namespace plumbline {
 namespace {
 
-constexpr int kDepthLimit = 64;
+constexpr size_t kDepthLimit = 64;
+/// An object is a list, in which each key is looked for as it is added.
+constexpr size_t kKeyLimit = 20'000;
+
+/// A pass of its own, since the library's parser takes quadratic time when it is watched.
+class Screening : public Json::json_sax_t {
+ public:
+  bool start_object(size_t /*size*/) override { return open(); }
+  bool start_array(size_t /*size*/) override { return open(); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(std::string& name) override {
+    std::set<std::string>& keys = open_.back();
+    if (!keys.insert(name).second) fail("the key \"{}\" appears twice in one object", name);
+    if (keys.size() > kKeyLimit) fail("an object has more than the limit of {} keys", kKeyLimit);
+    return true;
+  }
+
+  bool parse_error(size_t /*offset*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    const std::string_view message = error.what();
+    fail("not valid JSON: {}", abbreviate(message.substr(message.find("] ") + 2), 300));
+  }
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(int64_t /*value*/) override { return true; }
+  bool number_unsigned(uint64_t /*value*/) override { return true; }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
+  bool string(std::string& /*value*/) override { return true; }
+  bool binary(Json::binary_t& /*value*/) override { return true; }
+
+ private:
+  bool open() {
+    if (open_.size() > kDepthLimit) fail("nested deeper than the limit of {}", kDepthLimit);
+    open_.emplace_back();
+    return true;
+  }
+
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  std::vector<std::set<std::string>> open_;
+};
 
 }  // namespace
 
@@ -21,23 +67,9 @@ JsonInput::JsonInput(std::shared_ptr<const Json> value, std::string place)
 
 JsonInput JsonInput::parse(std::string_view text) {
   if (trim(text).empty()) fail("the file is empty");
-  std::vector<std::set<std::string>> open_objects;
-  const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    if (depth > kDepthLimit) fail("nested deeper than the limit of {}", kDepthLimit);
-    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
-    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
-    if (event == Json::parse_event_t::key &&
-        !open_objects.back().insert(parsed.get<std::string>()).second) {
-      fail("the key \"{}\" appears twice in one object", parsed.get<std::string>());
-    }
-    return true;
-  };
-  try {
-    return {std::make_shared<const Json>(Json::parse(text, watch)), ""};
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    fail("not valid JSON: {}", abbreviate(message.substr(message.find("] ") + 2), 300));
-  }
+  Screening screening;
+  Json::sax_parse(text, &screening);
+  return {std::make_shared<const Json>(Json::parse(text)), ""};
 }
 
 void JsonInput::reject(std::string_view reason) const {

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <map>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -13,9 +16,94 @@
 
 namespace plumbline {
 
-size_t usable_cores() {
+namespace {
+
+class OrderedWork {
+ public:
+  OrderedWork(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare)
+      : count_(count), lead_(kLeadPerJob * jobs), prepare_(prepare) {}
+
+  void take_part() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      has_room_.wait(lock, [&] { return failure_ || started_ < finished_ + lead_; });
+      if (failure_ || started_ == count_) return;
+      const size_t index = started_++;
+      lock.unlock();
+      Finish finish = prepared(index);
+      lock.lock();
+      ready_.emplace(index, std::move(finish));
+      finish_those_due(lock);
+    }
+  }
+
+  void throw_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  /// How far work may run ahead of a slow piece, since results wait in memory.
+  static constexpr size_t kLeadPerJob = 128;
+
+  Finish prepared(size_t index) const {
+    try {
+      return prepare_(index);
+    } catch (...) {
+      return [failure = std::current_exception()] { std::rethrow_exception(failure); };
+    }
+  }
+
+  /// Only one thread finds the next piece, as the count rises when that has ended.
+  void finish_those_due(std::unique_lock<std::mutex>& lock) {
+    while (!failure_ && ready_.contains(finished_)) {
+      Finish finish = std::move(ready_.extract(finished_).mapped());
+      std::exception_ptr failure;
+      lock.unlock();
+      try {
+        if (finish) finish();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      lock.lock();
+      failure_ = failure;
+      ++finished_;
+      has_room_.notify_all();
+      // Freeing what it holds need not keep the next piece waiting.
+      lock.unlock();
+      finish = nullptr;
+      lock.lock();
+    }
+  }
+
+  size_t count_;
+  size_t lead_;
+  const std::function<Finish(size_t)>& prepare_;
+  std::mutex mutex_;
+  std::condition_variable has_room_;
+  size_t started_ = 0;
+  size_t finished_ = 0;
+  std::map<size_t, Finish> ready_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+size_t threads_for(size_t jobs) {
+  if (jobs != 0) return jobs;
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare) {
+  if (count == 0) return;
+  jobs = std::min(threads_for(jobs), count);
+  OrderedWork work(count, jobs, prepare);
+  {
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < jobs) helpers.emplace_back([&] { work.take_part(); });
+    work.take_part();
+  }
+  work.throw_failure();
 }
 
 void for_each_index(size_t count, size_t jobs, const std::function<void(size_t)>& work) {
@@ -36,7 +124,7 @@ void for_each_index(size_t count, size_t jobs, const std::function<void(size_t)>
   };
   {
     std::vector<std::jthread> threads;
-    while (threads.size() < std::min(jobs, count)) threads.emplace_back(take_work);
+    while (threads.size() < std::min(threads_for(jobs), count)) threads.emplace_back(take_work);
   }
   if (first_failure) std::rethrow_exception(first_failure);
 }

@@ -3,13 +3,21 @@
 #include <cstddef>
 #include <functional>
 
+/// `jobs` is a number of threads, or 0 for one on each core that this process may use.
 namespace plumbline {
 
-/// The processors that this process may use.
-size_t usable_cores();
+size_t threads_for(size_t jobs);
 
 /// Calls `work` with each index below `count`, on `jobs` threads. An exception or a stop signal
 /// ends the other threads' children, and is thrown once all have stopped.
 void for_each_index(size_t count, size_t jobs, const std::function<void(size_t)>& work);
+
+/// What is left of a piece of work, to be done in its turn. It may be empty.
+using Finish = std::function<void()>;
+
+/// For work that starts no child. Calls `prepare` with each index below `count` on `jobs` threads,
+/// and what it returns one at a time, by rising index. The first exception in that order is thrown.
+/// So the outcome does not depend on `jobs`.
+void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare);
 
 }  // namespace plumbline

@@ -24,6 +24,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t kOutputKept = size_t{64} * 1024;
+constexpr size_t kOutputLimit = 64 * kMebibyte;
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;
@@ -72,20 +73,20 @@ pid_t spawn(const Command& command, int output, const sigset_t& signal_mask) {
   return child;
 }
 
-/// Waits briefly for output and keeps it. False if none came.
-bool collect(Descriptor& pipe, const Command& command, std::string& output) {
+/// Waits briefly for output and keeps its end. Returns how much came.
+size_t collect(Descriptor& pipe, const Command& command, std::string& output) {
   pollfd readable{.fd = pipe.get(), .events = POLLIN};
-  if (poll(&readable, 1, pipe.valid() ? 20 : 1) <= 0) return false;
+  if (poll(&readable, 1, pipe.valid() ? 20 : 1) <= 0) return 0;
   std::array<char, 16384> buffer{};
   const ssize_t size = read(pipe.get(), buffer.data(), buffer.size());
   if (size <= 0) {
     pipe.close();
-    return false;
+    return 0;
   }
   if (command.show_output) std::fwrite(buffer.data(), 1, size, stderr);
   output.append(buffer.data(), size);
   if (output.size() > 2 * kOutputKept) output.erase(0, output.size() - kOutputKept);
-  return true;
+  return size;
 }
 
 /// Leaves the child unreaped, so that its group's number cannot be reused before the kill.
@@ -114,21 +115,27 @@ Completion run(const Command& command) {
   const Clock::time_point deadline = Clock::now() + command.time_limit;
   bool interrupted = false;
   bool timed_out = false;
-  while (!interrupted && !timed_out && !has_ended(child)) {
-    collect(read_end, command, completion.output);
+  size_t printed = 0;
+  while (!interrupted && !timed_out && printed <= kOutputLimit && !has_ended(child)) {
+    printed += collect(read_end, command, completion.output);
     interrupted = signals.take_one();
     timed_out = Clock::now() >= deadline;
   }
   kill(-child, SIGKILL);
   int status = 0;
   const bool reaped = waitpid(child, &status, 0) == child;
-  while (Clock::now() < deadline && collect(read_end, command, completion.output)) {
+  // A descendant that has left the group may still be writing.
+  for (size_t more = 1; more > 0 && printed <= kOutputLimit && Clock::now() < deadline;
+       printed += more) {
+    more = collect(read_end, command, completion.output);
   }
-
   if (interrupted) throw Interrupted();
   if (!reaped) fail_with_errno("cannot wait for " + command.arguments.front());
   if (timed_out) {
     completion.ending = fmt::format("did not finish in {} s", command.time_limit.count());
+  } else if (printed > kOutputLimit) {
+    completion.ending =
+        fmt::format("printed more than the limit of {} MiB", kOutputLimit / kMebibyte);
   } else if (WIFEXITED(status)) {
     completion.exit_code = WEXITSTATUS(status);
     completion.ending = fmt::format("exited with {}", WEXITSTATUS(status));

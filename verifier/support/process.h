@@ -22,13 +22,13 @@ struct Command {
 };
 
 struct Completion {
-  /// Empty when a signal or the time limit ended the child.
+  /// Empty when a signal or a limit ended the child.
   std::optional<int> exit_code;
   /// "exited with 5", "was killed by signal 11" or "did not finish in 600 s".
   std::string ending;
   /// The end of standard output and standard error together.
   std::string output;
-  /// A signal ended it, and not the time limit.
+  /// A signal ended it, and not a limit.
   bool has_crashed = false;
 
   bool succeeded() const { return exit_code == 0; }

@@ -1,5 +1,7 @@
 #include "support/stop_signals.h"
 
+#include <unistd.h>
+
 #include <array>
 
 namespace plumbline {
@@ -9,7 +11,32 @@ constexpr std::array kStopSignals = {SIGINT, SIGTERM, SIGHUP};
 
 thread_local const std::atomic<bool>* stop_flag = nullptr;
 
+std::string_view program_name;
+
+void end_with_message(int signal) {
+  const std::string_view cause = signal == SIGBUS
+                                     ? ": error: a file was cut short while it was being read\n"
+                                     : ": error: interrupted\n";
+  for (const std::string_view part : {program_name, cause}) {
+    if (write(STDERR_FILENO, part.data(), part.size()) < 0) break;
+  }
+  _exit(2);
+}
+
+/// Unlike an ignored signal, one with a handler is as usual again in a child.
+void do_nothing(int /*signal*/) {}
+
 }  // namespace
+
+void handle_signals(std::string_view program) {
+  program_name = program;
+  for (const int signal : kStopSignals) {
+    if (std::signal(signal, end_with_message) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  std::signal(SIGBUS, end_with_message);
+  std::signal(SIGPIPE, do_nothing);
+  std::signal(SIGXFSZ, do_nothing);
+}
 
 HeldStopSignals::HeldStopSignals() {
   sigemptyset(&held_);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <string_view>
 
 namespace plumbline {
 
@@ -24,5 +25,9 @@ class HeldStopSignals {
   sigset_t held_{};
   sigset_t before_{};
 };
+
+/// For a program's `main`. A stop signal, or a mapped file that shrinks, then ends it with a
+/// message and exit code 2. A closed pipe and a limit on file size become errors of the write.
+void handle_signals(std::string_view program);
 
 }  // namespace plumbline

@@ -29,7 +29,9 @@ std::string as_start_of_line(std::string text) {
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    const size_t end = find_either(text, '\r', '\n');
+    const size_t end =
+        std::ranges::find_if(text, [](char byte) { return byte == '\r' || byte == '\n'; }) -
+        text.begin();
     lines.push_back(text.substr(0, end));
     text.remove_prefix(end);
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
@@ -61,6 +63,10 @@ std::string replace_all(std::string_view text, std::string_view old, std::string
     text.remove_prefix(at + old.size());
   }
   return replaced.append(text);
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return static_cast<uint8_t>(byte) < 0x80; });
 }
 
 bool is_utf8(std::string_view text) {

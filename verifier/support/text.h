@@ -1,27 +1,23 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace plumbline {
 
-/// The size if there is neither. Several times as fast as find_first_of, which calls a function for
-/// each byte.
-inline size_t find_either(std::string_view text, char one, char other) {
-  return std::ranges::find_if(text, [&](char byte) { return byte == one || byte == other; }) -
-         text.begin();
-}
-
 /// Lines without their endings, which may be LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 /// `code_point` is at most 0x10FFFF. A surrogate becomes U+FFFD.
 std::string utf8_of(uint32_t code_point);
@@ -51,6 +47,14 @@ std::string join(const Items& items, std::string_view separator, const TextOf& t
     gap = separator;
   }
   return joined;
+}
+
+/// The whole of `text` as a number, or nothing.
+template <typename Number, typename... Base>
+std::optional<Number> number_in(std::string_view text, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 template <typename Range, typename Value>

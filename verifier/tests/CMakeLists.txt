@@ -9,5 +9,7 @@ gtest_discover_tests(unit_tests)
 # For the Python tests, which drive the programs with NVIDIA's real tools.
 add_executable(rewrite_bytecode tileir/rewrite.cpp)
 target_link_libraries(rewrite_bytecode PRIVATE plumbline_tileir)
+add_executable(damage_bytecode damage/damage_bytecode.cpp)
+target_link_libraries(damage_bytecode PRIVATE plumbline_tileir)
 
 plumbline_fuzzer(fuzz_verifier plumbline_inspect)

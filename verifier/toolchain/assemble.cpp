@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/stop_signals.h"
 #include "toolchain/probe.h"
 #include "toolchain/time_limit.h"
 #include "toolchain/toolchain.h"
@@ -54,21 +55,25 @@ void make_root(const fs::path& root, const PerComponent<std::string>& files, boo
 
 }  // namespace
 
+void Toolchain::require_to_read(const std::string& bytecode_version) const {
+  const std::string& version = fingerprint_[Component::kTileiras];
+  if (version.empty()) fail("the toolchain {} has no tileiras to assemble it", name_);
+  // 13.2 answers newer bytecode with "invalid GPU architecture".
+  if (strverscmp(bytecode_version.c_str(), version.c_str()) > 0)
+    fail("bytecode version {} is newer than tileiras {} can read", bytecode_version, version);
+}
+
 Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
                              std::optional<int> optimisation_level) const {
-  const std::string& version = fingerprint_[Component::kTileiras];
-  if (version.empty())
-    fail("{}: the toolchain {} has no tileiras to assemble it", bytecode.path, name_);
-  // 13.2 answers newer bytecode with "invalid GPU architecture".
-  if (strverscmp(bytecode.format_version.c_str(), version.c_str()) > 0) {
-    fail("{}: bytecode version {} is newer than tileiras {} can read", bytecode.path,
-         bytecode.format_version, version);
-  }
-  return run_tileiras(bytecode.path, {arch, mode, optimisation_level});
+  return within(bytecode.path, [&] {
+    require_to_read(bytecode.format_version);
+    return run_tileiras(bytecode.path, {arch, mode, optimisation_level});
+  });
 }
 
 Assembly Toolchain::assemble_bytecode(std::string_view bytes,
                                       const AssemblyRequest& request) const {
+  const HeldStopSignals until_the_folder_is_gone;
   const TemporaryDirectory work;
   const std::string path = path_under(work.path(), "kernel.tileirbc");
   write_scratch(path, bytes);
@@ -77,6 +82,7 @@ Assembly Toolchain::assemble_bytecode(std::string_view bytes,
 
 Assembly Toolchain::run_tileiras(const std::string& path, const AssemblyRequest& request) const {
   const PerComponent<std::string> parts = files();
+  const HeldStopSignals until_the_folder_is_gone;
   const TemporaryDirectory work;
   const fs::path root = work.path();
   Command command = command_in(
@@ -102,6 +108,7 @@ Assembly Toolchain::assemble_ptx(std::span<const std::string> texts,
                                  const AssemblyRequest& request) const {
   const fs::path ptxas = files()[Component::kPtxas];
   if (ptxas.empty()) fail("the toolchain has no ptxas");
+  const HeldStopSignals until_the_folder_is_gone;
   const TemporaryDirectory work;
   const fs::path root = work.path();
   const bool links = texts.size() > 1;

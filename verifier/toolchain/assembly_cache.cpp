@@ -10,7 +10,8 @@
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/files.h"
-#include "support/json.h"
+#include "support/json_output.h"
+#include "support/text.h"
 #include "toolchain/cache.h"
 
 namespace plumbline {
@@ -19,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Part of every key. Change it with the flags or with an entry's form.
-constexpr std::string_view kLayout = "1";
+constexpr std::string_view kLayout = "2";
 constexpr size_t kDigestSize = 64;
 
 std::string encode(const Assembly& assembly) {
@@ -71,9 +72,13 @@ Assembly AssemblyCache::get(const Toolchain& toolchain, std::span<const std::str
   if (fs::exists(path)) {
     if (std::optional<Assembly> kept = decode(MappedFile(path, kBinaryFileLimit).bytes()))
       return std::move(*kept);
+    std::fputs(fmt::format("plumbline: note: {}: the cache entry is damaged, and is made again\n",
+                           printable(path))
+                   .c_str(),
+               stderr);
   }
   Assembly assembly = assemble();
-  if (assembly.completion.exit_code) replace_file(path, encode(assembly));
+  if (assembly.cubin) replace_file(path, encode(assembly));
   return assembly;
 }
 

@@ -18,7 +18,7 @@ class AssemblyCache {
   /// `plumbline/assemblies` in the user's cache.
   static std::string usual_folder();
 
-  /// What `assemble` gives. A run that was killed or timed out is not kept.
+  /// What `assemble` gives. A failure is not kept, since a full disk may have caused it.
   Assembly get(const Toolchain& toolchain, std::span<const std::string> inputs,
                const AssemblyRequest& request, const std::function<Assembly()>& assemble) const;
 

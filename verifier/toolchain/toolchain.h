@@ -65,6 +65,7 @@ class Toolchain {
   void require_installed() const;
 
   /// Throws Error if the bytecode is newer than this tileiras, which may not say so itself.
+  void require_to_read(const std::string& bytecode_version) const;
   Assembly assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
                     std::optional<int> optimisation_level = std::nullopt) const;
   Assembly assemble_bytecode(std::string_view bytes, const AssemblyRequest& request) const;

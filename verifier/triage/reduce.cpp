@@ -21,7 +21,7 @@ class Reducer {
  public:
   Reducer(const TriageOptions& options, const Settings& settings, const Job& job,
           const Cause& cause)
-      : threads_(options.threads()),
+      : threads_(threads_for(options.jobs)),
         runner_(options.runner(false)),
         settings_{.limitations = settings.limitations, .classifies = true},
         job_(job),

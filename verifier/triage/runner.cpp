@@ -130,9 +130,11 @@ void keep_causes(Report& report) {
   }
 }
 
-Runner::Runner(const CheckOptions& options, std::string cache_folder,
+Runner::Runner(CheckOptions options, std::string cache_folder,
                std::optional<std::chrono::seconds> time_limit)
-    : options_(options), cache_(std::move(cache_folder)), time_limit_(time_limit) {}
+    : options_(std::move(options)), cache_(std::move(cache_folder)), time_limit_(time_limit) {
+  options_.jobs = 1;  // The cells have the threads.
+}
 
 std::string Runner::bytecode_for(const Job& job) {
   const std::string& bytes = job.specimen.contents.front();
@@ -181,9 +183,9 @@ void Runner::judge(const Job& job, std::string_view made, const Settings& settin
   Report report;
   Judge judging(options_, settings, &toolchain, report);
   for (const Artifact* artifact : artifacts) {
-    judging.judge_artifact(*artifact, stages,
-                           artifact == &output ? std::optional(job.mode) : std::nullopt,
-                           artifact == &output);
+    judging.judge_artifacts({&artifact, 1}, stages,
+                            artifact == &output ? std::optional(job.mode) : std::nullopt,
+                            artifact == &output);
   }
   keep_last_artifact(report);
   keep_causes(report);

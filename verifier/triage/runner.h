@@ -43,7 +43,7 @@ std::string cause_id_of(const ReportFinding& finding);
 class Runner {
  public:
   /// Of `options`, only what says how to judge counts. An empty `cache_folder` keeps nothing.
-  Runner(const CheckOptions& options, std::string cache_folder,
+  Runner(CheckOptions options, std::string cache_folder,
          std::optional<std::chrono::seconds> time_limit);
 
   /// Trouble with the assembler does not throw: it is a cell that has not run.
@@ -60,7 +60,7 @@ class Runner {
   void judge(const Job& job, std::string_view made, const Settings& settings,
              Outcome& outcome) const;
 
-  const CheckOptions& options_;
+  CheckOptions options_;
   AssemblyCache cache_;
   std::optional<std::chrono::seconds> time_limit_;
 };

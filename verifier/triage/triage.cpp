@@ -64,10 +64,6 @@ const Outcome* nearest_good(std::span<const Outcome> row, size_t bad, const Matr
 
 }  // namespace
 
-size_t TriageOptions::threads() const {
-  return jobs != 0 ? jobs : usable_cores();
-}
-
 Runner TriageOptions::runner(bool caches) const {
   std::string folder;
   if (caches && !no_cache)
@@ -80,7 +76,7 @@ void run_with_progress(const TriageOptions& options, size_t count,
                        const std::function<void(size_t)>& work) {
   std::mutex telling;
   size_t done = 0;
-  for_each_index(count, options.threads(), [&](size_t index) {
+  for_each_index(count, options.jobs, [&](size_t index) {
     work(index);
     const std::scoped_lock lock(telling);
     if (options.progress) options.progress(++done, count);
@@ -199,7 +195,8 @@ Report Triage::check_inputs() const {
   Judge judge(options_.check, settings_, nullptr, report);
   for (const Specimen* specimen : specimens_) {
     const Artifact* artifact = &specimen->artifacts.front();
-    judge.judge_artifact(*artifact, Stages({&artifact, 1}, options_.check.kernels), settings_.mode);
+    judge.judge_artifacts({&artifact, 1}, Stages({&artifact, 1}, options_.check.kernels),
+                          settings_.mode);
   }
   keep_causes(report);
   const std::optional<std::string> gap = judge.ledger().close(!options_.check.kernels.empty());
@@ -232,7 +229,7 @@ Report Triage::run() const {
 void Triage::blame_causes(Report& report, std::span<const Outcome> outcomes,
                           const Runner& runner) const {
   const Settings without_table{.manifest = settings_.manifest, .classifies = true};
-  for_each_index(report.causes.size(), options_.threads(), [&](size_t index) {
+  for_each_index(report.causes.size(), options_.jobs, [&](size_t index) {
     Cause& cause = report.causes[index];
     if (!cause.example_cell) return;
     const size_t example = *cause.example_cell;

@@ -32,7 +32,6 @@ struct TriageOptions {
   /// Told of each finished cell, by one thread at a time. May be empty.
   std::function<void(size_t done, size_t total)> progress;
 
-  size_t threads() const;
   Runner runner(bool caches = true) const;
 };
 

@@ -57,6 +57,7 @@ def check(
     baseline: FilePath | None = None,
     fail_on: FailOn | Sequence[FailOn] = (),
     no_config: bool = False,
+    jobs: int | None = None,
 ) -> Report:
     """The options are the command line's. Raises CheckError where that would exit with 2."""
     options = _options(
@@ -73,6 +74,7 @@ def check(
         baseline=baseline,
         fail_on=fail_on,
         no_config=no_config,
+        jobs=None if jobs is None else str(jobs),
     )
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "report.json")

@@ -5,6 +5,7 @@
 
 #include "readers/bytecode/liveness.h"
 #include "readers/bytecode/locations.h"
+#include "tileir/flow.h"
 #include "tileir/reader.h"
 
 namespace plumbline {
@@ -21,7 +22,7 @@ class FunctionReader {
         artifact_(artifact),
         resolver_(resolver),
         live_(live_operations(module, source)),
-        known_at_launch_(source.body.arguments.begin(), source.body.arguments.end()) {}
+        computed_views_(tileir::computed_views(source)) {}
 
   Function read() && {
     const LocationResolver::Location own = resolver_.resolve(source_.location);
@@ -54,27 +55,13 @@ class FunctionReader {
       const Place inside{.in_region = true,
                          .in_branch = place.in_branch || name == "if",
                          .in_loop = site.is_in_loop};
-      if ((name == "constant" || name == "assume" || name == "make_tensor_view") &&
-          has_launch_operands(operation)) {
-        known_at_launch_.insert(operation.results.begin(), operation.results.end());
-      }
-      // A `loop` has no bound, so what follows it may be unreachable too.
-      may_have_stopped_ |= name == "assert" || name == "return" || name == "loop";
+      may_have_stopped_ |= tileir::may_stop(operation);
       for (const tileir::Region& region : operation.regions) {
         for (const tileir::Block& inner : region) {
           add_sites(inner, inside);
         }
       }
     }
-  }
-
-  bool has_launch_operands(const tileir::Operation& operation) const {
-    return std::ranges::all_of(operation.fields, [&](const tileir::Field& field) {
-      const auto* operands = std::get_if<std::vector<tileir::ValueId>>(&field);
-      return operands == nullptr || std::ranges::all_of(*operands, [&](tileir::ValueId value) {
-               return known_at_launch_.contains(value);
-             });
-    });
   }
 
   Site site_of(const tileir::Operation& operation, Place place) {
@@ -90,7 +77,7 @@ class FunctionReader {
             .always_runs = !place.in_region && !may_have_stopped_,
             .does_lasting_work = (role == Role::kWork || role == Role::kLoad) && !place.in_branch &&
                                  live_.contains(&operation),
-            .builds_descriptor = role == Role::kView && !has_launch_operands(operation),
+            .builds_descriptor = computed_views_.contains(&operation),
             .nests_in_callee = location.nests_in_callee};
   }
 
@@ -99,7 +86,7 @@ class FunctionReader {
   Artifact& artifact_;
   LocationResolver& resolver_;
   std::unordered_set<const tileir::Operation*> live_;
-  std::unordered_set<tileir::ValueId> known_at_launch_;
+  std::unordered_set<const tileir::Operation*> computed_views_;
 
   Function function_;
   bool may_have_stopped_ = false;

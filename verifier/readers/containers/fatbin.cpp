@@ -76,20 +76,25 @@ FatbinEntry read_entry(ByteCursor& in) {
 
 }  // namespace
 
-std::string_view FatbinEntry::unpack(std::string& buffer) const {
-  if ((flags & (kLz4Block | kZstdFrame)) == 0) return payload;
+uint64_t FatbinEntry::unpacked_size() const {
+  if ((flags & (kLz4Block | kZstdFrame)) == 0) return payload.size();
   if (std::max<uint64_t>(uncompressed_size, payload.size()) > kImageLimit) {
     fail("the image is larger than the limit of {} MiB", kImageLimit / kMebibyte);
   }
-  buffer.resize(uncompressed_size);
-  const size_t size =
-      (flags & kZstdFrame) != 0
-          ? ZSTD_decompress(buffer.data(), buffer.size(), payload.data(), payload.size())
-          : static_cast<size_t>(LZ4_decompress_safe(payload.data(), buffer.data(),
-                                                    static_cast<int>(payload.size()),
-                                                    static_cast<int>(buffer.size())));
-  if (size != buffer.size()) fail("the compressed image is damaged");
-  return buffer;
+  return uncompressed_size;
+}
+
+std::string_view FatbinEntry::unpack(Buffer& buffer) const {
+  if ((flags & (kLz4Block | kZstdFrame)) == 0) return payload;
+  const size_t size = unpacked_size();
+  buffer = Buffer(new char[size]);
+  const size_t unpacked = (flags & kZstdFrame) != 0
+                              ? ZSTD_decompress(buffer.get(), size, payload.data(), payload.size())
+                              : static_cast<size_t>(LZ4_decompress_safe(
+                                    payload.data(), buffer.get(), static_cast<int>(payload.size()),
+                                    static_cast<int>(size)));
+  if (unpacked != size) fail("the compressed image is damaged");
+  return {buffer.get(), size};
 }
 
 bool is_fatbin(std::string_view bytes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +20,13 @@ struct FatbinEntry {
   std::string_view payload;
   uint64_t uncompressed_size = 0;
 
+  /// Not filled beforehand, so that a size that is damaged costs no memory.
+  using Buffer = std::unique_ptr<char[]>;  // NOLINT(modernize-avoid-c-arrays)
+
+  /// Throws Error past the limit.
+  uint64_t unpacked_size() const;
   /// The image itself. `buffer` holds it, if it was compressed.
-  std::string_view unpack(std::string& buffer) const;
+  std::string_view unpack(Buffer& buffer) const;
 };
 
 using Fatbin = std::vector<FatbinEntry>;

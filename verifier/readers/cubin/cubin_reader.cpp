@@ -12,6 +12,8 @@
 #include "readers/dwarf/scopes.h"
 #include "readers/source_name.h"
 #include "support/error.h"
+#include "support/files.h"
+#include "support/parallel.h"
 
 namespace plumbline {
 namespace {
@@ -64,31 +66,50 @@ void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_c
   }
 }
 
-void add_sites(const ElfImage& image, const cubin::LineTable& lines, Artifact& artifact) {
-  cubin::SiteBuilder builder(image, lines, artifact.locations);
-  const std::vector<FunctionSymbol>& symbols = image.functions();
-  for (size_t first = 0, last = 0; first < symbols.size(); first = last) {
-    while (last < symbols.size() && symbols[last].section == symbols[first].section) ++last;
-    builder.add_sites(symbols[first].section,
-                      std::span(artifact.functions).subspan(first, last - first));
-  }
+/// Code that is still to be linked may hold a callee of what is wanted.
+bool may_skim(const ElfImage& image, const Artifact& artifact, const ReadOptions& options) {
+  const auto is_wanted = [&](const Function& function) {
+    return std::ranges::any_of(options.kernels,
+                               [&](const std::string& name) { return function.is_named(name); });
+  };
+  return !options.kernels.empty() && image.is_linked() &&
+         std::ranges::none_of(artifact.functions, is_wanted);
 }
 
 }  // namespace
 
-Artifact read_cubin(std::string_view bytes, bool cross_check) {
+Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   const ElfImage image(bytes);
   Artifact artifact{.stage = Stage::kCubin,
                     .arch = cubin::architecture_of(image),
                     .tools = cubin::tools_of(image)};
-  add_functions(image, artifact);
-  const cubin::LineTable lines = within(".debug_line", [&] {
-    return cubin::read_line_table(image.bytes_of(".debug_line"), artifact.locations);
+  cubin::LineTable lines;
+  std::vector<cubin::CodeSection> sections;
+  const auto read_locations = [&] {
+    add_functions(image, artifact);
+    // DIEs may know a function by another name than its symbol shows.
+    const bool has_dies = !image.bytes_of(".debug_info").empty();
+    if (has_dies || !may_skim(image, artifact, options)) {
+      lines = within(".debug_line", [&] {
+        return cubin::read_line_table(image.bytes_of(".debug_line"), artifact.locations);
+      });
+    }
+    if (has_dies)
+      within(".debug_info", [&] { add_dies(image, lines, options.cross_check, artifact); });
+    artifact.is_skimmed = may_skim(image, artifact, options);
+    if (!artifact.is_skimmed) sections = cubin::code_sections(image, lines, artifact);
+  };
+  // The two take about as long, and share nothing.
+  std::optional<cubin::EmbeddedPtx> ptx;
+  const size_t jobs = bytes.size() > kMebibyte ? options.jobs : 1;
+  for_each_in_order(2, jobs, [&](size_t part) {
+    if (part == 0) read_locations();
+    if (part == 1 && options.kernels.empty()) ptx.emplace(image);
+    return Finish();
   });
-  if (!image.bytes_of(".debug_info").empty()) {
-    within(".debug_info", [&] { add_dies(image, lines, cross_check, artifact); });
-  }
-  add_sites(image, lines, artifact);
+  if (artifact.is_skimmed) return artifact;
+  cubin::add_sites(image, lines, ptx ? *ptx : ptx.emplace(image), sections, artifact.locations,
+                   jobs);
   for (const Function& function : artifact.functions) {
     artifact.mode = std::max(artifact.mode, function.mode);
   }

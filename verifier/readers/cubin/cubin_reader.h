@@ -3,10 +3,11 @@
 #include <string_view>
 
 #include "model/artifact.h"
+#include "readers/read_artifact.h"
 
 namespace plumbline {
 
 /// A function for each function symbol, with sites that cover all its instructions.
-Artifact read_cubin(std::string_view bytes, bool cross_check);
+Artifact read_cubin(std::string_view bytes, const ReadOptions& options);
 
 }  // namespace plumbline

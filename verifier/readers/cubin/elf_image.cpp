@@ -16,6 +16,7 @@
 namespace plumbline::cubin {
 namespace {
 
+constexpr uint64_t kOverlapLimit = 16;
 constexpr uint8_t kEntrySymbol = 0x10;
 
 constexpr uint32_t kSectionOffsetRelocation = 1;
@@ -66,6 +67,15 @@ class ElfImage::Parser {
     }
   }
 
+  /// Sections, functions and names may overlap, and each would be read or copied again.
+  void claim(uint64_t size) {
+    claimed_ += size;
+    if (claimed_ > kOverlapLimit * image_.file_.size()) {
+      fail("damaged ELF file: its parts overlap past the limit of {} times its size",
+           kOverlapLimit);
+    }
+  }
+
   void read_header() {
     require_in_file(0, sizeof(Elf64_Ehdr), "the ELF header");
     elf_version(EV_CURRENT);
@@ -81,6 +91,7 @@ class ElfImage::Parser {
     require_in_file(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr), "the segment table");
     image_.abi_version_ = header.e_ident[EI_ABIVERSION];
     image_.flags_ = header.e_flags;
+    image_.is_linked_ = header.e_type == ET_EXEC;
   }
 
   void read_sections() {
@@ -101,6 +112,7 @@ class ElfImage::Parser {
                            name == ".nv.compat";
       image_.sections_.push_back({name, header.sh_type, header.sh_offset,
                                   is_read ? bytes_of(header, name) : std::string_view()});
+      claim(name.size() + image_.sections_.back().bytes.size());
     }
   }
 
@@ -146,6 +158,7 @@ class ElfImage::Parser {
     if (symbol.st_value > size || symbol.st_size > size - symbol.st_value) {
       fail("the function {} lies outside its section", name);
     }
+    claim(name.size() + symbol.st_size);
     image_.functions_.push_back({name, (symbol.st_other & kEntrySymbol) != 0, home, symbol.st_value,
                                  symbol.st_value + symbol.st_size});
   }
@@ -168,7 +181,7 @@ class ElfImage::Parser {
     const GElf_Shdr& header = headers_[index];
     if (!contains(kRelocatedSections, section(header.sh_info).name)) return;
     std::string_view& target = image_.sections_[header.sh_info].bytes;
-    std::string& bytes = image_.relocated_.emplace_back(target);
+    std::string& bytes = image_.relocated_.try_emplace(header.sh_info, target).first->second;
     target = bytes;
     Elf_Data* const entries = data_of(index);
     if (header.sh_type == SHT_RELA) {
@@ -209,6 +222,7 @@ class ElfImage::Parser {
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   std::vector<GElf_Shdr> headers_;
   std::vector<uint64_t> symbol_addresses_;
+  uint64_t claimed_ = 0;
 };
 
 ElfImage::ElfImage(std::string_view file) : file_(file) {

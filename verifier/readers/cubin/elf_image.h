@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +38,7 @@ class ElfImage {
 
   uint8_t abi_version() const { return abi_version_; }
   uint32_t flags() const { return flags_; }
+  bool is_linked() const { return is_linked_; }
   const std::vector<ElfSection>& sections() const { return sections_; }
   /// By section, then by offset; a symbol comes before those inside it.
   const std::vector<FunctionSymbol>& functions() const { return functions_; }
@@ -56,10 +57,12 @@ class ElfImage {
   std::string_view file_;
   uint8_t abi_version_ = 0;
   uint32_t flags_ = 0;
+  bool is_linked_ = false;
   std::vector<ElfSection> sections_;
   std::vector<FunctionSymbol> functions_;
   std::vector<ElfNote> notes_;
-  std::deque<std::string> relocated_;
+  /// By section.
+  std::map<size_t, std::string> relocated_;
 };
 
 }  // namespace plumbline::cubin

@@ -1,9 +1,10 @@
 #include "readers/cubin/embedded_ptx.h"
 
 #include <algorithm>
-#include <array>
+#include <unordered_map>
+#include <utility>
 
-#include "readers/ptx/instruction.h"
+#include "readers/cubin/line_program.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -14,57 +15,123 @@ constexpr std::string_view kMapSection = ".nv_debug_line_sass";
 /// A whole program's one text. Those of linked inputs have a number after it.
 constexpr std::string_view kOnlyText = ".nv_debug_ptx_txt";
 
-/// Most lines do, and this tells without reading their operands.
-bool only_computes(std::string_view line) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"mov.", "add.", "cvta.", "cvt.", "bra.", "setp.", "and.", "mul.", "mad.", "not.", "or.",
-       "selp.", "shl.", "shr.", "sub.", "xor."});
-  line.remove_prefix(
-      std::ranges::find_if(line, [](char byte) { return byte != ' ' && byte != '\t'; }) -
-      line.begin());
-  return std::ranges::any_of(kNames, [&](std::string_view name) { return line.starts_with(name); });
+/// Its lines keep their comments, and end in NUL.
+class Text {
+ public:
+  explicit Text(std::string_view bytes) : bytes_(bytes) {
+    for (size_t end = 0; (end = bytes.find('\0', end)) != std::string_view::npos;)
+      starts_.push_back(static_cast<uint32_t>(++end));
+    numbers_.resize(starts_.size() + 1, kNotFound);
+  }
+
+  /// Empty past either end.
+  std::string_view lines(uint32_t first, size_t count) const {
+    if (first == 0 || first > starts_.size()) return "";
+    const size_t after = first - 1 + count;
+    return bytes_.substr(0, after < starts_.size() ? starts_[after] - 1 : bytes_.size())
+        .substr(starts_[first - 1]);
+  }
+
+  /// What `find` gives for a line, which is asked only once.
+  template <typename Find>
+  uint32_t number_of(uint32_t line, const Find& find) {
+    if (line >= numbers_.size()) return 0;
+    if (numbers_[line] == kNotFound) numbers_[line] = find();
+    return numbers_[line];
+  }
+
+ private:
+  static constexpr uint32_t kNotFound = UINT32_MAX;
+
+  std::string_view bytes_;
+  std::vector<uint32_t> starts_ = {0};
+  std::vector<uint32_t> numbers_;
+};
+
+/// The first word after the guard, if it is plainly a mnemonic and decides the kind but for the
+/// stack.
+std::string_view plain_mnemonic(std::string_view line) {
+  const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t'; };
+  const auto* first = std::ranges::find_if_not(line, is_blank);
+  if (first != line.end() && *first == '@')
+    first = std::find_if_not(std::find_if(first, line.end(), is_blank), line.end(), is_blank);
+  const auto* last = std::find_if_not(first, line.end(), [](char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '.';
+  });
+  const std::string_view word(first, last);
+  return last != line.end() && is_blank(*last) && !word.starts_with("call") ? word : "";
 }
+
+/// Numbers the instructions that have a kind. A debug build has a line for every other
+/// instruction, but few different mnemonics.
+class Classifier {
+ public:
+  explicit Classifier(std::vector<ptx::Instruction>& instructions) : instructions_(instructions) {}
+
+  uint32_t number_of(const Text& text, uint32_t line_number) {
+    const std::string_view line = text.lines(line_number, 1);
+    if (const std::string_view mnemonic = plain_mnemonic(line); !mnemonic.empty()) {
+      const auto [known, is_new] = by_mnemonic_.try_emplace(mnemonic);
+      if (is_new) known->second = read(mnemonic);
+      if (known->second == 0) return 0;
+      const std::string_view statement = line.substr(0, line.find(';'));
+      const size_t stack = statement.find("%SP");
+      if (stack == std::string_view::npos) return known->second;
+      if (statement.substr(stack - 1).starts_with("[%SP+")) return 0;
+    }
+    // Only a call may go on past its line.
+    const bool is_open = line.find("call") != std::string_view::npos;
+    return read(is_open ? text.lines(line_number, kLinesToCallee) : line);
+  }
+
+ private:
+  static constexpr size_t kLinesToCallee = 8;
+
+  uint32_t read(std::string_view text) {
+    text = text.substr(0, text.find(';'));
+    const ptx::Instruction instruction = ptx::summarise_assembly(text.substr(0, text.find('"')));
+    if (instruction.kind == SiteKind::kOther) return 0;
+    instructions_.push_back(instruction);
+    return static_cast<uint32_t>(instructions_.size() - 1);
+  }
+
+  std::vector<ptx::Instruction>& instructions_;
+  std::unordered_map<std::string_view, uint32_t> by_mnemonic_;
+};
 
 }  // namespace
 
-EmbeddedPtx::EmbeddedPtx(const ElfImage& image, LocationPool& pool)
-    : image_(image), pool_(pool), table_(within(kMapSection, [&] {
-        return read_line_table(image.bytes_of(kMapSection), pool, pool.path(kOnlyText));
-      })) {}
-
-std::string_view EmbeddedPtx::text_at(const LineState& state) {
-  const auto [known, is_new] = lines_.try_emplace(state.file);
-  std::vector<std::string_view>& lines = known->second;
-  if (is_new) lines = split(image_.bytes_of(base_name(state.file->text)), '\0');
-  if (state.line == 0 || state.line > lines.size()) return "";
-  // Lines keep their comments and end in NUL, so only a call may be read past its first.
-  const std::string_view line = lines[state.line - 1];
-  const bool is_open = line.find("call") != std::string_view::npos;
-  return is_open ? std::string_view(line.begin(), lines.back().end()) : line;
+EmbeddedPtx::EmbeddedPtx(const ElfImage& image) {
+  LocationPool pool;
+  std::map<std::string_view, Text> texts;
+  Classifier classifier(instructions_);
+  const auto add = [&](uint64_t section, const LineSequence& sequence) {
+    std::vector<Stretch>& stretches = stretches_[section];
+    stretches.reserve(sequence.states.size());
+    const SourcePath* file = nullptr;
+    Text* text = nullptr;
+    for (const LineState& state : sequence.states) {
+      if (std::exchange(file, state.file) != state.file) {
+        const std::string_view name = base_name(file->text);
+        if (!texts.contains(name)) texts.emplace(name, image.bytes_of(name));
+        text = &texts.at(name);
+      }
+      const uint64_t next = &state != &sequence.states.back() ? (&state + 1)->offset : sequence.end;
+      const auto end = static_cast<uint32_t>(std::min(next, sequence.end));
+      if (state.offset >= end) continue;
+      const uint32_t number =
+          text->number_of(state.line, [&] { return classifier.number_of(*text, state.line); });
+      stretches.push_back({static_cast<uint32_t>(state.offset), end, state.line, number});
+    }
+  };
+  within(kMapSection,
+         [&] { for_each_sequence(image.bytes_of(kMapSection), pool, pool.path(kOnlyText), add); });
 }
 
-Site EmbeddedPtx::read(const LineState& state) {
-  const std::string_view text = text_at(state);
-  if (only_computes(text)) return {};
-  const std::string_view statement = text.substr(0, find_either(text, ';', '"'));
-  const ptx::Instruction instruction = ptx::summarise_assembly(statement);
-  if (instruction.kind == SiteKind::kOther) return {};
-  return {.op = *pool_.word(instruction.mnemonic),
-          .callee = instruction.callee.empty() ? nullptr : pool_.word(instruction.callee),
-          .is_generic = instruction.is_generic,
-          .ptx_kind = instruction.kind};
-}
-
-void EmbeddedPtx::describe(const LineState* state, Site& instruction) {
-  if (state == nullptr) return;
-  if (state != last_state_) last_ = read(*state);
-  last_state_ = state;
-  if (last_.ptx_kind == SiteKind::kOther && instruction.kind == SiteKind::kOther) return;
-  instruction.op = last_.op;
-  instruction.callee = last_.callee;
-  instruction.is_generic = last_.is_generic;
-  instruction.ptx_kind = last_.ptx_kind;
-  instruction.ptx_line = state->line;
+std::span<const EmbeddedPtx::Stretch> EmbeddedPtx::stretches(uint64_t section) const {
+  const auto found = stretches_.find(section);
+  if (found == stretches_.end()) return {};
+  return found->second;
 }
 
 }  // namespace plumbline::cubin

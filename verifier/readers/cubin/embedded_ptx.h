@@ -1,37 +1,36 @@
 #pragma once
 
 #include <map>
-#include <string_view>
+#include <span>
 #include <vector>
 
-#include "model/artifact.h"
 #include "readers/cubin/elf_image.h"
-#include "readers/cubin/line_program.h"
+#include "readers/ptx/instruction.h"
 
 namespace plumbline::cubin {
 
 /// A cubin with debug information holds its PTX, and a line program from addresses into that.
+/// This is what they say of the code. It points into the image.
 class EmbeddedPtx {
  public:
-  EmbeddedPtx(const ElfImage& image, LocationPool& pool);
+  /// The code that one line became.
+  struct Stretch {
+    uint32_t begin = 0;
+    uint32_t end = 0;
+    uint32_t line = 0;
+    /// Among the instructions. 0 where the line has no kind.
+    uint32_t number = 0;
+  };
 
-  const LineTable& table() const { return table_; }
+  explicit EmbeddedPtx(const ElfImage& image);
 
-  /// Adds to an instruction what the PTX says that a state of `table()` points at.
-  void describe(const LineState* state, Site& instruction);
+  /// By rising offset.
+  std::span<const Stretch> stretches(uint64_t section) const;
+  const std::vector<ptx::Instruction>& instructions() const { return instructions_; }
 
  private:
-  /// The text from that line on.
-  std::string_view text_at(const LineState& state);
-  Site read(const LineState& state);
-
-  const ElfImage& image_;
-  LocationPool& pool_;
-  LineTable table_;
-  /// Each text's lines, found on first use.
-  std::map<const SourcePath*, std::vector<std::string_view>> lines_;
-  const LineState* last_state_ = nullptr;
-  Site last_;
+  std::map<uint64_t, std::vector<Stretch>> stretches_;
+  std::vector<ptx::Instruction> instructions_ = {{}};
 };
 
 }  // namespace plumbline::cubin

@@ -63,8 +63,8 @@ Header read_header(ByteCursor& program, LocationPool& pool) {
 
 class LineMachine {
  public:
-  LineMachine(const Header& header, const SourcePath* file_zero, LineTable& table)
-      : header_(header), file_zero_(file_zero), table_(table) {}
+  LineMachine(const Header& header, const SourcePath* file_zero, const SequenceTaker& take)
+      : header_(header), file_zero_(file_zero), take_(take) {}
 
   void run(ByteCursor& in) {
     while (!in.at_end()) {
@@ -186,10 +186,8 @@ class LineMachine {
 
   void end_sequence() {
     sequence_.end = offset_of(registers_.address);
-    if (section_ != 0 && !table_.sequences.emplace(section_, std::move(sequence_)).second) {
-      fail("section {} has two sequences", section_);
-    }
-    sequence_ = {};
+    if (section_ != 0) take_(section_, sequence_);
+    sequence_.states.clear();
     section_ = 0;
     rows_.clear();
     registers_ = {};
@@ -197,7 +195,7 @@ class LineMachine {
 
   const Header& header_;
   const SourcePath* file_zero_;
-  LineTable& table_;
+  const SequenceTaker& take_;
   Registers registers_;
   LineSequence sequence_;
   uint64_t section_ = 0;
@@ -207,15 +205,30 @@ class LineMachine {
 
 }  // namespace
 
-LineTable read_line_table(std::string_view bytes, LocationPool& pool, const SourcePath* file_zero) {
-  LineTable table;
+LineTable::Files for_each_sequence(std::string_view bytes, LocationPool& pool,
+                                   const SourcePath* file_zero, const SequenceTaker& take) {
+  std::set<uint64_t> sections;
+  const SequenceTaker take_once = [&](uint64_t section, const LineSequence& sequence) {
+    if (!sections.insert(section).second) fail("section {} has two sequences", section);
+    take(section, sequence);
+  };
+  LineTable::Files files;
   for (ByteCursor section(bytes); !section.at_end();) {
     const uint64_t offset = section.offset();
     ByteCursor program(section.take(section.fixed<uint32_t>()));
     Header header = read_header(program, pool);
-    LineMachine(header, file_zero, table).run(program);
-    table.files[offset] = std::move(header.files);
+    LineMachine(header, file_zero, take_once).run(program);
+    files[offset] = std::move(header.files);
   }
+  return files;
+}
+
+LineTable read_line_table(std::string_view bytes, LocationPool& pool) {
+  LineTable table;
+  table.files =
+      for_each_sequence(bytes, pool, nullptr, [&](uint64_t section, const LineSequence& sequence) {
+        table.sequences.emplace(section, sequence);
+      });
   return table;
 }
 
@@ -223,11 +236,6 @@ StateFinder::StateFinder(const LineTable& table, uint64_t section) {
   static const LineSequence none;
   const auto found = table.sequences.find(section);
   sequence_ = found != table.sequences.end() ? &found->second : &none;
-}
-
-const LineState* StateFinder::at(uint64_t offset) {
-  while (next_ < states().size() && states()[next_].offset <= offset) ++next_;
-  return next_ > 0 && offset < sequence_->end ? &states()[next_ - 1] : nullptr;
 }
 
 }  // namespace plumbline::cubin

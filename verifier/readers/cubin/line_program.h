@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string_view>
 #include <vector>
@@ -31,16 +32,23 @@ struct LineSequence {
 };
 
 struct LineTable {
+  /// Each program's files, by the program's offset.
+  using Files = std::map<uint64_t, std::vector<const SourcePath*>>;
+
   /// By code section. Sequences of code that the linker removed are left out.
   std::map<uint64_t, LineSequence> sequences;
-  /// Each program's files, by the program's offset.
-  std::map<uint64_t, std::vector<const SourcePath*>> files;
+  Files files;
 };
 
-/// `bytes` are relocated as ElfImage does it. File number 0 is an error, unless `file_zero` says
-/// what it means.
-LineTable read_line_table(std::string_view bytes, LocationPool& pool,
-                          const SourcePath* file_zero = nullptr);
+/// `bytes` are relocated as ElfImage does it.
+LineTable read_line_table(std::string_view bytes, LocationPool& pool);
+
+using SequenceTaker = std::function<void(uint64_t section, const LineSequence&)>;
+
+/// For a table that is too large to keep. File number 0 is an error, unless `file_zero` says what
+/// it means. Returns the files.
+LineTable::Files for_each_sequence(std::string_view bytes, LocationPool& pool,
+                                   const SourcePath* file_zero, const SequenceTaker& take);
 
 /// Finds the state of each instruction of a sequence, for offsets that never fall.
 class StateFinder {
@@ -48,7 +56,10 @@ class StateFinder {
   explicit StateFinder(const LineTable& table, uint64_t section);
 
   /// Null where the sequence says nothing.
-  const LineState* at(uint64_t offset);
+  const LineState* at(uint64_t offset) {
+    while (next_ < states().size() && states()[next_].offset <= offset) ++next_;
+    return next_ > 0 && offset < sequence_->end ? &states()[next_ - 1] : nullptr;
+  }
   /// Empty if the section has no sequence.
   const std::vector<LineState>& states() const { return sequence_->states; }
 

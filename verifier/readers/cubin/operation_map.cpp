@@ -31,7 +31,7 @@ OperationMap::OperationMap(const ElfImage& image, LocationPool& pool)
   for (const auto& [offset, files] : table_.files) {
     for (const SourcePath* file : files) {
       const std::string_view name = base_name(file->text);
-      if (name.starts_with(".nv.tileir.debug_txt.")) {
+      if (name.starts_with(".nv.tileir.debug_txt.") && !listings_.contains(file)) {
         listings_[file] = parse_listing(image.bytes_of(name));
       }
     }
@@ -57,18 +57,17 @@ OperationMap::Listing OperationMap::parse_listing(std::string_view text) {
   return listing;
 }
 
-std::optional<uint32_t> OperationMap::operation_at(const LineState* state,
+std::optional<uint32_t> OperationMap::operation_at(const LineState& state,
                                                    Function& function) const {
-  if (state == nullptr) return std::nullopt;
-  const auto listing = listings_.find(state->file);
+  const auto listing = listings_.find(state.file);
   if (listing == listings_.end()) return std::nullopt;
-  const auto after = listing->second.upper_bound(state->line);
+  const auto after = listing->second.upper_bound(state.line);
   if (after == listing->second.begin()) return std::nullopt;
   const Entry& entry = std::prev(after)->second;
   if (function.mapped_operations.empty()) function.mapped_operations = entry.names;
-  const auto line = std::ranges::lower_bound(entry.lines, state->line);
+  const auto line = std::ranges::lower_bound(entry.lines, state.line);
   const auto index = static_cast<uint32_t>(line - entry.lines.begin());
-  if (line == entry.lines.end() || *line != state->line ||
+  if (line == entry.lines.end() || *line != state.line ||
       index >= function.mapped_operations.size()) {
     return std::nullopt;
   }

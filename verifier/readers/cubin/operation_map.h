@@ -21,7 +21,7 @@ class OperationMap {
 
   /// The operation that a state of `table()` points at, as an index into the function's
   /// `mapped_operations`, which the first such call fills.
-  std::optional<uint32_t> operation_at(const LineState* state, Function& function) const;
+  std::optional<uint32_t> operation_at(const LineState& state, Function& function) const;
 
  private:
   struct Entry {

@@ -37,7 +37,14 @@ class Walker {
  public:
   Dies read(int file) && {
     Dwarf_Debug session = nullptr;
-    if (!found(open_session(file, &session, &error_))) return {};
+    const int status = open_session(file, &session, &error_);
+    if (status == DW_DLV_ERROR) {
+      // With no session to own it, the error is ours to free.
+      const std::string cause = dwarf_errmsg(error_);
+      dwarf_dealloc(nullptr, error_, DW_DLA_ERROR);
+      fail("{}", cause);
+    }
+    if (status != DW_DLV_OK) return {};
     session_.reset(session);
     Dwarf_Unsigned next_unit = 0;
     while (found(dwarf_next_cu_header_d(session, 1, nullptr, nullptr, nullptr, nullptr, nullptr,

@@ -118,6 +118,14 @@ class ScopeBuilder {
 void add_scopes(const Dies& dies, const FileTable& files,
                 const std::map<uint64_t, Function*>& functions, LocationPool& pool) {
   ScopeBuilder(dies, files, pool).add_to(functions);
+  std::set<const Function*> indexed;
+  for (const auto& [address, function] : functions) {
+    if (!indexed.insert(function).second) continue;
+    std::vector<IntervalIndex::Range> ranges;
+    ranges.reserve(function->scopes.size());
+    for (const InlinedScope& scope : function->scopes) ranges.push_back({scope.begin, scope.end});
+    function->scope_index = IntervalIndex(ranges);
+  }
 }
 
 }  // namespace plumbline::dwarf

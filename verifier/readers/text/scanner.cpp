@@ -1,7 +1,7 @@
 #include "readers/text/scanner.h"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <utility>
 
 #include "support/error.h"
@@ -10,11 +10,17 @@
 namespace plumbline::text {
 namespace {
 
-bool is_word_byte(char byte, Dialect dialect) {
-  const char lower = static_cast<char>(byte | 0x20);
-  return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
-         byte == '.' || byte == '$' || byte == (dialect == Dialect::kPtx ? '%' : '-');
+constexpr std::array<bool, 256> word_bytes(char own_sign) {
+  std::array<bool, 256> table{};
+  for (const char byte :
+       std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"))
+    table.at(byte) = true;
+  table.at(own_sign) = true;
+  return table;
 }
+
+constexpr std::array<bool, 256> kPtxWordBytes = word_bytes('%');
+constexpr std::array<bool, 256> kLlvmIrWordBytes = word_bytes('-');
 
 bool is_sigil(char byte) {
   return byte == '%' || byte == '@' || byte == '!' || byte == '#';
@@ -98,15 +104,15 @@ void Scanner::skip_string() {
 }
 
 void Scanner::skip_word() {
-  while (at_ < text_.size()) {
-    if (is_word_byte(text_[at_], dialect_)) {
-      ++at_;
-    } else if (dialect_ == Dialect::kPtx && text_.substr(at_).starts_with("::")) {
-      at_ += 2;  // As in `st.shared::cta`.
-    } else {
-      return;
-    }
+  const bool is_ptx = dialect_ == Dialect::kPtx;
+  const std::array<bool, 256>& is_in_word = is_ptx ? kPtxWordBytes : kLlvmIrWordBytes;
+  size_t at = at_;
+  while (true) {
+    while (at < text_.size() && is_in_word[static_cast<uint8_t>(text_[at])]) ++at;
+    if (!is_ptx || !text_.substr(at).starts_with("::")) break;
+    at += 2;  // As in `st.shared::cta`.
   }
+  at_ = at;
 }
 
 Token Scanner::scan() {
@@ -142,11 +148,8 @@ std::optional<uint64_t> parse_number(std::string_view word) {
   word.remove_prefix(is_negative ? 1 : 0);
   const bool is_hexadecimal = word.starts_with("0x");
   word.remove_prefix(is_hexadecimal ? 2 : 0);
-  uint64_t number = 0;
-  const auto [end, error] =
-      std::from_chars(word.begin(), word.end(), number, is_hexadecimal ? 16 : 10);
-  if (error != std::errc() || end != word.end()) return std::nullopt;
-  return is_negative ? -number : number;
+  const std::optional<uint64_t> number = number_in<uint64_t>(word, is_hexadecimal ? 16 : 10);
+  return number && is_negative ? -*number : number;
 }
 
 }  // namespace plumbline::text

@@ -13,7 +13,7 @@ void check(const FunctionSubject& subject, Findings& findings) {
            .actual = missing.nearest,
            .promised = missing.pattern,
            .promise = outcome.entry->place,
-           .instead = outcome.selected,
+           .instead = outcome.selected->chains,
            .origins = missing.promised});
     }
   }

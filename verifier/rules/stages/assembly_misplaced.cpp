@@ -1,7 +1,9 @@
 #include <algorithm>
 
-#include "model/compare.h"
+#include "model/site_index.h"
 #include "rules/rule.h"
+#include "rules/stages/nearest.h"
+#include "support/search_budget.h"
 
 namespace plumbline::rules {
 namespace {
@@ -14,23 +16,22 @@ void check(const FunctionSubject& subject, Findings& findings) {
         return origin.is_inline_assembly && !origin.has_line();
       }))
     return;
+  const SiteIndex index(origins, function.has_bare_rows);
+  SearchBudget budget;
   for (const Site& site : function.sites) {
     // Writes and traps are a matter for effect-misplaced.
     if (!site.is_inline_assembly || !site.has_line() || site.effect() != SiteKind::kOther) continue;
-    std::vector<const Chain*> chains;
-    for (const Site& origin : origins) {
-      const bool is_alike = !origin.is_inline_assembly || site.kind == SiteKind::kOther ||
-                            origin.kind != SiteKind::kOther;
-      if (origin.chain != nullptr && is_alike) chains.push_back(origin.chain);
-    }
-    if (std::ranges::any_of(chains, [&](const Chain* chain) {
-          return function.has_bare_rows ? same_position(site.chain->frame, chain->frame)
-                                        : same_positions(site.chain, chain);
-        }))
-      continue;
+    const auto is_alike = [&](const Site& origin) {
+      return !origin.is_inline_assembly || site.kind == SiteKind::kOther ||
+             origin.kind != SiteKind::kOther;
+    };
+    if (index.has(*site.chain, is_alike)) continue;
+    std::vector<Site> alike;
+    if (budget.spend(origins.size()))
+      std::ranges::copy_if(origins, std::back_inserter(alike), is_alike);
     findings.push_back({.message = "inline assembly does not have the chain of any in the LLVM IR",
                         .actual = *site.chain,
-                        .expected = nearest_chain(*site.chain, chains),
+                        .expected = nearest_chain(*site.chain, alike),
                         .sites = {&site},
                         .origins = origins});
   }

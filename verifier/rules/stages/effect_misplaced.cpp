@@ -3,18 +3,13 @@
 #include <fmt/core.h>
 
 #include "model/compare.h"
+#include "model/site_index.h"
 #include "rules/rule.h"
+#include "rules/stages/nearest.h"
+#include "support/search_budget.h"
 
 namespace plumbline::rules {
 namespace {
-
-bool has_chain_of(const Function& function, const Site& instruction, const Site& operation) {
-  return operation.chain != nullptr && instruction.chain != nullptr &&
-         same_position(instruction.chain->frame, operation.chain->frame) &&
-         std::ranges::any_of(possible_chains(function, instruction), [&](const Chain& chain) {
-           return same_positions(&chain, operation.chain);
-         });
-}
 
 /// An optimiser gives line 0 to what it merges, and ptxas then lets the row before run on.
 bool may_lack_a_line(const FunctionSubject& subject, const Site& instruction,
@@ -35,48 +30,60 @@ bool may_lack_a_line(const FunctionSubject& subject, const Site& instruction,
   return !instruction.has_line() && (causes.size() > 1 || std::ranges::any_of(causes, lacks_line));
 }
 
-void check_instruction(const FunctionSubject& subject, const Site& instruction, SiteKind effect,
-                       Findings& findings) {
-  const Site* mapped = subject.baseline->origin_of(instruction);
-  const bool is_mapped = mapped != nullptr && mapped->effect() == effect;
-  const std::span<const Site> causes =
-      is_mapped ? std::span(mapped, 1) : subject.baseline->causes_of(effect);
-  const auto is_its_cause = [&](const Site& cause) {
-    return has_chain_of(subject.function, instruction, cause);
-  };
-  if (std::ranges::any_of(causes, is_its_cause) || may_lack_a_line(subject, instruction, causes))
-    return;
+class EffectJudge {
+ public:
+  EffectJudge(const FunctionSubject& subject, SiteKind effect)
+      : subject_(subject),
+        baseline_(*subject.baseline),
+        effect_(effect),
+        causes_(baseline_.causes_of(effect)),
+        traps_(baseline_.causes_of(SiteKind::kTrap)) {}
 
-  // An assert may print its own message.
-  if (instruction.kind == SiteKind::kPrint &&
-      std::ranges::any_of(subject.baseline->causes_of(SiteKind::kTrap), [&](const Site& cause) {
-        return cause.kind == SiteKind::kAssert && is_its_cause(cause);
-      }))
-    return;
+  void check(const Site& instruction, Findings& findings) {
+    const Site* mapped = baseline_.origin_of(instruction);
+    const bool is_mapped = mapped != nullptr && mapped->effect() == effect_;
+    const std::span<const Site> causes =
+        is_mapped ? std::span(mapped, 1) : baseline_.causes_of(effect_);
+    // An assert may print its own message.
+    const auto is_assert = [](const Site& cause) { return cause.kind == SiteKind::kAssert; };
+    const auto is_right = [&](const Chain& chain) {
+      return (is_mapped ? same_positions(&chain, mapped->chain) : causes_.has(chain)) ||
+             (instruction.kind == SiteKind::kPrint && traps_.has(chain, is_assert));
+    };
+    if (std::ranges::any_of(possible_chains(subject_.function, instruction), is_right) ||
+        may_lack_a_line(subject_, instruction, causes))
+      return;
 
-  const std::string_view any_cause =
-      effect == SiteKind::kTrap ? "any assert" : "any store, atomic or print";
-  Finding finding{.message = fmt::format("a {} does not have the chain of {}", to_string(effect),
-                                         is_mapped ? fmt::format("its {}", mapped->op) : any_cause),
-                  .sites = {&instruction},
-                  .origins = causes};
-  if (instruction.chain != nullptr) {
-    std::vector<const Chain*> chains;
-    for (const Site& cause : causes) {
-      if (cause.chain != nullptr) chains.push_back(cause.chain);
+    const std::string_view any_cause =
+        effect_ == SiteKind::kTrap ? "any assert" : "any store, atomic or print";
+    Finding finding{
+        .message = fmt::format("a {} does not have the chain of {}", to_string(effect_),
+                               is_mapped ? fmt::format("its {}", mapped->op) : any_cause),
+        .sites = {&instruction},
+        .origins = causes};
+    if (instruction.chain != nullptr) {
+      finding.actual = *instruction.chain;
+      if (budget_.spend(causes.size()))
+        finding.expected = nearest_chain(*instruction.chain, causes);
     }
-    finding.actual = *instruction.chain;
-    finding.expected = nearest_chain(*instruction.chain, chains);
+    findings.push_back(std::move(finding));
   }
-  findings.push_back(std::move(finding));
-}
+
+ private:
+  const FunctionSubject& subject_;
+  const Baseline& baseline_;
+  SiteKind effect_;
+  SiteIndex causes_;
+  SiteIndex traps_;
+  SearchBudget budget_;
+};
 
 void check(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
   for (const SiteKind kind : {SiteKind::kWrite, SiteKind::kTrap}) {
-    for (const Site* instruction : effect_instructions(subject.function, kind)) {
-      check_instruction(subject, *instruction, kind, findings);
-    }
+    EffectJudge judge(subject, kind);
+    for (const Site* instruction : effect_instructions(subject.function, kind))
+      judge.check(*instruction, findings);
   }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "rules/rule.h"
+#include "rules/stages/helper_work.h"
 
 namespace plumbline::rules {
 namespace {
@@ -10,11 +11,13 @@ void check(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr || !function.scopes.empty() ||
       std::ranges::any_of(function.sites, &Site::is_inlined))
     return;
-  const std::span<const Site> work = subject.baseline->work_of_helpers();
-  if (work.empty()) return;
+  const auto work =
+      std::make_shared<const std::vector<Site>>(work_of_helpers(*subject.baseline, function));
+  if (work->empty()) return;
   findings.push_back({.message = "no inlined frame is left, though helpers did work",
-                      .expected = work.front().chain,
-                      .origins = work});
+                      .expected = work->front().chain,
+                      .origins = *work,
+                      .own_origins = work});
 }
 
 }  // namespace

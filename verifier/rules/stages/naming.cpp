@@ -39,6 +39,14 @@ Naming judge_names(const Baseline& baseline, const Chain& claimed,
   return naming;
 }
 
+Baseline::Chains candidates_for(const Baseline& baseline, const Chain& claimed) {
+  Baseline::Chains namesakes = baseline.namesakes_of(claimed);
+  const Naming naming = judge_names(baseline, claimed, namesakes);
+  if (naming.is_one_call && naming.wrong_frames.empty()) return namesakes;
+  const bool is_scope = claimed.frame.file == nullptr;
+  return is_scope ? baseline.chains_called_from(*claimed.caller) : baseline.chains_at(claimed);
+}
+
 Chain chain_of(const InlinedScope& scope) {
   return {{.subprogram = scope.callee}, scope.call_path};
 }

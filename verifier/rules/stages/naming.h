@@ -22,6 +22,10 @@ struct Naming {
 Naming judge_names(const Baseline& baseline, const Chain& claimed,
                    const Baseline::Chains& candidates);
 
+/// The candidates for a site's chain, or for a scope's. An unrolled loop has many calls at one
+/// position, so they are just those with its name, if one of these is right.
+Baseline::Chains candidates_for(const Baseline& baseline, const Chain& claimed);
+
 /// A scope as a chain: the callee, at no particular line, then its call path.
 Chain chain_of(const InlinedScope& scope);
 

@@ -15,7 +15,7 @@ bool mixes_calls(const Baseline& baseline, const Chain& claimed,
 void check_chains(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
-    const Baseline::Chains candidates = baseline.chains_at(*chain);
+    const Baseline::Chains candidates = candidates_for(baseline, *chain);
     if (mixes_calls(baseline, *chain, candidates)) {
       findings.push_back({.message = std::string(kMixedCalls),
                           .actual = *chain,
@@ -43,7 +43,7 @@ void check_chains(const FunctionSubject& subject, Findings& findings) {
 void check_scopes(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const InlinedScope& scope : subject.function.scopes) {
-    if (!mixes_calls(baseline, chain_of(scope), baseline.chains_called_from(*scope.call_path)))
+    if (!mixes_calls(baseline, chain_of(scope), candidates_for(baseline, chain_of(scope))))
       continue;
     findings.push_back({.message = std::string(kMixedCalls),
                         .actual = *scope.call_path,

@@ -15,7 +15,7 @@ std::string complaint(const Subprogram* claimed, const Subprogram& truth) {
 void check_chains(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
-    const Baseline::Chains candidates = baseline.chains_at(*chain);
+    const Baseline::Chains candidates = candidates_for(baseline, *chain);
     if (candidates.empty()) continue;
     const std::vector<size_t> wrong = judge_names(baseline, *chain, candidates).wrong_frames;
     if (wrong.empty()) continue;
@@ -37,7 +37,7 @@ void check_scopes(const FunctionSubject& subject, Findings& findings) {
     findings.push_back({.message = complaint(subject.function.subprogram, *own)});
   }
   for (const InlinedScope& scope : subject.function.scopes) {
-    const Baseline::Chains candidates = baseline.chains_called_from(*scope.call_path);
+    const Baseline::Chains candidates = candidates_for(baseline, chain_of(scope));
     // The callers' names are those of other scopes, and are judged there.
     if (candidates.empty() ||
         !contains(judge_names(baseline, chain_of(scope), candidates).wrong_frames, 0U))

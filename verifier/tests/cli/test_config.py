@@ -98,6 +98,7 @@ def test_each_command_has_examples_whose_options_it_takes():
         assert all(word in described for word in shlex.split(examples) if word.startswith("-"))
 
 
+@pytest.mark.shipped
 @pytest.mark.parametrize("program", ["plumbline", "plumbc"])
 def test_a_program_has_a_version_and_needs_only_the_runtimes(program):
     assert re.fullmatch(rf"{program} \d+\.\d+\.\d+\n", tool(BIN / program, "--version"))

@@ -54,14 +54,17 @@ class Fuzzer {
 
   void cubin(std::string_view bytes) {
     // libelf may write to what it reads.
-    judge_among_stages(read_cubin(std::string(bytes), bytes.size() % 8 == 0));
+    judge_among_stages(read_cubin(std::string(bytes), {.cross_check = bytes.size() % 8 == 0}));
   }
 
   void ptx(std::string_view bytes) { judge_among_stages(read_ptx(bytes)); }
 
   void llvm_ir(std::string_view bytes) { judge_among_stages(read_llvm_ir(bytes)); }
 
-  void containers(std::string_view bytes) { check({.files = {saved(bytes)}}); }
+  void containers(std::string_view bytes) {
+    const Inputs inputs = read_inputs({.files = {saved(bytes)}, .no_limitations = true, .jobs = 1});
+    judge(inputs.artifact_list(), settings_);
+  }
 
   /// The other files in JSON too.
   void manifest(std::string_view bytes) {
@@ -94,17 +97,12 @@ class Fuzzer {
     return path;
   }
 
-  void check(CheckOptions options) const {
-    const Inputs inputs = read_inputs(options);
-    judge(inputs.artifact_list(), settings_);
-  }
-
   void judge(const std::vector<const Artifact*>& artifacts, const Settings& settings) const {
-    const CheckOptions options{.source_root = folder_};
+    const CheckOptions options{.source_root = folder_, .jobs = 1};
     const Stages stages(artifacts, {});
     Report report;
     Judge judge(options, settings, nullptr, report);
-    for (const Artifact* artifact : artifacts) judge.judge_artifact(*artifact, stages, {});
+    judge.judge_artifacts(artifacts, stages, {});
     judge.judge_run();
     decide(report, {});
     render_all(report);
@@ -115,7 +113,8 @@ class Fuzzer {
     std::vector<const Artifact*> artifacts = {&input};
     for (const Artifact& other : sound_) {
       if (other.stage != input.stage &&
-          std::ranges::count(input.functions, other.functions.front().symbol, &Function::symbol) > 0)
+          std::ranges::count(input.functions, other.functions.front().symbol, &Function::symbol) >
+              0)
         artifacts.push_back(&other);
     }
     std::ranges::stable_sort(artifacts, {}, &Artifact::stage);
@@ -138,9 +137,12 @@ void (Fuzzer::*parser)(std::string_view);
 extern "C" int LLVMFuzzerInitialize(int* count, char*** values) {
   using plumbline::Fuzzer;
   const std::map<std::string_view, void (Fuzzer::*)(std::string_view)> parsers = {
-      {"bytecode", &Fuzzer::bytecode}, {"cubin", &Fuzzer::cubin},
-      {"ptx", &Fuzzer::ptx},           {"llvm-ir", &Fuzzer::llvm_ir},
-      {"containers", &Fuzzer::containers}, {"manifest", &Fuzzer::manifest},
+      {"bytecode", &Fuzzer::bytecode},
+      {"cubin", &Fuzzer::cubin},
+      {"ptx", &Fuzzer::ptx},
+      {"llvm-ir", &Fuzzer::llvm_ir},
+      {"containers", &Fuzzer::containers},
+      {"manifest", &Fuzzer::manifest},
       {"sources", &Fuzzer::sources}};
   for (const std::string_view argument : std::span(*values, *count)) {
     const std::string_view value = argument.substr(argument.find('=') + 1);

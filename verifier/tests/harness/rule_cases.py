@@ -13,7 +13,7 @@ from cuda.tile import _bytecode as bc
 from harness import kernels
 from harness.kernels import change, corpus, demo, manifest, redefine, without_frames_of
 from harness.modules import UNKNOWN, module, one_store
-from harness.programs import LOSSY, assemble, dump, nvcc
+from harness.programs import LOSSY, assemble, dump, nvcc, plumbline
 
 FIRES, PASSES = [], []
 
@@ -538,6 +538,33 @@ def prologue_under_an_entry_for_every_site(mode):
         "chains": [[{"line": 4}], [{"line": 21}, {"line": 5}]],
     }
     return [path, assemble(path, mode), "--manifest", manifest(entry, kernel="k", sources=Path())]
+
+
+def against_snapshot(path):
+    root = ["--source-root", kernels.DEMO]
+    assert plumbline("snapshot", demo(), "-o", "m.json", *root).returncode == 0
+    return [path, "--manifest", "m.json", *root]
+
+
+@fires("manifest-moved-operation")
+def one_operation_on_its_neighbours_line():
+    """Its own line has other operations, so the sets of chains are as they were."""
+    moves = iter([18])
+
+    def edit(location):
+        line = next(moves, 17) if location.line == 17 else location.line
+        return dataclasses.replace(location, line=line)
+
+    return against_snapshot(demo(locate=kernels.each_frame(edit), name="moved"))
+
+
+@passes("manifest-moved-operation")
+def other_operations_on_the_same_lines():
+    arguments = against_snapshot(demo())
+    snapshot = Path("m.json").read_text()
+    assert "reshape broadcast mulf" in snapshot
+    Path("m.json").write_text(snapshot.replace("reshape broadcast mulf", "broadcast mulf"))
+    return arguments
 
 
 def helper_in(directory, mode):

@@ -3,8 +3,20 @@ from pathlib import Path
 
 import pytest
 
+from compiler_harness.plumbc import build
+from harness.cubin_editor import CubinEditor
 from harness.kernels import CONSTANT_LINE, bytecode, change, copy_of_demo, corpus, demo
-from harness.programs import FIXTURES, assemble, assert_refused, check, nvcc, plumbline, schema
+from harness.programs import (
+    FIXTURES,
+    SOUND,
+    assemble,
+    assert_refused,
+    check,
+    dump,
+    nvcc,
+    plumbline,
+    schema,
+)
 
 
 def snapshot(*arguments, output="m.json"):
@@ -50,6 +62,49 @@ def test_it_catches_a_moved_line(locate):
     snapshot(demo(), *root)
     assert check(demo(), "--manifest", "m.json", *root)["verdict"] == "pass"
     assert check(demo(locate=locate), "--manifest", "m.json", *root)["verdict"] == "fail"
+
+
+def test_operations_bind_only_while_the_code_is_the_same():
+    kernel = copy_of_demo() / "kernel.py"
+    path = build(kernel, "scale", "f32[?], f32[?], f32")
+    snapshot(path)
+    assert "operations" not in str(check(path, "--manifest", "m.json")["not_checked"])
+    edited = kernel.read_text().replace("out, factor):", "out, factor, unused=1):")
+    kernel.write_text(
+        edited.replace("doubled = result + result", "doubled = result + result + result")
+    )
+    report = check(build(kernel, "scale", "f32[?], f32[?], f32, 1"), "--manifest", "m.json")
+    assert (report["verdict"], report["errors"]) == ("pass", [])
+    assert "kernels[0].operations: the code has changed" in str(report["not_checked"])
+
+
+def test_a_column_counts_and_an_indent_does_not():
+    kernel = copy_of_demo() / "kernel.py"
+    snapshot(bytecode(kernel, "scale"))
+    moved = bytecode(kernel, "scale", locate=change("scale", at=CONSTANT_LINE, col=4))
+    assert check(moved, "--manifest", "m.json").rules == {"manifest-moved-operation"}
+    snapshot(build(kernel, "scale", "f32[?], f32[?], f32"))
+    kernel.write_text(kernel.read_text().replace("    ", "\t"))
+    report = check(build(kernel, "scale", "f32[?], f32[?], f32"), "--manifest", "m.json")
+    assert (report["verdict"], "has changed" in str(report["not_checked"])) == ("pass", False)
+
+
+def test_no_limitation_excuses_an_effect_that_was_right_in_the_same_code():
+    root = ["--source-root", FIXTURES]
+    path = corpus("counted_loop")
+    editor = CubinEditor(assemble(path).read_bytes())
+    sites = dump("counted_loop-line.cubin")["functions"][0]["sites"]
+    editor.row_at([site for site in sites if site["kind"] == "write"][-1]["begin"]).caller = None
+    Path("damaged").write_bytes(editor.result())
+    arguments = [path, "damaged", "--manifest=m.json", f"--toolchain={SOUND}", *root]
+
+    for seen in ([], [assemble(path, arch="sm_100", name="other")], ["damaged"]):
+        snapshot(path, *seen, *root)
+        assert check(*arguments)["verdict"] == "pass-with-limitations"
+    snapshot(path, "counted_loop-line.cubin", *root)
+    (finding,) = check(*arguments).findings("effect-misplaced")
+    assert finding["fails"]
+    assert "inline-context-dropped is no excuse" in finding["message"]
 
 
 def test_a_line_whose_text_repeats_is_written_by_number():

@@ -46,7 +46,7 @@ def test_the_api_takes_paths_bytes_and_text():
     files = list(map(str, stored("0.24.0", "flagged")))
     python(f"""
 ir, ptx, cubin = map(pathlib.Path, {files})
-by_path = plumbline.check(ir, str(ptx), cubin)
+by_path = plumbline.check(ir, str(ptx), cubin, jobs=1)
 in_memory = plumbline.check(ir.read_text(), bytearray(ptx.read_bytes()), cubin.read_bytes())
 assert not by_path and by_path.verdict == in_memory.verdict == "fail"
 assert by_path.findings == in_memory.findings

@@ -92,9 +92,9 @@ TEST(Process, TellsHowAChildEnded) {
   EXPECT_THROW(run({{"/no/such/program"}, 60s}), Error);
 }
 
-TEST(Process, StopsAFloodAtTheTimeLimitAndKeepsLittleOfIt) {
-  const Completion flood = run({{"yes"}, 1s});
-  EXPECT_EQ(flood.ending, "did not finish in 1 s");
+TEST(Process, StopsAFloodAndKeepsLittleOfIt) {
+  const Completion flood = run({{"yes"}, 600s});
+  EXPECT_EQ(flood.ending, "printed more than the limit of 64 MiB");
   EXPECT_LT(flood.output.size(), kMebibyte);
 }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "model/artifact.h"
+
+namespace plumbline {
+
+/// Finds sites by the positions of their chains. It points into the sites.
+class SiteIndex {
+ public:
+  using Test = std::function<bool(const Site&)>;
+
+  /// With `ignores_callers`, only innermost frames are compared.
+  explicit SiteIndex(std::span<const Site> sites, bool ignores_callers = false);
+
+  /// Whether some site has these positions, and passes `test` if there is one.
+  bool has(Chain positions, const Test& test = {}) const;
+
+ private:
+  Chain compared(Chain chain) const {
+    return {chain.frame, ignores_callers_ ? nullptr : chain.caller};
+  }
+
+  bool ignores_callers_;
+  std::unordered_map<size_t, std::vector<const Site*>> by_lines_;
+};
+
+}  // namespace plumbline

@@ -1,0 +1,151 @@
+"""How many single damages fail a check, given the earlier stage and a snapshot of the sound files.
+
+`ci/bench locations` prints the counts.
+"""
+
+import collections
+import dataclasses
+import itertools
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from compiler_harness.nvidia import through_nvvm
+from harness.cubin_editor import CubinEditor
+from harness.damage import KINDS, damage_bytecode, damage_cubin, damage_ptx
+from harness.kernels import corpus
+from harness.programs import FIXTURES, SOUND, assemble, dump, plumbline
+
+pytestmark = pytest.mark.survey
+
+DAMAGES = 1000
+KERNELS = [
+    *["no_calls", "deep_calls", "local_helper", "repeated_stores", "repeated_nested_stores"],
+    *["two_calls_on_a_line", "lambdas", "closure", "unrolled_calls", "counted_loop"],
+    *["nested_loops", "stores_in_both_arms", "early_return", "histogram", "atomic_maximum"],
+    *["gather_then_scatter", "print_in_helper", "assert_in_helper", "softmax", "matmul"],
+]
+EFFECTS = {"store", "atomic", "assert", "print", "write", "trap"}
+ROOT = ["--source-root", FIXTURES]
+
+
+def positions(chain):
+    """Without linkage names, which differ between the calls of one function."""
+    return [(f["subprogram"], f["file"], f["line"], f["column"]) for f in chain or []]
+
+
+def locations(function):
+    """Each operation or instruction, with its chain and the inlined calls around it."""
+    for site in function["sites"]:
+        count = (site["end"] - site["begin"]) // 16 if site["section"] else 1
+        scopes = function["inlined_scopes"] if site["section"] else []
+        calls = [
+            (scope["subprogram"]["name"], positions(scope["call_path"]))
+            for scope in scopes
+            if scope["begin"] <= site["begin"] < scope["end"]
+        ]
+        yield from [(site, (positions(site["chain"]), calls))] * count
+
+
+def line_of_effect(site):
+    return site["kind"] in EFFECTS and site["chain"] and positions(site["chain"])[0][1:3]
+
+
+class Specimen:
+    """A sound file, and the rest of a command that checks it."""
+
+    def __init__(self, path, earlier=None, *options):
+        self.path, self.function = path, dump(path)["functions"][0]
+        others, manifest = [earlier] if earlier else [], f"{path}.json"
+        assert plumbline("snapshot", *others, path, "-o", manifest, *ROOT).returncode == 0
+        self.arguments = [*others, "--manifest", manifest, *ROOT, *options]
+        done = plumbline("check", path, *self.arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
+        self.true_lines = {
+            line_of_effect(s) or () for s in dump(earlier or path)["functions"][0]["sites"]
+        }
+
+    def changes(self, function):
+        """For each location that differs, whether it is an effect's. A stack check is none, nor is
+        a trap that its assembler had already put on a wrong line."""
+        pairs = zip(locations(self.function), locations(function), strict=True)
+        changed = [site for (site, sound), (_, now) in pairs if sound != now]
+        return [bool(line := line_of_effect(site)) and line in self.true_lines for site in changed]
+
+
+@dataclasses.dataclass
+class Counts:
+    tried: int = 0
+    missed: list = dataclasses.field(default_factory=list)
+
+    def __str__(self):
+        return f"{self.tried - len(self.missed)} of {self.tried}"
+
+
+def survey(title, specimens, damage):
+    """The counts on an effect, and elsewhere. A file that was missed is kept."""
+    random, damaged = Random(1), Path("damaged")
+    counts = collections.defaultdict(Counts)
+    cases = itertools.cycle(itertools.product(specimens, KINDS))
+    like_a_limitation = 0
+    while (number := counts[True].tried + counts[False].tried) < DAMAGES:
+        one, kind = next(cases)
+        damage(one.path, damaged, kind, random, one.function)
+        dumped = plumbline("dump", damaged, "--format=json")
+        if dumped.returncode != 0:
+            continue  # That is no longer a wrong location, but a broken file.
+        function = json.loads(dumped.stdout)["artifacts"][0]["functions"][0]
+        changes = one.changes(function)
+        if not changes and (damage is not damage_bytecode or function == one.function):
+            continue
+        counts[any(changes)].tried += 1
+        done = plumbline("check", damaged, *one.arguments, "--format=json", "--no-locations")
+        assert done.returncode in (0, 1), done.stderr
+        failing = [f["message"] for f in json.loads(done.stdout)["findings"] if f["fails"]]
+        like_a_limitation += bool(failing) and all("is no excuse" in text for text in failing)
+        if not failing:
+            kept = damaged.rename(f"missed-{number}-{kind}-{any(changes)}-{one.path}")
+            counts[any(changes)].missed.append(kept.name)
+    print(f"\n| {title} | {counts[True]} | {counts[False]} | {like_a_limitation} |")
+    return counts[True], counts[False]
+
+
+def cubins(mode, toolchain):
+    specimens = []
+    for kernel in KERNELS:
+        bytecode = corpus(kernel)
+        cubin = assemble(bytecode, mode, toolchain)
+        Path("rewritten").write_bytes(CubinEditor(cubin.read_bytes()).result())
+        assert dump("rewritten")["functions"] == dump(cubin)["functions"]
+        specimens.append(Specimen(cubin, bytecode, "--toolchain", toolchain))
+    return specimens
+
+
+def test_all_in_bytecode():
+    counts = survey("bytecode", [Specimen(corpus(kernel)) for kernel in KERNELS], damage_bytecode)
+    assert [one.missed for one in counts] == [[], []]
+
+
+@pytest.mark.parametrize("mode", ["line", "full"])
+def test_all_on_an_effect_in_a_cubin_with_the_operation_map(mode):
+    effects, _ = survey(
+        f"cubin with the operation map, {mode} mode", cubins(mode, SOUND), damage_cubin
+    )
+    assert (effects.missed, effects.tried > 300) == ([], True)
+
+
+def test_most_on_an_effect_in_a_cubin_without_it():
+    effects, _ = survey("cubin without it, line mode", cubins("line", "13.3.36"), damage_cubin)
+    assert len(effects.missed) <= 0.02 * effects.tried
+
+
+@pytest.mark.parametrize(("mode", "share_missed"), [("line", 0), ("full", 0.2)])
+def test_those_on_an_effect_in_ptx(mode, share_missed):
+    specimens = []
+    for kernel in KERNELS:
+        ir, ptx, _ = through_nvvm(kernel, f"--debug={mode}")
+        specimens.append(Specimen(ptx.rename(f"{kernel}.ptx"), ir.rename(f"{kernel}.ll")))
+    effects, _ = survey(f"PTX, {mode} mode", specimens, damage_ptx)
+    assert len(effects.missed) <= share_missed * effects.tried
