@@ -1,0 +1,91 @@
+"""How 10,000 checks of damaged files end, and the most that one costs."""
+
+import collections
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+
+from timing import (
+    PLUMBLINE,
+    ROOT,
+    Command,
+    enter_new_folder,
+    print_heading,
+    print_row,
+    read_peak,
+    with_peak,
+)
+
+FILES = 10_000
+KINDS = ["bytecode", "cubin", "ptx", "llvm-ir", "containers", "manifest"]
+TIME_LIMIT = 10
+EDGES = [b"\0", b"\xff", b"\x7f", b"\x80", b"\xff" * 4, b"\0" * 4, b"\xff" * 8, b"\0\0\0\x3f", b"9"]
+
+
+def damaged(sound: bytes, random: Random) -> bytes:
+    content = bytearray(sound)
+    for _ in range(random.choice([1, 1, 2, 4, 16])):
+        at, other = (random.randrange(len(content) + 1) for _ in range(2))
+        size = random.choice([1, 2, 8, 64, 1024])
+        way = random.randrange(20)
+        if way == 0:
+            del content[at:]
+        elif way < 3:
+            del content[at : at + size]
+        elif way < 5:
+            content[at:at] = content[other : other + size]
+        else:
+            new = random.choice([random.randbytes(1), random.choice(EDGES), sound[other:][:size]])
+            content[at : at + len(new)] = new
+    return bytes(content)
+
+
+def attempt(number: int) -> tuple[int, float, float]:
+    """With the other stages of its kernel, where there are any."""
+    random = Random(number)
+    kind = KINDS[number % len(KINDS)]
+    seed = random.choice(sorted(Path("seeds", kind).iterdir()))
+    path, peak = Path(f"{number}.{kind}"), Path(f"{number}.peak")
+    path.write_bytes(damaged(seed.read_bytes(), random))
+    stages = sorted(Path("seeds/sound").glob(f"{seed.stem.rpartition('-')[2]}.*"))
+    command: Command = [PLUMBLINE, "check", "--source-root=seeds/sound", "--cross-check"]
+    command += [stage for stage in stages if stage.suffix not in (seed.suffix, ".py")]
+    if kind == "manifest":
+        command += [*([] if stages else ["seeds/sound/deep_calls.bc"]), "--manifest"]
+    start = time.perf_counter()
+    limited: Command = ["timeout", "--signal=KILL", str(TIME_LIMIT), *command, path]
+    code = subprocess.run(with_peak(limited, peak), capture_output=True, check=False).returncode
+    result = code, time.perf_counter() - start, read_peak(peak)
+    peak.unlink()
+    if code in (0, 1, 2):
+        path.unlink()
+    return result
+
+
+def main() -> None:
+    enter_new_folder("bytes")
+    folders = [ROOT / name for name in ("fixtures", "verifier/tests", "compiler/tests")]
+    variables = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders))}
+    subprocess.run([sys.executable, "-m", "harness.seeds", "seeds"], env=variables, check=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        codes, seconds, megabytes = zip(*pool.map(attempt, range(FILES)), strict=True)
+    counts = collections.Counter(min(code, 3) for code in codes)
+    print_heading(
+        "files", "exit 0", "exit 1", "exit 2", "signal or time-out", "longest", "most memory"
+    )
+    print_row(
+        FILES,
+        *(counts[code] for code in range(4)),
+        f"{max(seconds):.2f} s",
+        f"{max(megabytes):.0f} MB",
+    )
+    if counts[3]:
+        sys.exit(f"the files that did that are in {Path.cwd()}")
+
+
+if __name__ == "__main__":
+    main()
