@@ -21,6 +21,16 @@ namespace {
 /// The symbols that each name means.
 using Meanings = std::map<std::string_view, std::set<std::string_view>>;
 
+Meanings meanings_in(std::span<const Artifact* const> artifacts) {
+  Meanings meanings;
+  for (const Artifact* artifact : artifacts) {
+    for (const Function& function : artifact->functions) {
+      for (const std::string_view name : function.names()) meanings[name].insert(function.symbol);
+    }
+  }
+  return meanings;
+}
+
 /// The source name survives a change of signature, if every stage shows it and no other function
 /// has it.
 std::string manifest_name(const Function& function, const Meanings& meanings,
@@ -88,13 +98,7 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
                                : std::filesystem::absolute(options.source_root);
   FrameNamer namer(artifacts, root, options.source_root);
 
-  Meanings meanings;
-  for (const Artifact* artifact : artifacts) {
-    for (const Function& function : artifact->functions) {
-      for (const std::string_view name : function.names()) meanings[name].insert(function.symbol);
-    }
-  }
-
+  const Meanings meanings = meanings_in(artifacts);
   SourceFinder sources(options.source_root);
   Snapshot snapshot;
   std::vector<ManifestKernel>& kernels = snapshot.manifest.kernels;
@@ -116,8 +120,8 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
              .operations = operations_for(*function, namer)});
       } else {
         unpin_if_different(kernels[place->second], *function, namer);
+        add_build(kernels[place->second], {*artifact, stages}, *function, sources);
       }
-      if (!is_new) add_build(kernels[place->second], {*artifact, stages}, *function, sources);
       relax(snapshot, kernels[place->second], *artifact, whole,
             stages.earlier(*artifact, *function));
     }

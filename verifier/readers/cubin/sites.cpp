@@ -18,8 +18,9 @@ namespace {
 std::vector<Function*> owners_of(const ElfImage& image, const CodeSection& section) {
   std::vector<Function*> owners(image.sections()[section.index].bytes.size() / kInstructionSize);
   for (Function& function : section.functions) {
-    std::fill(owners.data() + function.begin / kInstructionSize,
-              owners.data() + function.end / kInstructionSize, &function);
+    for (uint64_t at = function.begin / kInstructionSize; at < function.end / kInstructionSize;
+         ++at)
+      owners[at] = &function;
   }
   return owners;
 }

@@ -6,6 +6,7 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <set>
 
 #include "gate/judge.h"
@@ -127,7 +128,7 @@ class Fuzzer {
   TemporaryDirectory scratch_;
 };
 
-std::optional<Fuzzer> fuzzer;
+std::unique_ptr<Fuzzer> fuzzer;
 void (Fuzzer::*parser)(std::string_view);
 
 }  // namespace
@@ -147,14 +148,15 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** values) {
   for (const std::string_view argument : std::span(*values, *count)) {
     const std::string_view value = argument.substr(argument.find('=') + 1);
     if (argument.starts_with("--parser=")) plumbline::parser = parsers.at(value);
-    if (argument.starts_with("--sound=")) plumbline::fuzzer.emplace(std::string(value));
+    if (argument.starts_with("--sound="))
+      plumbline::fuzzer = std::make_unique<Fuzzer>(std::string(value));
   }
   return 0;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   try {
-    (plumbline::fuzzer.value().*plumbline::parser)({data, size});
+    (*plumbline::fuzzer.*plumbline::parser)({data, size});
   } catch (const plumbline::Error&) {
     return 0;  // A refusal is a right answer.
   }
