@@ -311,6 +311,8 @@ int main(int count, char** values) {
   // Growing and trimming the heap in small steps makes threads wait for each other in the kernel.
   mallopt(M_TOP_PAD, 16 << 20);
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  // Small blocks that are merged later, in one sweep, are no longer in the cache by then.
+  mallopt(M_MXFAST, 0);
   try {
     return plumbline::cli::Arguments().run(count, values);
   } catch (const std::exception& error) {

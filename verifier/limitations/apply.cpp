@@ -70,13 +70,13 @@ LimitationTable LimitationTable::for_any_version(Limitation entry) {
 }
 
 const Limitation* LimitationTable::find(std::string_view id) const {
-  const auto found = std::ranges::find(entries_, id, &Limitation::id);
-  return found != entries_.end() ? &*found : nullptr;
+  const auto found = std::ranges::find(entries(), id, &Limitation::id);
+  return found != entries().end() ? &*found : nullptr;
 }
 
 const Limitation* LimitationTable::waiver(const Build& build, const FunctionSubject& subject,
                                           const Finding& finding) const {
-  const auto found = std::ranges::find_if(entries_, [&](const Limitation& entry) {
+  const auto found = std::ranges::find_if(entries(), [&](const Limitation& entry) {
     const Symptom& symptom = entry.symptom;
     return contains(entry.rules, finding.rule->id) &&
            may_be_at_fault(entry.component, subject, finding) && is_in_force(entry, build) &&
@@ -84,19 +84,19 @@ const Limitation* LimitationTable::waiver(const Build& build, const FunctionSubj
            (symptom.predicate == nullptr ||
             symptom.predicate->holds({subject, finding, symptom.arguments}));
   });
-  return found != entries_.end() ? &*found : nullptr;
+  return found != entries().end() ? &*found : nullptr;
 }
 
 const Limitation* LimitationTable::explanation(const Build& build, const Artifact& input,
                                                int exit_code) const {
-  const auto found = std::ranges::find_if(entries_, [&](const Limitation& entry) {
+  const auto found = std::ranges::find_if(entries(), [&](const Limitation& entry) {
     const Symptom& symptom = entry.symptom;
     const auto is_named = [&](const Function& function) { return fits_kernel(symptom, function); };
     return entry.refusal_exit_code == exit_code && is_in_force(entry, build) &&
            std::ranges::any_of(input.functions, is_named) &&
            (symptom.predicate == nullptr || symptom.predicate->holds_for_input(input));
   });
-  return found != entries_.end() ? &*found : nullptr;
+  return found != entries().end() ? &*found : nullptr;
 }
 
 }  // namespace plumbline

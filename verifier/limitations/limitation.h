@@ -77,7 +77,7 @@ class LimitationTable {
   /// A table of just this entry, in force for every version.
   static LimitationTable for_any_version(Limitation entry);
 
-  const std::vector<Limitation>& entries() const { return entries_; }
+  const std::vector<Limitation>& entries() const;
   const Limitation* find(std::string_view id) const;
 
   /// The limitation that waives a finding about `subject`, or null.
@@ -88,6 +88,8 @@ class LimitationTable {
 
  private:
   std::vector<Limitation> entries_;
+  /// That one is parsed on first use, which would be a third of a small check without findings.
+  bool is_just_built_in_ = false;
 };
 
 }  // namespace plumbline

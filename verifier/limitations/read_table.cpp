@@ -118,10 +118,18 @@ Limitation read_limitation(const JsonInput& input) {
 
 LimitationTable LimitationTable::built_in() {
   LimitationTable table;
-  within("the built-in limitations", [&] {
-    table.add_text({reinterpret_cast<const char*>(kBuiltInTable.data()), kBuiltInTable.size()});
-  });
+  table.is_just_built_in_ = true;
   return table;
+}
+
+const std::vector<Limitation>& LimitationTable::entries() const {
+  if (!is_just_built_in_) return entries_;
+  static const LimitationTable parsed = within("the built-in limitations", [] {
+    LimitationTable table;
+    table.add_text({reinterpret_cast<const char*>(kBuiltInTable.data()), kBuiltInTable.size()});
+    return table;
+  });
+  return parsed.entries_;
 }
 
 void LimitationTable::add_file(const std::string& path) {
@@ -130,6 +138,8 @@ void LimitationTable::add_file(const std::string& path) {
 }
 
 void LimitationTable::add_text(std::string_view json, const std::string& path) {
+  if (is_just_built_in_) entries_ = entries();
+  is_just_built_in_ = false;
   const JsonInput root = JsonInput::parse(json);
   root.require_schema_version(kLimitationSchemaVersion);
   root.allow_keys({"$schema", "schema_version", "limitations"});

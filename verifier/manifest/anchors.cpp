@@ -26,7 +26,7 @@ const Anchors::Body& Anchors::body_of(std::string_view function) {
   }
   for (size_t index = 0; index < body.lines.size(); ++index) {
     const auto add = [&](std::string_view fragment) {
-      std::vector<size_t>& holders = body.by_fragment[fragment];
+      std::pmr::vector<size_t>& holders = body.by_fragment[fragment];
       if (holders.empty() || holders.back() != index) holders.push_back(index);
     };
     add("");
@@ -39,7 +39,7 @@ const Anchors::Body& Anchors::body_of(std::string_view function) {
 std::vector<Anchors::Line> Anchors::lines_with(std::string_view function, std::string_view text) {
   const Body& body = body_of(function);
   if (body.lines.empty()) return {};
-  const std::vector<size_t>* fewest = &body.by_fragment.at("");
+  const std::pmr::vector<size_t>* fewest = &body.by_fragment.at("");
   for (size_t at = 0; at + kFragment <= text.size() && fewest->size() > 1; ++at) {
     const auto holders = body.by_fragment.find(text.substr(at, kFragment));
     if (holders == body.by_fragment.end()) return {};

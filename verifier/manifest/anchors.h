@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,8 +43,9 @@ class Anchors {
   /// A generated function may have thousands of lines, each with an anchor.
   struct Body {
     std::vector<Line> lines;
+    std::pmr::monotonic_buffer_resource memory;
     /// The lines that hold each run of a few bytes, rising.
-    std::unordered_map<std::string_view, std::vector<size_t>> by_fragment;
+    std::pmr::unordered_map<std::string_view, std::pmr::vector<size_t>> by_fragment{&memory};
   };
 
   const Body& body_of(std::string_view function);

@@ -126,14 +126,15 @@ const std::string* LocationPool::word(std::string_view text) {
 }
 
 const Chain* LocationPool::chain(const Frame& frame, const Chain* caller) {
-  const auto [found, is_new] = chains_.insert({frame, caller});
+  const auto [found, is_new] = chains_->all.insert({frame, caller});
   if (!is_new) return &*found;
   newest_depth_ = 1 + (caller == newest_ ? newest_depth_ : depth(caller));
   newest_ = &*found;
   if (newest_depth_ > kChainDepthLimit) {
     fail("an inline chain is deeper than the limit of {} frames", kChainDepthLimit);
   }
-  if (chains_.size() > kChainLimit) fail("there are more than the limit of {} chains", kChainLimit);
+  if (chains_->all.size() > kChainLimit)
+    fail("there are more than the limit of {} chains", kChainLimit);
   return &*found;
 }
 

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <memory_resource>
 #include <optional>
 #include <set>
 #include <string>
@@ -91,6 +93,11 @@ class LocationPool {
   struct ChainHash {
     size_t operator()(const Chain& chain) const;
   };
+  /// In large blocks, as there are many, and none goes before the rest.
+  struct Chains {
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_set<Chain, ChainHash> all{&memory};
+  };
   struct SubprogramOrder {
     bool operator()(const Subprogram& left, const Subprogram& right) const;
   };
@@ -98,7 +105,7 @@ class LocationPool {
   std::map<std::string, SourcePath, std::less<>> paths_;
   std::set<Subprogram, SubprogramOrder> subprograms_;
   std::set<std::string, std::less<>> words_;
-  std::unordered_set<Chain, ChainHash> chains_;
+  std::unique_ptr<Chains> chains_ = std::make_unique<Chains>();
   size_t name_bytes_ = 0;
   /// A chain is mostly built from its outermost frame inwards, so this spares counting.
   const Chain* newest_ = nullptr;

@@ -118,7 +118,7 @@ void Baseline::add_chain(const Chain* chain) {
 
 void Baseline::add_legal(const Chain* chain) {
   by_lines_[hash_of_lines(chain)].push_back(chain);
-  by_callers_lines_[hash_of_lines(chain->caller)].push_back(chain);
+  if (later_.has_bare_rows) by_callers_lines_[hash_of_lines(chain->caller)].push_back(chain);
   by_innermost_line_[chain->frame.line].push_back(chain);
   by_name_[hash_with_name(later_.has_bare_rows ? chain->caller : chain, chain->frame.subprogram)]
       .push_back(chain);

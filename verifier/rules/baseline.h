@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory_resource>
 #include <set>
 #include <span>
 #include <string_view>
@@ -36,7 +37,7 @@ class Baseline {
 
   /// The legal chains with these positions, whatever their names.
   Chains chains_at(const Chain& positions, size_t most = kAll) const;
-  /// The legal chains whose callers have these positions.
+  /// The legal chains whose callers have these positions. Only for a function with bare rows.
   Chains chains_called_from(const Chain& call_path, size_t most = kAll) const;
   /// The legal chains whose innermost frame has this position.
   Chains chains_from(const Frame& innermost, size_t most = kAll) const;
@@ -67,7 +68,7 @@ class Baseline {
   const Site* origin_of(const Site& effect) const;
 
  private:
-  using Index = std::unordered_map<size_t, Chains>;
+  using Index = std::pmr::unordered_map<size_t, std::pmr::vector<const Chain*>>;
 
   void add_chain(const Chain* chain);
   void add_legal(const Chain* chain);
@@ -82,14 +83,15 @@ class Baseline {
   const Function& earlier_;
   const Function& later_;
   LocationPool own_;
-  std::unordered_set<const Chain*> seen_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_set<const Chain*> seen_{&memory_};
   std::set<std::string_view> unknown_callees_;
   Chains legal_;
   std::vector<Site> legal_sites_;
-  Index by_lines_;
-  Index by_callers_lines_;
-  Index by_innermost_line_;
-  Index by_name_;
+  Index by_lines_{&memory_};
+  Index by_callers_lines_{&memory_};
+  Index by_innermost_line_{&memory_};
+  Index by_name_{&memory_};
   std::set<std::string_view> files_;
   std::map<std::string_view, const Subprogram*> definitions_;
   std::vector<Site> writes_;
