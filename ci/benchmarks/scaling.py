@@ -67,6 +67,11 @@ def chains(count: int) -> Command:
     return with_snapshot(compiled(f"chains{count}", [calls(count)]))
 
 
+def ptx_chains(count: int) -> Command:
+    """Without the cubin, in which ptxas's faults grow faster than the kernel."""
+    return with_snapshot(compiled(f"ptx_chains{count}", [calls(count)])[:1])
+
+
 def scopes(count: int) -> Command:
     return with_snapshot(compiled(f"scopes{count}", [calls(count)], "-G"))
 
@@ -101,7 +106,8 @@ def library(count: int) -> Command:
 DIMENSIONS: dict[str, tuple[Callable[[int], Command], int]] = {
     "functions": (functions, 200),
     "rows of one function": (rows, 1000),
-    "chains of one function": (chains, 1000),
+    "chains of one function, PTX alone": (ptx_chains, 1000),
+    "the same with its cubin": (chains, 1000),
     "inlined calls of one function, `-G`": (scopes, 500),
     "manifest entries": (entries, 1000),
     "cubins in a library": (library, 200),
