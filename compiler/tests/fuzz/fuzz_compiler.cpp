@@ -23,8 +23,11 @@ void compile(std::string_view text) {
     parse_module(read_source_file(path));
     return;
   }
-  Program program = expand({path, std::string(heading.substr(2, gap - 2)),
-                            parse_signature(heading.substr(gap + 1)), {}, {.arch = "sm_120"}});
+  Program program = expand({path,
+                            std::string(heading.substr(2, gap - 2)),
+                            parse_signature(heading.substr(gap + 1)),
+                            {},
+                            {.arch = "sm_120"}});
   const std::vector<CallSubprogram> subprograms = subprograms_of(program, PathMap({}));
   run_passes(program, {true, true});
   tileir::write_module(with_debug_info(std::move(program), subprograms, {}));
