@@ -10,7 +10,6 @@
 #include "support/files.h"
 #include "support/output.h"
 #include "support/process.h"
-#include "support/stop_signals.h"
 #include "support/text.h"
 #include "tileir/reader.h"
 #include "toolchain/time_limit.h"
@@ -101,7 +100,6 @@ void keep(const fs::path& built, const RunOptions& options, const Launch& launch
 void run_kernel(const RunOptions& options) {
   const Launch launch = read_launch(options.grid, options.arguments);
   const loops::Module module = load_kernel(options, launch);
-  const HeldStopSignals until_the_folder_is_gone;
   const TemporaryDirectory work;
   build(options, launch, module, work.path());
   if (!options.keep.empty()) keep(work.path(), options, launch);

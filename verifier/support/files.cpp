@@ -12,7 +12,6 @@
 
 #include "support/error.h"
 #include "support/process.h"
-#include "support/stop_signals.h"
 
 namespace plumbline {
 
@@ -101,7 +100,6 @@ void replace_file(const std::string& path, std::string_view bytes) {
       write_all(stream.get(), bytes);
       return;
     }
-    const HeldStopSignals until_the_draft_is_gone;
     const fs::path target = exists ? fs::canonical(path) : fs::absolute(path);
     const TemporaryDirectory beside(target.parent_path());
     const std::string draft = beside.path() + "/draft";

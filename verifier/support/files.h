@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/stop_signals.h"
+
 namespace plumbline {
 
 /// Owns a file descriptor; a negative one is "none".
@@ -37,7 +39,8 @@ class MappedFile {
   size_t size_ = 0;
 };
 
-/// A new private directory inside `parent`, removed with its content on destruction.
+/// A new private directory inside `parent`, removed with its content on destruction. Stop signals
+/// wait for that.
 class TemporaryDirectory {
  public:
   /// In the system's place for temporary files.
@@ -50,6 +53,7 @@ class TemporaryDirectory {
   const std::string& path() const { return path_; }
 
  private:
+  HeldStopSignals signals_;
   std::string path_;
 };
 

@@ -4,7 +4,6 @@
 
 #include "support/error.h"
 #include "support/files.h"
-#include "support/stop_signals.h"
 #include "toolchain/probe.h"
 #include "toolchain/time_limit.h"
 #include "toolchain/toolchain.h"
@@ -73,7 +72,6 @@ Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, 
 
 Assembly Toolchain::assemble_bytecode(std::string_view bytes,
                                       const AssemblyRequest& request) const {
-  const HeldStopSignals until_the_folder_is_gone;
   const TemporaryDirectory work;
   const std::string path = path_under(work.path(), "kernel.tileirbc");
   write_scratch(path, bytes);
@@ -82,7 +80,6 @@ Assembly Toolchain::assemble_bytecode(std::string_view bytes,
 
 Assembly Toolchain::run_tileiras(const std::string& path, const AssemblyRequest& request) const {
   const PerComponent<std::string> parts = files();
-  const HeldStopSignals until_the_folder_is_gone;
   const TemporaryDirectory work;
   const fs::path root = work.path();
   Command command = command_in(
@@ -108,7 +105,6 @@ Assembly Toolchain::assemble_ptx(std::span<const std::string> texts,
                                  const AssemblyRequest& request) const {
   const fs::path ptxas = files()[Component::kPtxas];
   if (ptxas.empty()) fail("the toolchain has no ptxas");
-  const HeldStopSignals until_the_folder_is_gone;
   const TemporaryDirectory work;
   const fs::path root = work.path();
   const bool links = texts.size() > 1;

@@ -12,7 +12,6 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/process.h"
-#include "support/stop_signals.h"
 #include "toolchain/probe.h"
 #include "toolchain/time_limit.h"
 
@@ -114,7 +113,6 @@ void install_component(Component component, const std::string& version) {
       if (flock(lock.get(), LOCK_EX) != 0) fail_with_errno(lock_path.string());
     }
     if (is_cached(component, version)) return;
-    const HeldStopSignals until_the_draft_is_gone;
     const TemporaryDirectory draft(folder);
     const fs::path target = fs::path(draft.path()) / "package";
     fetch(component, version, target);

@@ -14,7 +14,7 @@ namespace plumbline::compiler {
 namespace {
 
 void compile(std::string_view text) {
-  static const TemporaryDirectory scratch;
+  const TemporaryDirectory scratch;
   const std::string path = path_under(scratch.path(), "input.py");
   write_scratch(path, text);
   const std::string_view heading = text.substr(0, text.find('\n'));

@@ -31,6 +31,14 @@ void render_all(const Report& report) {
   for (const std::string_view format : kFormats) render(report, format);
 }
 
+/// For a parser that takes a path.
+struct SavedInput {
+  explicit SavedInput(std::string_view bytes) { write_scratch(path, bytes); }
+
+  TemporaryDirectory folder;
+  std::string path = path_under(folder.path(), "input");
+};
+
 class Fuzzer {
  public:
   explicit Fuzzer(std::string folder) : folder_(std::move(folder)) {
@@ -63,17 +71,19 @@ class Fuzzer {
   void llvm_ir(std::string_view bytes) { judge_among_stages(read_llvm_ir(bytes)); }
 
   void containers(std::string_view bytes) {
-    const Inputs inputs = read_inputs({.files = {saved(bytes)}, .no_limitations = true, .jobs = 1});
+    const SavedInput input(bytes);
+    const Inputs inputs = read_inputs({.files = {input.path}, .no_limitations = true, .jobs = 1});
     judge(inputs.artifact_list(), settings_);
   }
 
   /// The other files in JSON too.
   void manifest(std::string_view bytes) {
+    const SavedInput input(bytes);
     if (bytes.find("\"verdict\"") != std::string_view::npos)
-      return render_all(read_report(saved(bytes)));
+      return render_all(read_report(input.path));
     if (bytes.find("\"limitations\"") != std::string_view::npos)
-      return LimitationTable().add_file(saved(bytes));
-    const Settings settings{.manifest = read_manifest(saved(bytes), folder_)};
+      return LimitationTable().add_file(input.path);
+    const Settings settings{.manifest = read_manifest(input.path, folder_)};
     std::vector<const Artifact*> named;
     for (const Artifact& artifact : sound_) {
       const auto& kernels = settings.manifest->kernels;
@@ -92,12 +102,6 @@ class Fuzzer {
   }
 
  private:
-  std::string saved(std::string_view bytes) const {
-    const std::string path = path_under(scratch_.path(), "input");
-    write_scratch(path, bytes);
-    return path;
-  }
-
   void judge(const std::vector<const Artifact*>& artifacts, const Settings& settings) const {
     const CheckOptions options{.source_root = folder_, .jobs = 1};
     const Stages stages(artifacts, {});
@@ -125,7 +129,6 @@ class Fuzzer {
   std::string folder_;
   std::deque<Artifact> sound_;
   Settings settings_{.limitations = LimitationTable::built_in()};
-  TemporaryDirectory scratch_;
 };
 
 std::unique_ptr<Fuzzer> fuzzer;
