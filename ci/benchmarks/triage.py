@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from timing import BIN, Command, enter_new_folder, run
+from timing import BIN, Command, enter_new_folder, print_heading, print_row, run
 
 KERNELS = 40
 RELEASES = ["13.3.36", "13.4.92", "13.5.79"]
@@ -36,13 +36,12 @@ def main() -> None:
     cores = len(os.sched_getaffinity(0))
     cold, own, assemblers = measure(command)
     repeated = measure(command)[0]
-    print("| cells | cores | cold | assemblers' share of all cores | Plumbline's | repeated |")
-    print("|---|---|---|---|---|---|")
-    print(
-        f"| {KERNELS * len(RELEASES) * 2} | {cores} | {cold:.1f} s "
-        f"| {assemblers / cold / cores:.1%} "
-        f"| {own / cold / cores:.1%} | {repeated:.2f} s, 1/{cold / repeated:.0f} of cold |"
+    shares = (f"{seconds / cold / cores:.1%}" for seconds in (assemblers, own))
+    saving = f"{repeated:.2f} s, 1/{cold / repeated:.0f} of cold"
+    print_heading(
+        "cells", "cores", "cold", "assemblers' share of all cores", "Plumbline's", "repeated"
     )
+    print_row(KERNELS * len(RELEASES) * 2, cores, f"{cold:.1f} s", *shares, saving)
 
 
 if __name__ == "__main__":

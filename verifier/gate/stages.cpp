@@ -28,7 +28,7 @@ bool same_arch(const Artifact& left, const Artifact& right) {
 }
 
 std::pair<Stage, size_t> place_of(const Stages::Definition& definition) {
-  return {definition.stage, definition.home};
+  return {definition.owner->stage, definition.home};
 }
 
 /// The canonical symbols of the functions that are inlined into it.
@@ -59,7 +59,7 @@ Stages::Stages(std::span<const Artifact* const> artifacts, std::span<const std::
     if (!artifact->functions.empty()) owners_.emplace(artifact->functions.data(), artifact);
     for (const Function& function : artifact->functions) {
       const std::string symbol = canonical_symbol(function.symbol);
-      definitions_[symbol].push_back({&function, artifact, artifact->stage, home});
+      definitions_[symbol].push_back({&function, artifact, home});
       // A symbol need not show the source name, which another stage may know.
       if (std::ranges::any_of(names, [&](const auto& name) { return function.is_named(name); }))
         selected_.insert(symbol);
@@ -104,7 +104,7 @@ const Function* Stages::earlier(const Artifact& artifact, const Function& functi
       // tileiras inlines every call.
       const bool is_comparable =
           function.is_kernel ? other.function->is_kernel
-                             : !other.function->is_kernel && other.stage != Stage::kBytecode;
+                             : !other.function->is_kernel && other.owner->stage != Stage::kBytecode;
       return is_comparable && (home == 0 || other.home == 0 || same_arch(*other.owner, artifact));
     });
   };

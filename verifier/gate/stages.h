@@ -20,7 +20,6 @@ class Stages {
   struct Definition {
     const Function* function = nullptr;
     const Artifact* owner = nullptr;
-    Stage stage = Stage::kBytecode;
     /// 0 for a file of its own; else the same number for the images of one fatbin.
     size_t home = 0;
   };

@@ -68,9 +68,10 @@ void relax(Snapshot& snapshot, ManifestKernel& kernel, const Artifact& artifact,
 
 void add_build(ManifestKernel& kernel, const Docket& docket, const Function& function,
                SourceFinder& sources) {
+  if (function.stage < Stage::kPtx) return;
   const Examination examination(docket, function, {}, KernelIndex(nullptr), sources);
   // Without the stage before, nothing shows that an effect is right.
-  if (function.stage < Stage::kPtx || examination.subject().baseline == nullptr) return;
+  if (examination.subject().baseline == nullptr) return;
   std::set<const Site*> at_fault;
   for (const Examination::Ruling& ruling : examination.rulings())
     at_fault.insert(ruling.finding.sites.begin(), ruling.finding.sites.end());

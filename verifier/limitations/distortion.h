@@ -23,6 +23,7 @@ using Distortion = bool (*)(const Evidence&, const Sighting& seen, const Site& o
 /// for each.
 template <typename Item, typename Test>
 bool any_nearby(std::span<const Item> items, const Test& test) {
+  if (items.size() == 1) return test(items.front());
   thread_local size_t last = 0;
   const size_t start = std::min(last, items.size());
   for (size_t step = 0; step < std::max(start, items.size() - start); ++step) {

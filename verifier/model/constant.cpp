@@ -8,10 +8,6 @@
 namespace plumbline {
 namespace {
 
-double as_real(const Literal& literal) {
-  return std::visit([](auto number) { return static_cast<double>(number); }, literal);
-}
-
 bool is_small_integer(double real) {
   return std::trunc(real) == real && std::abs(real) < 0x1p53;
 }
@@ -26,8 +22,13 @@ bool Constant::is(const Literal& literal) const {
   }
   const auto* integer = std::get_if<int64_t>(&literal);
   if (integer == nullptr) return is_small_integer(wanted) && is(static_cast<int64_t>(wanted));
-  const int64_t held = std::get<int64_t>(value);
-  return *integer == held || (held < 0 && bits < 63 && *integer == held + (int64_t{1} << bits));
+  return *integer == std::get<int64_t>(value) || *integer == unsigned_value();
+}
+
+std::optional<int64_t> Constant::unsigned_value() const {
+  const auto* integer = std::get_if<int64_t>(&value);
+  if (integer == nullptr || *integer >= 0 || bits >= 63) return std::nullopt;
+  return *integer + (int64_t{1} << bits);
 }
 
 Literal Constant::shortest_literal() const {
@@ -39,6 +40,10 @@ Literal Constant::shortest_literal() const {
     if (std::abs(*real - rounded) < tolerance) return rounded;
   }
   return value;
+}
+
+double as_real(const Literal& literal) {
+  return std::visit([](auto number) { return static_cast<double>(number); }, literal);
 }
 
 std::string to_string(const Literal& literal) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -21,10 +22,13 @@ struct Constant {
   /// Whether `literal` becomes this value in the constant's type. So 0.1 is an f16's 0.09998, and
   /// since integers are signless, 255 and -1 are the same i8.
   bool is(const Literal& literal) const;
+  /// 255 for an i8 of -1. Nothing but for a negative integer.
+  std::optional<int64_t> unsigned_value() const;
   /// The literal with the fewest digits that `is` this value.
   Literal shortest_literal() const;
 };
 
+double as_real(const Literal& literal);
 std::string to_string(const Literal& literal);
 
 }  // namespace plumbline

@@ -9,7 +9,7 @@ namespace {
 
 /// NaN has no place in an order, so it shares that of infinity.
 double key_of(const Literal& literal) {
-  const double real = std::visit([](auto number) { return static_cast<double>(number); }, literal);
+  const double real = as_real(literal);
   return std::isnan(real) ? std::numeric_limits<double>::infinity() : real;
 }
 
@@ -21,9 +21,7 @@ ConstantIndex::ConstantIndex(std::span<const Site> sites) {
     if (constant == nullptr) continue;
     auto& by_value = by_tolerance_[constant->tolerance];
     by_value.emplace(key_of(constant->value), &site);
-    const auto* integer = std::get_if<int64_t>(&constant->value);
-    if (integer != nullptr && *integer < 0 && constant->bits < 63)
-      by_value.emplace(key_of(*integer + (int64_t{1} << constant->bits)), &site);
+    if (const auto twin = constant->unsigned_value()) by_value.emplace(key_of(*twin), &site);
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <deque>
 
-#include "readers/containers/images.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -41,8 +40,7 @@ std::vector<FileContents> read_files(std::span<const std::string> paths, const R
         containers::list_images(path, mapped.emplace_back(path, kBinaryFileLimit).bytes(), archs);
     for (size_t index = 0; index < listing.images.size(); ++index)
       pieces.push_back({std::move(listing.images[index]), files.size(), index});
-    files.push_back({std::vector<Artifact>(listing.images.size()), listing.archs,
-                     listing.has_other_archs, listing.unread});
+    files.push_back({listing, std::vector<Artifact>(listing.images.size())});
   }
   ReadOptions each = options;
   if (pieces.size() > 1) each.jobs = 1;

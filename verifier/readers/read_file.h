@@ -4,17 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "readers/containers/images.h"
 #include "readers/read_artifact.h"
 
 namespace plumbline {
 
 /// What a file holds: itself, or the images in its fatbins.
-struct FileContents {
+struct FileContents : containers::Overview {
   std::vector<Artifact> artifacts;
-  // As in containers::Listing.
-  std::vector<std::string> archs;
-  bool has_other_archs = false;
-  std::vector<std::string> unread;
 };
 
 /// Decodes the images of all the files in parallel. `archs`, unless it is empty, selects among

@@ -17,15 +17,19 @@ struct Image {
   std::string place;
 };
 
-/// What a file holds. It points into the file's bytes.
-struct Listing {
-  std::vector<Image> images;
+/// What is known of a file apart from the images that are read.
+struct Overview {
   /// The architectures of its cubins and PTX images, selected or not, if any were asked for.
   std::vector<std::string> archs;
   /// Whether the selection left something out.
   bool has_other_archs = false;
   /// Each kind of image that cannot be read, such as "LTO IR".
   std::vector<std::string> unread;
+};
+
+/// What a file holds. It points into the file's bytes.
+struct Listing : Overview {
+  std::vector<Image> images;
 };
 
 /// `archs`, unless it is empty, selects among cubins, and among the PTX of a container. PTX that is

@@ -32,12 +32,13 @@ bool may_lack_a_line(const FunctionSubject& subject, const Site& instruction,
 
 class EffectJudge {
  public:
-  EffectJudge(const FunctionSubject& subject, SiteKind effect)
+  EffectJudge(const FunctionSubject& subject, SiteKind effect, const SiteIndex& causes,
+              const SiteIndex& traps)
       : subject_(subject),
         baseline_(*subject.baseline),
         effect_(effect),
-        causes_(baseline_.causes_of(effect)),
-        traps_(baseline_.causes_of(SiteKind::kTrap)) {}
+        causes_(causes),
+        traps_(traps) {}
 
   void check(const Site& instruction, Findings& findings) {
     const Site* mapped = baseline_.origin_of(instruction);
@@ -73,15 +74,17 @@ class EffectJudge {
   const FunctionSubject& subject_;
   const Baseline& baseline_;
   SiteKind effect_;
-  SiteIndex causes_;
-  SiteIndex traps_;
+  const SiteIndex& causes_;
+  const SiteIndex& traps_;
   SearchBudget budget_;
 };
 
 void check(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
+  const SiteIndex writes(subject.baseline->causes_of(SiteKind::kWrite));
+  const SiteIndex traps(subject.baseline->causes_of(SiteKind::kTrap));
   for (const SiteKind kind : {SiteKind::kWrite, SiteKind::kTrap}) {
-    EffectJudge judge(subject, kind);
+    EffectJudge judge(subject, kind, kind == SiteKind::kWrite ? writes : traps, traps);
     for (const Site* instruction : effect_instructions(subject.function, kind))
       judge.check(*instruction, findings);
   }

@@ -1,6 +1,7 @@
 #include "rules/stages/naming.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/compare.h"
 
@@ -16,12 +17,11 @@ bool is_same_function(const Baseline& baseline, const Subprogram* claimed,
   return named != nullptr && same_definition(*named, truth);
 }
 
-Naming judge_names(const Baseline& baseline, const Chain& claimed,
-                   const Baseline::Chains& candidates) {
-  Naming naming;
+Naming judge_names(const Baseline& baseline, const Chain& claimed, Baseline::Chains candidates) {
+  Naming naming{std::move(candidates)};
   // Each candidate's frame at the depth in hand, and whether it has had the same names so far.
   std::vector<std::pair<const Chain*, bool>> rivals;
-  for (const Chain* candidate : candidates) rivals.emplace_back(candidate, true);
+  for (const Chain* candidate : naming.candidates) rivals.emplace_back(candidate, true);
   size_t index = 0;
   for (const Frame* frame : frames_of(&claimed)) {
     const bool is_right = std::ranges::any_of(rivals, [&](const auto& rival) {
@@ -39,12 +39,13 @@ Naming judge_names(const Baseline& baseline, const Chain& claimed,
   return naming;
 }
 
-Baseline::Chains candidates_for(const Baseline& baseline, const Chain& claimed) {
-  Baseline::Chains namesakes = baseline.namesakes_of(claimed);
-  const Naming naming = judge_names(baseline, claimed, namesakes);
-  if (naming.is_one_call && naming.wrong_frames.empty()) return namesakes;
+Naming judge_names(const Baseline& baseline, const Chain& claimed) {
+  Naming naming = judge_names(baseline, claimed, baseline.namesakes_of(claimed));
+  if (naming.is_one_call && naming.wrong_frames.empty()) return naming;
   const bool is_scope = claimed.frame.file == nullptr;
-  return is_scope ? baseline.chains_called_from(*claimed.caller) : baseline.chains_at(claimed);
+  return judge_names(
+      baseline, claimed,
+      is_scope ? baseline.chains_called_from(*claimed.caller) : baseline.chains_at(claimed));
 }
 
 Chain chain_of(const InlinedScope& scope) {

@@ -12,19 +12,19 @@ namespace plumbline {
 bool is_same_function(const Baseline& baseline, const Subprogram* claimed, const Subprogram& truth);
 
 struct Naming {
+  /// Legal chains with the positions of the claimed one.
+  Baseline::Chains candidates;
   /// The frames, from the innermost, that name a function which no candidate has there.
   std::vector<size_t> wrong_frames;
   /// Whether one candidate has the linkage names of all the other frames together.
   bool is_one_call = false;
 };
 
-/// `candidates` are legal chains with the positions of `claimed`.
-Naming judge_names(const Baseline& baseline, const Chain& claimed,
-                   const Baseline::Chains& candidates);
+Naming judge_names(const Baseline& baseline, const Chain& claimed, Baseline::Chains candidates);
 
-/// The candidates for a site's chain, or for a scope's. An unrolled loop has many calls at one
-/// position, so they are just those with its name, if one of these is right.
-Baseline::Chains candidates_for(const Baseline& baseline, const Chain& claimed);
+/// For a site's chain, or a scope's. An unrolled loop has many calls at one position, so the
+/// candidates are just those with its name, if one of these is right.
+Naming judge_names(const Baseline& baseline, const Chain& claimed);
 
 /// A scope as a chain: the callee, at no particular line, then its call path.
 Chain chain_of(const InlinedScope& scope);

@@ -7,23 +7,22 @@ namespace {
 
 constexpr std::string_view kMixedCalls = "the frames belong to different calls";
 
-bool mixes_calls(const Baseline& baseline, const Chain& claimed,
-                 const Baseline::Chains& candidates) {
-  return !candidates.empty() && !judge_names(baseline, claimed, candidates).is_one_call;
+bool mixes_calls(const Naming& naming) {
+  return !naming.candidates.empty() && !naming.is_one_call;
 }
 
 void check_chains(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
-    const Baseline::Chains candidates = candidates_for(baseline, *chain);
-    if (mixes_calls(baseline, *chain, candidates)) {
+    const Naming naming = judge_names(baseline, *chain);
+    if (mixes_calls(naming)) {
       findings.push_back({.message = std::string(kMixedCalls),
                           .actual = *chain,
                           .sites = sites,
                           .origins = baseline.earlier().sites});
       continue;
     }
-    if (candidates.empty() || chain->caller == nullptr) continue;
+    if (naming.candidates.empty() || chain->caller == nullptr) continue;
     for (const Site* site : sites) {
       const Site* operation = baseline.mapped_operation(*site);
       if (operation == nullptr || operation->chain == nullptr ||
@@ -43,8 +42,7 @@ void check_chains(const FunctionSubject& subject, Findings& findings) {
 void check_scopes(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const InlinedScope& scope : subject.function.scopes) {
-    if (!mixes_calls(baseline, chain_of(scope), candidates_for(baseline, chain_of(scope))))
-      continue;
+    if (!mixes_calls(judge_names(baseline, chain_of(scope)))) continue;
     findings.push_back({.message = std::string(kMixedCalls),
                         .actual = *scope.call_path,
                         .scope = &scope,

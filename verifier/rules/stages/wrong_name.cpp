@@ -15,10 +15,8 @@ std::string complaint(const Subprogram* claimed, const Subprogram& truth) {
 void check_chains(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
-    const Baseline::Chains candidates = candidates_for(baseline, *chain);
-    if (candidates.empty()) continue;
-    const std::vector<size_t> wrong = judge_names(baseline, *chain, candidates).wrong_frames;
-    if (wrong.empty()) continue;
+    const auto [candidates, wrong, is_one_call] = judge_names(baseline, *chain);
+    if (candidates.empty() || wrong.empty()) continue;
     // Of several, the outermost is told: a limitation may explain the innermost.
     findings.push_back(
         {.message = complaint(frames_of(chain)[wrong.back()]->subprogram,
@@ -37,11 +35,9 @@ void check_scopes(const FunctionSubject& subject, Findings& findings) {
     findings.push_back({.message = complaint(subject.function.subprogram, *own)});
   }
   for (const InlinedScope& scope : subject.function.scopes) {
-    const Baseline::Chains candidates = candidates_for(baseline, chain_of(scope));
+    const auto [candidates, wrong, is_one_call] = judge_names(baseline, chain_of(scope));
     // The callers' names are those of other scopes, and are judged there.
-    if (candidates.empty() ||
-        !contains(judge_names(baseline, chain_of(scope), candidates).wrong_frames, 0U))
-      continue;
+    if (candidates.empty() || !contains(wrong, 0U)) continue;
     findings.push_back({.message = complaint(scope.callee, *candidates.front()->frame.subprogram),
                         .actual = *scope.call_path,
                         .scope = &scope,

@@ -16,11 +16,10 @@ from harness.programs import (
     SOUND,
     assemble,
     component_files,
-    cuda_root,
     environment,
     plumbline,
-    script,
     triage,
+    watched_tileiras,
 )
 
 COMPILE = [BIN / "plumbc", DEMO / "kernel.py", "--kernel=scale", "--args=f32[?], f32[?], f32"]
@@ -67,13 +66,8 @@ def wait_until(condition):
 
 def assembler(body):
     """It has a child of its own, which outlives it unless its whole group is ended."""
-    cuda_root(Path("root"), SOUND)
-    real = component_files(SOUND)["tileiras"]
-    return script(
-        "root/bin/tileiras",
-        f'[ "$1" = --version ] && exec {real} "$1"\n'
-        f'touch "$TMPDIR/litter"; sleep 600 & echo $$ $! >> {Path("pids").resolve()}\n{body}',
-    )
+    litter = f'touch "$TMPDIR/litter"; sleep 600 & echo $$ $! >> {Path("pids").resolve()}'
+    return watched_tileiras(f"{litter}\n{body}; exit")[0]
 
 
 def start(command, **options):

@@ -142,6 +142,14 @@ def script(path, body):
     return path.resolve()
 
 
+def watched_tileiras(before_assembling):
+    """The real one, behind a script in a root of its own."""
+    cuda_root(Path("root"), SOUND)
+    real = component_files(SOUND)["tileiras"]
+    body = f'[ "$1" = --version ] || {{ {before_assembling}; }}\nexec {real} "$@"'
+    return script("root/bin/tileiras", body), {"CUDA_ROOT": Path("root").resolve()}
+
+
 def assemble(bytecode, mode="line", toolchain=SOUND, arch="sm_120", edit_ptx=None, name=None):
     """Runs tileiras without plumbline. `edit_ptx` is a sed script for the PTX on its way."""
     output = Path(name or f"{Path(bytecode).stem}-{mode}.cubin")

@@ -19,24 +19,14 @@ from harness.programs import (
     assemble,
     assert_refused,
     check,
-    component_files,
-    cuda_root,
     environment,
     plumbline,
-    script,
     tool,
     triage,
+    watched_tileiras,
 )
 
 LIMITATIONS = FIXTURES / "limitations"
-
-
-def watched_tileiras(before_assembling):
-    """The real one, behind a script in a root of its own."""
-    cuda_root(Path("root"), SOUND)
-    real = component_files(SOUND)["tileiras"]
-    body = f'[ "$1" = --version ] || {{ {before_assembling}; }}\nexec {real} "$@"'
-    return script("root/bin/tileiras", body), {"CUDA_ROOT": Path("root").resolve()}
 
 
 def test_each_input_meets_each_toolchain_architecture_and_mode():
