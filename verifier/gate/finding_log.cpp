@@ -7,6 +7,7 @@
 #include "gate/severities.h"
 #include "model/compare.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -14,6 +15,7 @@ namespace {
 
 constexpr size_t kExcerptLimit = 160;
 constexpr size_t kFrameLimit = 1'000'000;
+constexpr size_t kTextLimit = 256 * kMebibyte;
 
 std::string key_of(const std::vector<ReportFrame>& chain) {
   return join(chain, "<", [](const ReportFrame& frame) {
@@ -22,6 +24,13 @@ std::string key_of(const std::vector<ReportFrame>& chain) {
                        fields.linkage_name.value_or(""), fields.file.value_or(""),
                        fields.line.value_or(0), fields.column.value_or(0));
   });
+}
+
+std::optional<Place> first_place(const std::vector<ReportFrame>& frames) {
+  for (const ReportFrame& frame : frames) {
+    if (frame.path && frame.source) return Place{*frame.path, frame.fields.line.value_or(1)};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -39,8 +48,9 @@ ReportFrame FindingLog::with_source(FramePattern fields, const std::string& path
 
 std::vector<ReportFrame> FindingLog::frames(const Chain* chain) {
   std::vector<ReportFrame> described;
-  for (const Frame* frame : frames_of(chain))
-    described.push_back(with_source(fields_of(*frame), frame->file->normal));
+  described.reserve(depth(chain));
+  for (; chain != nullptr; chain = chain->caller)
+    described.push_back(with_source(fields_of(chain->frame), chain->frame.file->normal));
   return described;
 }
 
@@ -78,17 +88,16 @@ ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
 /// The true line, else the false one, else the function's definition, else the file that is at
 /// fault.
 std::optional<Place> FindingLog::place_of(const Finding& finding, const ReportFinding& described) {
-  std::vector<ReportFrame> candidates = described.expected;
-  candidates.insert(candidates.end(), described.chain.begin(), described.chain.end());
+  if (auto place = first_place(described.expected)) return place;
+  if (auto place = first_place(described.chain)) return place;
   if (const Function* function = finding.function) {
+    std::vector<ReportFrame> definition;
     const Subprogram* own = function->subprogram;
     if (own != nullptr && own->file != nullptr)
-      candidates.push_back(with_source({.line = own->line}, own->file->normal));
+      definition.push_back(with_source({.line = own->line}, own->file->normal));
     const auto first = std::ranges::find_if(function->sites, &Site::has_line);
-    if (first != function->sites.end()) candidates.push_back(frames(first->chain).back());
-  }
-  for (const ReportFrame& frame : candidates) {
-    if (frame.path && frame.source) return Place{*frame.path, frame.fields.line.value_or(1)};
+    if (first != function->sites.end()) definition.push_back(frames(first->chain).back());
+    if (auto place = first_place(definition)) return place;
   }
   const std::string& artifact = report_.artifacts[described.artifact].path;
   const std::optional<std::string>& path = sources_.path_in_repository(
@@ -98,8 +107,6 @@ std::optional<Place> FindingLog::place_of(const Finding& finding, const ReportFi
 
 std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& described) const {
   const std::string function = canonical_symbol(described.function.value_or(""));
-  // A promise that is broken in the bytecode is broken again at each later stage.
-  const std::string promise = fmt::format("promise {} {}", function, key_of(described.expected));
   const SourcePath* file = finding.file;
   if (file == nullptr && !foreign_files_.empty() && finding.rule->severity == Severity::kError) {
     if (finding.is_absence()) file = foreign_files_.front();
@@ -107,17 +114,18 @@ std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& de
       file = finding.actual->frame.file;
   }
 
-  std::string key = fmt::format("rule {} {}", described.rule,
-                                finding.rule->severity == Severity::kNote ? "" : finding.message);
-  if (finding.promised != nullptr && (file == nullptr || causes_.contains(promise))) {
-    key = promise;
-  } else if (file != nullptr) {
-    key = "file " + file->text;
-  } else if (finding.actual && finding.rule->severity != Severity::kNote) {
-    key = fmt::format("row {} {}:{}", function, finding.actual->frame.file->text,
-                      finding.actual->frame.line);
+  if (finding.promised != nullptr) {
+    // A promise that is broken in the bytecode is broken again at each later stage.
+    std::string promise = fmt::format("promise {} {}", function, key_of(described.expected));
+    if (file == nullptr || causes_.contains(promise)) return promise;
   }
-  return key;
+  if (file != nullptr) return "file " + file->text;
+  const bool is_note = finding.rule->severity == Severity::kNote;
+  if (finding.actual && !is_note) {
+    const Frame& row = finding.actual->frame;
+    return fmt::format("row {} {}:{}", function, row.file->text, row.line);
+  }
+  return fmt::format("rule {} {}", described.rule, is_note ? "" : finding.message);
 }
 
 void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver,
@@ -155,6 +163,11 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
   if (frames_ > kFrameLimit) {
     fail("{}: the findings have more than the limit of {} frames; check less at once", judged.path,
          kFrameLimit);
+  }
+  text_bytes_ += identity.size() + (described.function ? described.function->size() : 0);
+  if (text_bytes_ > kTextLimit) {
+    fail("{}: the findings have more than the limit of {} MiB of text; check less at once",
+         judged.path, kTextLimit / kMebibyte);
   }
   described.place = place_of(finding, described);
   const std::string cause = cause_of(finding, described);

@@ -43,6 +43,7 @@ class FindingLog {
   std::map<std::string, size_t> merged_images_;
   std::map<std::string, Stage> first_stages_;
   size_t frames_ = 0;
+  size_t text_bytes_ = 0;
   /// The files that the function in hand should not name.
   std::pair<size_t, const Function*> function_;
   std::vector<const SourcePath*> foreign_files_;

@@ -13,6 +13,8 @@ namespace plumbline {
 
 namespace {
 
+constexpr size_t kSpelledLimit = 1024 * kMebibyte;
+
 std::string without_escapes(std::string_view text) {
   constexpr std::string_view kLetters = "\\\"bfnrt";
   constexpr std::string_view kMeanings = "\\\"\b\f\n\r\t";
@@ -75,19 +77,20 @@ bool LocationPool::SubprogramOrder::operator()(const Subprogram& left,
          std::tie(right.line, right.file, right.linkage_name, right.name);
 }
 
-void LocationPool::count_name(std::string_view name) {
+std::string_view NameTally::count(std::string_view name) {
   constexpr size_t kAllNamesLimit = 256 * kMebibyte;
   if (name.size() > kNameLimit)
     fail("a name or a path is longer than the limit of {} KiB", kNameLimit / 1024);
-  name_bytes_ += name.size();
-  if (name_bytes_ > kAllNamesLimit)
+  bytes_ += name.size();
+  if (bytes_ > kAllNamesLimit)
     fail("the names and paths are longer than the limit of {} MiB", kAllNamesLimit / kMebibyte);
+  return name;
 }
 
 const SourcePath* LocationPool::path(std::string_view text) {
   auto found = paths_.find(text);
   if (found == paths_.end()) {
-    count_name(text);
+    names_.count(text);
     found = paths_.emplace(text, SourcePath{std::string(text), normal_path(text)}).first;
   }
   return &found->second;
@@ -103,7 +106,7 @@ const SourcePath* LocationPool::escaped_path(std::string_view directory, std::st
   if (const std::string rejoined = std::string(directory).append("\\").append(name);
       !is_utf8(without_escapes(std::string(directory))) && is_utf8(without_escapes(rejoined)))
     text = rejoined;
-  count_name(text);
+  names_.count(text);
   const std::string meant = without_escapes(text);
   return &paths_.try_emplace(text, SourcePath{text, normal_path(meant), meant != text})
               .first->second;
@@ -112,8 +115,8 @@ const SourcePath* LocationPool::escaped_path(std::string_view directory, std::st
 const Subprogram* LocationPool::subprogram(Subprogram subprogram) {
   const auto [found, is_new] = subprograms_.insert(std::move(subprogram));
   if (is_new) {
-    count_name(found->name);
-    count_name(found->linkage_name);
+    names_.count(found->name);
+    names_.count(found->linkage_name);
   }
   return &*found;
 }
@@ -121,7 +124,7 @@ const Subprogram* LocationPool::subprogram(Subprogram subprogram) {
 const std::string* LocationPool::word(std::string_view text) {
   const auto found = words_.find(text);
   if (found != words_.end()) return &*found;
-  count_name(text);
+  names_.count(text);
   return &*words_.emplace(text).first;
 }
 
@@ -135,6 +138,12 @@ const Chain* LocationPool::chain(const Frame& frame, const Chain* caller) {
   }
   if (chains_->all.size() > kChainLimit)
     fail("there are more than the limit of {} chains", kChainLimit);
+  if (frame.file != nullptr) spelled_bytes_ += frame.file->text.size();
+  if (frame.subprogram != nullptr) spelled_bytes_ += frame.subprogram->name.size();
+  if (spelled_bytes_ > kSpelledLimit) {
+    fail("the chains, with their names and paths, are longer than the limit of {} MiB",
+         kSpelledLimit / kMebibyte);
+  }
   return &*found;
 }
 
@@ -162,6 +171,7 @@ std::string_view plain_function_name(std::string_view name) {
   int angles = 0;
   for (size_t at = 0; at <= name.size(); ++at) {
     const char byte = at < name.size() ? name[at] : ':';
+    if (byte == '>' && at > 0 && name[at - 1] == '-') continue;  // As in Rust's `fn() -> T`.
     if (angles == 0 && at > start && (byte == ':' || byte == '.' || byte == '<')) {
       last = name.substr(start, at - start);
     }

@@ -58,6 +58,16 @@ constexpr size_t kChainLimit = 4'000'000;
 /// Of a name or a path, which may be copied for each of its uses.
 constexpr size_t kNameLimit = size_t{256} * 1024;
 
+/// Counts the copies that a reader makes of names, as any number of places may refer to one.
+class NameTally {
+ public:
+  /// Gives `name` back. Throws Error if it, or all so far, are past their limit.
+  std::string_view count(std::string_view name);
+
+ private:
+  size_t bytes_ = 0;
+};
+
 size_t depth(const Chain* chain);
 const Frame& outermost(const Chain& chain);
 /// Equal for chains with the same positions, whatever their artifacts.
@@ -88,8 +98,6 @@ class LocationPool {
   const Chain* chain(const Frame& frame, const Chain* caller);
 
  private:
-  void count_name(std::string_view name);
-
   struct ChainHash {
     size_t operator()(const Chain& chain) const;
   };
@@ -106,7 +114,9 @@ class LocationPool {
   std::set<Subprogram, SubprogramOrder> subprograms_;
   std::set<std::string, std::less<>> words_;
   std::unique_ptr<Chains> chains_ = std::make_unique<Chains>();
-  size_t name_bytes_ = 0;
+  NameTally names_;
+  /// Reports spell out the function and the file of each chain.
+  size_t spelled_bytes_ = 0;
   /// A chain is mostly built from its outermost frame inwards, so this spares counting.
   const Chain* newest_ = nullptr;
   size_t newest_depth_ = 0;

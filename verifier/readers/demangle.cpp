@@ -8,6 +8,7 @@
 #include <memory_resource>
 
 #include "model/chain.h"
+#include "readers/rust_symbol.h"
 
 namespace plumbline {
 namespace {
@@ -18,7 +19,7 @@ namespace itanium = llvm::itanium_demangle;
 constexpr size_t kShortName = 100;
 constexpr size_t kOwnStackFrom = 2048;
 constexpr size_t kStackPerByte = 2048;
-constexpr double kWeightLimit = 4e6;
+constexpr size_t kWeightLimit = 4'000'000;
 
 /// Makes the parser's nodes, and works out about how long each would be in print. A part that a
 /// name refers back to is printed again, so each reference may double the length.
@@ -62,6 +63,7 @@ class Scales {
 
 bool is_printable(std::string_view symbol) {
   if (symbol.size() <= kShortName) return true;
+  if (symbol.starts_with("_R")) return is_rust_symbol_within(symbol, kWeightLimit);
   itanium::ManglingParser<Scales> parser(symbol.begin(), symbol.end());
   parser.parse();
   return parser.ASTAllocator.heaviest() < kWeightLimit;
@@ -84,6 +86,8 @@ std::string guarded(std::string_view symbol, const Demangle& demangle) {
 }  // namespace
 
 std::string demangled(std::string_view symbol) {
+  // LLVM knows the manglings of D and of Microsoft too, which no GPU code has.
+  if (!symbol.starts_with("_Z") && !symbol.starts_with("_R")) return std::string(symbol);
   return guarded(symbol, [&] { return llvm::demangle(symbol); });
 }
 

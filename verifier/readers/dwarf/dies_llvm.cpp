@@ -17,16 +17,16 @@ uint64_t referenced_offset(const llvm::DWARFDie& die, const llvm::DWARFFormValue
   return target.getOffset();
 }
 
-void read_attributes(const llvm::DWARFDie& die, CodeDie& code) {
+void read_attributes(const llvm::DWARFDie& die, CodeDie& code, NameTally& names) {
   for (const llvm::DWARFAttribute& attribute : die.attributes()) {
     const llvm::DWARFFormValue& value = attribute.Value;
     switch (attribute.Attr) {
       case dw::DW_AT_name:
-        code.name = dw::toStringRef(value);
+        code.name = names.count(dw::toStringRef(value));
         break;
       case dw::DW_AT_linkage_name:
       case dw::DW_AT_MIPS_linkage_name:
-        code.linkage_name = dw::toStringRef(value);
+        code.linkage_name = names.count(dw::toStringRef(value));
         break;
       case dw::DW_AT_abstract_origin:
       case dw::DW_AT_specification:
@@ -43,7 +43,7 @@ void read_attributes(const llvm::DWARFDie& die, CodeDie& code) {
   }
 }
 
-std::string type_name_of(const llvm::DWARFDie& typed) {
+std::string type_name_of(const llvm::DWARFDie& typed, NameTally& names) {
   TypeName name;
   std::optional<llvm::DWARFFormValue> next = typed.findRecursively(dw::DW_AT_type);
   llvm::DWARFDie type = next ? typed.getAttributeValueAsReferencedDie(*next) : llvm::DWARFDie();
@@ -51,34 +51,36 @@ std::string type_name_of(const llvm::DWARFDie& typed) {
          name.add(dw::TagString(type.getTag()), dw::toStringRef(type.find(dw::DW_AT_name)))) {
     type = type.getAttributeValueAsReferencedDie(dw::DW_AT_type);
   }
-  return name.text();
+  return std::string(names.count(name.text()));
 }
 
-void add_variables(const llvm::DWARFDie& scope, size_t depth, std::vector<Variable>& variables) {
+void add_variables(const llvm::DWARFDie& scope, size_t depth, std::vector<Variable>& variables,
+                   NameTally& names) {
   if (depth > kDieDepthLimit) return;  // `collect` refuses it.
   uint32_t arguments = 0;
   for (const llvm::DWARFDie& child : scope.children()) {
     const dw::Tag tag = child.getTag();
-    if (tag == dw::DW_TAG_lexical_block) add_variables(child, depth + 1, variables);
+    if (tag == dw::DW_TAG_lexical_block) add_variables(child, depth + 1, variables, names);
     if (tag != dw::DW_TAG_formal_parameter && tag != dw::DW_TAG_variable) continue;
     Variable& variable = variables.emplace_back();
-    variable.name = dw::toStringRef(child.findRecursively(dw::DW_AT_name));
+    variable.name = names.count(dw::toStringRef(child.findRecursively(dw::DW_AT_name)));
     variable.scope = scope.getOffset();
     if (tag == dw::DW_TAG_formal_parameter && depth == 0) {
       variable.argument = ++arguments;
-      variable.type = type_name_of(child);
+      variable.type = type_name_of(child, names);
     }
   }
 }
 
-Declarations declarations_of(const llvm::DWARFDie& subprogram) {
-  Declarations declarations{.return_type = type_name_of(subprogram)};
+Declarations declarations_of(const llvm::DWARFDie& subprogram, NameTally& names) {
+  Declarations declarations{.return_type = type_name_of(subprogram, names)};
   if (declarations.return_type == "void") declarations.return_type.clear();
-  add_variables(subprogram, 0, declarations.variables);
+  add_variables(subprogram, 0, declarations.variables, names);
   return declarations;
 }
 
-void collect(const llvm::DWARFDie& die, CodeDie around, size_t depth, Dies& dies) {
+void collect(const llvm::DWARFDie& die, CodeDie around, size_t depth, Dies& dies,
+             NameTally& names) {
   if (depth > kDieDepthLimit) fail("DIEs nest deeper than the limit of {}", kDieDepthLimit);
   ++dies.total;
   const dw::Tag tag = die.getTag();
@@ -86,13 +88,13 @@ void collect(const llvm::DWARFDie& die, CodeDie around, size_t depth, Dies& dies
     CodeDie& code = dies.code.emplace_back(around);
     code.offset = die.getOffset();
     code.is_inlined_call = tag == dw::DW_TAG_inlined_subroutine;
-    read_attributes(die, code);
+    read_attributes(die, code, names);
     if (!code.is_inlined_call && code.low_pc != 0) {
-      dies.declarations.emplace(code.offset, declarations_of(die));
+      dies.declarations.emplace(code.offset, declarations_of(die, names));
     }
     around.parent = dies.code.size() - 1;
   }
-  for (const llvm::DWARFDie& child : die.children()) collect(child, around, depth + 1, dies);
+  for (const llvm::DWARFDie& child : die.children()) collect(child, around, depth + 1, dies, names);
 }
 
 }  // namespace
@@ -113,6 +115,7 @@ Dies read_dies_with_llvm(const Sections& sections) {
   const auto context = llvm::DWARFContext::create(buffers, 8, true, complain, complain);
 
   Dies dies;
+  NameTally names;
   uint64_t end = 0;
   for (const auto& unit : context->info_section_units()) {
     if (llvm::Error error = unit->tryExtractDIEsIfNeeded(false)) complain(std::move(error));
@@ -121,8 +124,8 @@ Dies read_dies_with_llvm(const Sections& sections) {
     const llvm::DWARFDie root = unit->getUnitDIE(false);
     if (!root) fail("the unit at {:#x} is empty", unit->getOffset());
     ++dies.units;
-    collect(root, {.line_program = dw::toSectionOffset(root.find(dw::DW_AT_stmt_list), 0)}, 0,
-            dies);
+    collect(root, {.line_program = dw::toSectionOffset(root.find(dw::DW_AT_stmt_list), 0)}, 0, dies,
+            names);
     end = unit->getNextUnitOffset();
   }
   if (!complaint.empty()) fail("{}", complaint);

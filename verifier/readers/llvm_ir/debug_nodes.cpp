@@ -74,7 +74,7 @@ std::string DebugNodes::type_name(const Node* type) {
   while (type != nullptr && name.add(type->at("tag"), type->string("name"))) {
     type = metadata_.node(type->at("baseType"));
   }
-  return name.text();
+  return std::string(type_names_.count(name.text()));
 }
 
 Variable DebugNodes::variable(const Node& node) {

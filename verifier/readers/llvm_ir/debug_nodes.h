@@ -27,6 +27,7 @@ class DebugNodes {
 
   Metadata& metadata_;
   LocationPool& pool_;
+  NameTally type_names_;
   std::unordered_map<const Node*, const Chain*> chains_;
   std::unordered_map<const Node*, const Subprogram*> subprograms_;
   std::unordered_map<const Node*, const SourcePath*> files_;

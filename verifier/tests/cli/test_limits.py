@@ -1,6 +1,8 @@
 """Input that is small, and would take much time, memory or stack."""
 
 import json
+import re
+import string
 import struct
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import pytest
 from harness.cubin_editor import CubinEditor
 from harness.kernels import demo
 from harness.modules import module
-from harness.programs import assemble, assert_refused, check, nvcc, plumbline
+from harness.programs import assemble, assert_refused, check, dump, nvcc, plumbline, tool
 
 PTX = ".version 8.0\n.target sm_90\n"
 IR = """define void @k() !dbg !1 {
@@ -62,7 +64,36 @@ def nested_inline_calls():
     return written(f'{PTX}.file 1 "k.cu"\n.entry k() {{\n{body}\n}}\n{names}\n')
 
 
+LONG = "k" * 250_000
+
+
+def chains_in_a_long_path():
+    body = "".join(f".loc 1 {line} 1\nret;\n" for line in range(1, 5000))
+    return written(f'{PTX}.file 1 "{LONG}.cu"\n.entry k() {{\n{body}}}\n')
+
+
+def parameters_of_a_long_type_in_ir():
+    return written(
+        IR.replace("line: 1", "line: 1, type: !3")
+        + "!2 = !DILocation(line: 1, scope: !1)\n"
+        + f"!3 = !DISubroutineType(types: !{{null{', !4' * 2000}}})\n"
+        + f'!4 = !DIBasicType(name: "{LONG}")\n'
+    )
+
+
+def parameters_of_a_long_type_in_a_cubin():
+    parameters = ", ".join(f"T* p{number}" for number in range(1100))
+    text = f'typedef struct {LONG} {{}} T;\nextern "C" __global__ void k({parameters}) {{}}\n'
+    return str(nvcc(Path(written(text, "long.cu")).resolve(), "long.cubin", "-arch=sm_90", "-G"))
+
+
 REFUSED = {
+    "chains in a long path": (
+        chains_in_a_long_path,
+        "and paths, are longer than the limit of 1024",
+    ),
+    "a long type in IR": (parameters_of_a_long_type_in_ir, "limit of 256 MiB"),
+    "a long type in a cubin": (parameters_of_a_long_type_in_a_cubin, "limit of 256 MiB"),
     "a long name": (lambda: kernel_named("k" * 300_000), "limit of 256 KiB"),
     "chains that multiply": (chains_that_multiply, "limit of 4000000 chains"),
     "a deep chain in PTX": (nested_inline_calls, "limit of 512"),
@@ -106,14 +137,63 @@ def doubling_symbol():
     return "_Z1fB2v11AIiiE" + "".join(f"S_IS{n}_S{n}_S{n}_S{n}_E" for n in ["0", *digits])
 
 
-@pytest.mark.parametrize(
-    "symbol",
-    ["_Z1fB2v1" + "P" * 200_000 + "i", "_Z1f" + "1AI" * 50_000, doubling_symbol()],
-    ids=["deep", "deep and open", "doubling"],
-)
-def test_a_symbol_that_is_costly_to_demangle_is_still_checked(symbol):
-    report = check(kernel_named(symbol))
-    assert report["artifacts"][0]["functions"][0]["symbol"] == symbol
+def doubling_rust_symbol():
+    """Each argument is a pair of the one before, which it refers to by its place in base 62."""
+    digits = string.digits + string.ascii_letters
+    text, argument = "INvC1a1f", "TllE"
+    for _ in range(50):
+        high, low = divmod(len(text) - 1, 62)
+        text, argument = text + argument, "T" + f"B{digits[high]}{digits[low]}_" * 2 + "E"
+    return f"_R{text}E"
+
+
+COSTLY = {
+    "deep": "_Z1fB2v1" + "P" * 200_000 + "i",
+    "deep and open": "_Z1f" + "1AI" * 50_000,
+    "doubling": doubling_symbol(),
+    "deep in Rust": "_RINvC1a1f" + "P" * 200_000 + "lE",
+    "doubling in Rust": doubling_rust_symbol(),
+    "a cycle in Rust": "_RINvC1a1f" + "l" * 100 + "TB_B_EE",
+}
+
+
+@pytest.mark.parametrize("name", COSTLY)
+def test_a_symbol_that_is_costly_to_demangle_is_still_checked(name):
+    report = check(kernel_named(COSTLY[name]))
+    assert report["artifacts"][0]["functions"][0]["symbol"] == COSTLY[name]
+
+
+RUST_TYPES = [
+    "(u8, &'static mut [i32], *const str, *mut [f32; 4])",
+    "for<'a> unsafe extern \"C\" fn(&'a u8, Größe<-3, true>) -> Größe<-3, false>",
+    'extern "system" fn()',
+    "Box<dyn for<'a> Fn(&'a u8) -> Option<Vec<u8>> + Send>",
+    "Vec<(Vec<Option<String>>, Vec<Option<String>>)>",
+]
+
+
+def test_long_symbols_from_rustc_are_demangled():
+    probe = "a_function_" + "with_a_long_name_" * 6
+    calls = "".join(f"{probe}::<{kind}>(None);" for kind in RUST_TYPES)
+    source = f"""pub struct Größe<const N: i8, const B: bool>;
+        fn {probe}<T>(_: Option<T>) {{}}
+        pub trait Calls {{ fn default(&self) {{ {probe}(Some(|| 1)) }} fn own(&self); }}
+        impl Calls for u8 {{ fn own(&self) {{ {probe}(Some(|| 2)) }} }}
+        impl Größe<0, true> {{ pub fn all() {{ {calls} 1.default(); {probe}(Some(|| 3)) }} }}"""
+    flags = ["--crate-type=lib", "--emit=llvm-ir", "-Csymbol-mangling-version=v0"]
+    tool("/usr/bin/rustc", *flags, written(source, "types.rs"))
+    symbols = re.findall(rf"^define .*@(_RI\w*{probe}\w*)", Path("types.ll").read_text(), re.M)
+    names = [dump(kernel_named(symbol))["functions"][0]["subprogram"]["name"] for symbol in symbols]
+    assert names == [probe] * (len(RUST_TYPES) + 3)
+
+
+def test_findings_that_repeat_a_long_name_are_refused():
+    symbol = f"_Z1k{len(LONG)}{LONG}"
+    with module() as m, m.function(symbol=symbol):
+        m.constant(m.at(4))
+    body = "".join(f".loc 1 {line} 1\nret;\n" for line in range(10, 5000))
+    ptx = written(f'{PTX}.file 1 "/src/k.py"\n.entry {symbol}() {{\n{body}}}\n')
+    assert_refused(plumbline("check", "k.tileirbc", ptx), ptx, "limit of 256 MiB of text")
 
 
 def test_a_large_kernel_in_which_every_line_is_wrong_has_every_finding():
