@@ -21,15 +21,15 @@ const Node& DebugNodes::scope_of(const Node& node) {
   return *scope;
 }
 
-const Node& DebugNodes::subprogram_around(const Node& node) {
-  const Node* scope = &scope_of(node);
-  for (size_t depth = 0; scope->kind.starts_with("DILexicalBlock"); ++depth) {
-    if (depth > kScopeDepthLimit) {
-      fail("line {}: scopes nest deeper than the limit of {}", node.line, kScopeDepthLimit);
-    }
-    scope = &scope_of(*scope);
+DebugNodes::Owner DebugNodes::owner_of(const Node& node, size_t blocks_below) {
+  const Node& scope = scope_of(node);
+  if (!scope.kind.starts_with("DILexicalBlock")) return {&scope, 0};
+  Owner& known = block_owners_[&scope];
+  if (blocks_below + known.blocks >= kScopeDepthLimit) {
+    fail("line {}: scopes nest deeper than the limit of {}", node.line, kScopeDepthLimit);
   }
-  return *scope;
+  if (known.subprogram == nullptr) known = owner_of(scope, blocks_below + 1);
+  return {known.subprogram, known.blocks + 1};
 }
 
 const SourcePath* DebugNodes::file_of(const Node& scope) {
@@ -49,7 +49,7 @@ const Chain* DebugNodes::chain(const Node& location, size_t depth) {
     fail("line {}: an inline chain is deeper than the limit of {} frames", location.line,
          kChainDepthLimit);
   }
-  Frame frame{subprogram(subprogram_around(location)), file_of(scope_of(location)),
+  Frame frame{subprogram(*owner_of(location).subprogram), file_of(scope_of(location)),
               location.number("line")};
   if (const uint32_t column = location.number("column"); column != 0) frame.column = column;
   const Node* call = metadata_.node(location.at("inlinedAt"));
@@ -83,7 +83,7 @@ Variable DebugNodes::variable(const Node& node) {
           .type = argument != 0 ? type_name(metadata_.node(node.at("type"))) : "",
           .argument = argument,
           .scope = reinterpret_cast<uintptr_t>(&scope_of(node)),
-          .owner = subprogram(subprogram_around(node))};
+          .owner = subprogram(*owner_of(node).subprogram)};
 }
 
 std::optional<Signature> DebugNodes::signature(const Node& subprogram) {

@@ -20,8 +20,14 @@ class DebugNodes {
   std::optional<Signature> signature(const Node& subprogram);
 
  private:
+  /// The subprogram around a node, and the number of lexical blocks between them.
+  struct Owner {
+    const Node* subprogram;
+    size_t blocks;
+  };
+
   const Node& scope_of(const Node& node);
-  const Node& subprogram_around(const Node& node);
+  Owner owner_of(const Node& node, size_t blocks_below = 0);
   const SourcePath* file_of(const Node& scope);
   std::string type_name(const Node* type);
 
@@ -29,6 +35,7 @@ class DebugNodes {
   LocationPool& pool_;
   NameTally type_names_;
   std::unordered_map<const Node*, const Chain*> chains_;
+  std::unordered_map<const Node*, Owner> block_owners_;
   std::unordered_map<const Node*, const Subprogram*> subprograms_;
   std::unordered_map<const Node*, const SourcePath*> files_;
 };

@@ -82,14 +82,14 @@ InstructionReader::InstructionReader(Tokens parameters, LocationPool& pool) : po
 }
 
 InstructionReader::Memory InstructionReader::memory_of(Tokens pointer) const {
-  if (const std::string_view space = address_space(pointer); space != "0") {
-    return space == "1" ? Memory::kGlobal : Memory::kPrivate;
-  }
+  std::string_view space = address_space(pointer);
   const Tokens cast = {std::ranges::find(pointer, "addrspacecast", &Token::text), pointer.end()};
-  if (!cast.empty()) {
+  // What is cast to generic is not generic itself, so one cast is enough to follow.
+  if (space == "0" && !cast.empty()) {
     const Tokens operand = enclosed(cast.subspan(1));
-    return memory_of({operand.begin(), std::ranges::find(operand, "to", &Token::text)});
+    space = address_space({operand.begin(), std::ranges::find(operand, "to", &Token::text)});
   }
+  if (space != "0") return space == "1" ? Memory::kGlobal : Memory::kPrivate;
   // The value comes after its type, which may be a name too.
   for (size_t left = pointer.size(); left > 0; --left) {
     if (!pointer[left - 1].text.starts_with('%')) continue;

@@ -5,6 +5,12 @@
 #include "support/error.h"
 
 namespace plumbline::llvm_ir {
+namespace {
+
+/// A node written inside another is scanned again with each node around it.
+constexpr int kBracketDepthLimit = 64;
+
+}  // namespace
 
 std::string_view Node::at(std::string_view key) const {
   const auto found = std::ranges::find(fields, key, &Field::key);
@@ -35,8 +41,12 @@ const Node* Metadata::parse(const Token& written) {
   Node& node = known->second;
   if (!is_new) return &node;
   std::vector<Token> tokens;
+  int open = 0;
   for (text::Scanner in(written.text, text::Dialect::kLlvmIr); !in.peek().is_end();) {
-    tokens.push_back(in.take());
+    open += tokens.emplace_back(in.take()).bracket_step();
+    if (open > kBracketDepthLimit) {
+      fail("metadata nests deeper than the limit of {} brackets", kBracketDepthLimit);
+    }
   }
   node.kind = tokens.front().text.substr(1);
   node.line = written.line;

@@ -36,6 +36,7 @@ void read_statement(text::Scanner& in, std::vector<Token>& statement) {
     has_name = has_name || token.text.starts_with('@');
     open += token.bracket_step();
   }
+  if (is_definition) fail("line {}: a bracket closes nothing", statement.back().line);
 }
 
 std::vector<Tokens> split_at_commas(Tokens tokens) {

@@ -13,8 +13,9 @@ namespace plumbline::llvm_ir {
 using text::Token;
 using Tokens = std::span<const Token>;
 
-/// The tokens up to the end of a line outside brackets. A `define` ends with its `{`, and a `}`
-/// that closes nothing stands alone. Throws Error if the text ends inside brackets.
+/// The tokens up to the end of a line outside brackets. A `define` has a name and ends with its
+/// `{`, and a `}` that closes nothing stands alone. Throws Error if the text ends inside brackets,
+/// or a `define` closes one too many.
 void read_statement(text::Scanner& in, std::vector<Token>& statement);
 
 /// The parts between the commas that no bracket encloses.

@@ -64,6 +64,20 @@ def nested_inline_calls():
     return written(f'{PTX}.file 1 "k.cu"\n.entry k() {{\n{body}\n}}\n{names}\n')
 
 
+def nested_scopes(depth):
+    """With a location in each scope, from the outside in."""
+    body = "".join(
+        f"ret void, !dbg !DILocation(line: 1, scope: !{n + 1})\n" for n in range(depth + 1)
+    )
+    blocks = "".join(f"!{n + 2} = !DILexicalBlock(scope: !{n + 1})\n" for n in range(depth))
+    return written(IR.replace("ret void, !dbg !2", body) + blocks)
+
+
+def nested_nodes(depth):
+    scope = "!DILexicalBlock(scope: " * (depth - 1) + "!1" + ")" * (depth - 1)
+    return written(f"{IR}!2 = !DILocation(line: 1, scope: {scope})\n")
+
+
 LONG = "k" * 250_000
 
 
@@ -105,6 +119,8 @@ REFUSED = {
         lambda: written(IR + "!2 = !DILocation(scope: !3)\n!3 = !DILexicalBlock(scope: !3)\n"),
         "limit of 2048",
     ),
+    "deep scopes in IR": (lambda: nested_scopes(2049), "limit of 2048"),
+    "nodes inside nodes in IR": (lambda: nested_nodes(65), "limit of 64 brackets"),
     "sections that overlap": (sections_that_overlap, "limit of 16 times"),
     "a huge image": (lambda: fatbin_that_claims(2**40), "limit of 1024 MiB"),
     "many large images": (lambda: fatbin_that_claims(2**30, 40), "limit of 32768 MiB"),
@@ -119,6 +135,12 @@ def test_refused(name):
     assert_refused(plumbline("check", path), path, cause)
 
 
+@pytest.mark.parametrize(("make", "depth"), [(nested_scopes, 2048), (nested_nodes, 64)])
+def test_ir_that_nests_to_the_limit_is_read(make, depth):
+    (function,) = dump(make(depth))["functions"]
+    assert {site["chain"][0]["subprogram"] for site in function["sites"]} == {"k"}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -129,6 +151,13 @@ def test_refused(name):
 )
 def test_json(text, cause):
     assert_refused(plumbline("check", demo(), "--manifest", written(text)), "input", cause)
+
+
+def test_a_store_through_casts_that_nest_deeply_is_still_an_effect():
+    pointer = "addrspacecast (ptr " * 200_000 + "null" + ")" * 200_000
+    text = IR.replace("ret void", f"store i32 0, ptr {pointer}")
+    (function,) = dump(written(text + "!2 = !DILocation(line: 1, scope: !1)\n"))["functions"]
+    assert [site["kind"] for site in function["sites"]] == ["store"]
 
 
 def doubling_symbol():

@@ -1,5 +1,6 @@
 """LLVM IR and PTX, and what a cubin takes from its PTX."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,22 @@ def test_tritons_store_has_its_kind_and_its_chain(suffix):
         ("kernels.py", line_of(FRONTENDS / "triton" / "kernels.py", "put(out + offsets, result")),
     ]
     assert [site["kind"] for site in sites if site["kind"]] == ["load", "store"]
+
+
+def test_a_store_through_a_cast_to_generic_is_an_effect_only_in_global_memory():
+    source = Path("casts.cu")
+    source.write_text("""
+        __attribute__((device)) int far[2];
+        __attribute__((shared)) int near[2];
+        extern "C" __attribute__((global)) void casts() {
+          near[1] = 1;
+          far[1] = 2;
+        }""")
+    flags = ["--cuda-device-only", "-nocudainc", "-nocudalib", "-g", "-S", "-emit-llvm"]
+    tool("clang++-19", *flags, source, "-o", "casts.ll")
+    assert len(re.findall("store .*addrspacecast", Path("casts.ll").read_text())) == 2
+    sites = [site for site in function_of("casts.ll", "casts")["sites"] if site["kind"]]
+    assert [places(site) for site in sites] == [[("casts.cu", line_of(source, "far[1]"))]]
 
 
 def test_each_instruction_of_ptx_has_the_loc_before_it():
@@ -135,6 +152,7 @@ def test_a_text_that_is_cut_short_never_passes(suffix):
     [
         (".ll", r"inlinedAt: !\d+", "inlinedAt: !99999", "!99999"),
         (".ll", r"(?m)^(!\d+)( = !DILocation\(.*inlinedAt: )!\d+", r"\1\2\1", "512"),
+        (".ll", r"@nested\(", "", "a bracket closes nothing"),
         (".ptx", r"\.loc\s+1 ", ".loc x ", "line"),
         (".ptx", r"function_name \S+,", "function_name gone,", "gone"),
     ],
