@@ -72,6 +72,8 @@ def assembler(body):
 
 def start(command, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    # A shell that runs the tests in the background has them ignore Ctrl-C, and children inherit it.
+    command = ["env", "--default-signal=INT", *command]
     return subprocess.Popen(command, text=True, start_new_session=True, **options)
 
 
