@@ -90,6 +90,7 @@ def parameters_of(argument):
 
 
 @pytest.mark.parametrize("kernel", sorted(KERNELS.keys() - APART))
+@pytest.mark.slow
 def test_the_cpp_computes_what_numpy_does(kernel):
     source = fixture(kernel, "--emit=cuda", name="k.cpp")
     source.write_text(source.read_text().replace('asm volatile("trap;")', "__builtin_trap()"))

@@ -61,6 +61,7 @@ def test_faults_of_one_release_are_named(kernel, toolchain, limitation):
 
 @pytest.mark.parametrize("kernel", ALGORITHMS)
 @pytest.mark.parametrize("toolchain", [*(each for each in RELEASES if each != SOUND), LOSSY])
+@pytest.mark.slow
 def test_the_other_toolchains(kernel, toolchain):
     assert_passes(checked(fixture(kernel, "--toolchain", toolchain), toolchain))
 

@@ -106,6 +106,7 @@ def test_warp_is_sound(suffixes):
 
 @pytest.mark.parametrize("flags", [["-lineinfo"], ["-G"], ["-lineinfo", "-rdc=true"]], ids=" ".join)
 @pytest.mark.parametrize("source", ["kernels.cu", "thrust_kernels.cu", "cub_kernels.cu"])
+@pytest.mark.slow
 def test_nvcc_is_sound(source, flags):
     report = check(nvcc(source, "k.o", "-arch=sm_90", *flags, kind="-c"))
     assert (report["errors"], report.rules) == ([], set())
@@ -113,6 +114,7 @@ def test_nvcc_is_sound(source, flags):
     assert all(f["compared_with"] == ["ptx"] for f in cubin["functions"] if f["kernel"])
 
 
+@pytest.mark.slow
 def test_lto_is_sound():
     sources = ["kernels.cu", "other_unit.cu", "thrust_kernels.cu"]
     objects = [nvcc(one, f"{one}.o", "-arch=lto_90", "-lineinfo", kind="-dc") for one in sources]

@@ -72,6 +72,7 @@ def test_nvcc_whole_program(arch, mode):
 
 @pytest.mark.parametrize("mode", NVCC_MODES)
 @pytest.mark.parametrize("arch", ["sm_75", "sm_90", "sm_120"])
+@pytest.mark.slow
 def test_nvcc_relocatable_and_linked(arch, mode):
     flags = [f"-arch={arch}", "-rdc=true", NVCC_MODES[mode]]
     units = [nvcc(f"{name}.cu", f"{name}.cubin", *flags) for name in ("kernels", "other_unit")]
@@ -104,6 +105,7 @@ def test_a_row_that_ptxas_12_inlines_into_itself_is_a_finding():
 
 
 @pytest.mark.parametrize(("arch", "mode"), [("sm_80", "line"), ("sm_90", "full")])
+@pytest.mark.slow
 def test_deeply_inlined_library_code(arch, mode):
     path = nvcc("cub_kernels.cu", "cub.cubin", f"-arch={arch}", NVCC_MODES[mode])
     assert_agrees_with_nvdisasm(path, mode)

@@ -13,6 +13,7 @@ PLAIN = FIXTURES / "limitations" / "plain_kernels.py"
 OLDER_MIXES = ["13.3.36,libnvvm=13.3.73,ptxas=13.3.73"]
 
 
+@pytest.mark.slow
 def test_the_built_in_table_is_true_of_every_release():
     toolchains = ["all", LOSSY, *OLDER_MIXES]
     audit = triage("--audit", toolchains=toolchains)
@@ -100,6 +101,7 @@ NEAR_MISSES = {
 
 
 @pytest.mark.parametrize("limitation", FROM_TRIAGE)
+@pytest.mark.slow
 def test_a_near_miss_stands_with_the_limitation_in_force(limitation):
     toolchain, edit, rule = NEAR_MISSES[limitation]
     entry = ENTRIES[limitation]

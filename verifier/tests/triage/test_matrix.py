@@ -146,6 +146,7 @@ def shards():
     return arguments, [f"{index}.json" for index in range(1, 5)]
 
 
+@pytest.mark.slow
 def test_shards_merge_into_what_one_run_gives(shards):
     arguments, files = shards
     for form in ("json", "text"):

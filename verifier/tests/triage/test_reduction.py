@@ -3,6 +3,8 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
+
 from harness.frontends import edited
 from harness.kernels import bytecode, demo
 from harness.programs import BIN, FIXTURES, SOUND, check, dump, plumbline, tool, triage
@@ -14,6 +16,7 @@ def operations(path):
     return [site["op"] for function in dump(path)["functions"] for site in function["sites"]]
 
 
+@pytest.mark.slow
 def test_attention_with_an_assert_shrinks_to_a_bug_report():
     source = edited(
         REFERENCE / "attention.py", r"def visible\(.*\n", r"\g<0>    ct.assert_(step < 4096)\n"
