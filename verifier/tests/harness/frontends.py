@@ -110,11 +110,11 @@ def libnvvm(*modules, version=SOUND, arch="compute_120"):
     return output
 
 
-def clang(*flags, name):
+def clang(*flags, name, source=FIXTURES / "cuda" / "without_headers.cu"):
     """LLVM IR or PTX, by the name's suffix."""
     cuda = ["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_80", "-nocudainc", "-nocudalib"]
     kind = ["-S", "-emit-llvm"] if name.endswith(".ll") else ["-S"]
-    tool("clang++-19", *cuda, *kind, *flags, FIXTURES / "cuda" / "without_headers.cu", "-o", name)
+    tool("clang++-19", *cuda, *kind, *flags, source, "-o", name)
     return Path(name)
 
 

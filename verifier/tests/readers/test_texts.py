@@ -51,8 +51,7 @@ def test_a_store_through_a_cast_to_generic_is_an_effect_only_in_global_memory():
           near[1] = 1;
           far[1] = 2;
         }""")
-    flags = ["--cuda-device-only", "-nocudainc", "-nocudalib", "-g", "-S", "-emit-llvm"]
-    tool("clang++-19", *flags, source, "-o", "casts.ll")
+    clang("-g", name="casts.ll", source=source)
     assert len(re.findall("store .*addrspacecast", Path("casts.ll").read_text())) == 2
     sites = [site for site in function_of("casts.ll", "casts")["sites"] if site["kind"]]
     assert [places(site) for site in sites] == [[("casts.cu", line_of(source, "far[1]"))]]
