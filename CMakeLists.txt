@@ -5,7 +5,10 @@ project(Plumbline VERSION 0.1.0 LANGUAGES C CXX)
 option(PLUMBLINE_BUILD_TESTS "Build the tests" OFF)
 option(PLUMBLINE_SANITIZE "Build with ASan, UBSan and the fuzzers; needs clang" OFF)
 option(PLUMBLINE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+# Most of a small file's time goes to the headers that it shares with its neighbours.
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -17,6 +20,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
+# So that ccache serves a checkout in any folder.
+add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 if(PLUMBLINE_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS")

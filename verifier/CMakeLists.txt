@@ -9,6 +9,8 @@ plumbline_library(model PUBLIC plumbline_support)
 plumbline_library(tileir PUBLIC plumbline_model)
 plumbline_library(readers PUBLIC plumbline_tileir
                   PRIVATE plumbline_llvm plumbline_libdwarf plumbline_libelf plumbline_compression)
+# LLVM and libdwarf spell DWARF's constants alike, the one as names and the other as macros.
+set_property(SOURCE readers/dwarf/dies_llvm.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 plumbline_library(source PUBLIC plumbline_model)
 plumbline_library(manifest PUBLIC plumbline_readers plumbline_source)
 plumbline_library(rules PUBLIC plumbline_manifest)
@@ -17,8 +19,7 @@ plumbline_library(limitations PUBLIC plumbline_rules plumbline_toolchain)
 plumbline_embed(plumbline_limitations limitations/limitations.json)
 plumbline_library(report PUBLIC plumbline_limitations PRIVATE plumbline_llvm)
 plumbline_embed(plumbline_report report/html/style.css)
-set_property(SOURCE report/render_sarif.cpp PROPERTY COMPILE_DEFINITIONS
-             PLUMBLINE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(plumbline_report PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 plumbline_library(gate PUBLIC plumbline_report)
 plumbline_library(inspect PUBLIC plumbline_gate)
 plumbline_library(triage PUBLIC plumbline_gate)

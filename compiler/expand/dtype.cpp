@@ -10,34 +10,34 @@ namespace plumbline::compiler {
 namespace {
 
 using enum Category;
-using Kind = tileir::TypeKind;
+using tileir::TypeKind;
 
 constexpr auto kNumbers = std::to_array<DType>({
-    {"bool_", "bool", Kind::kI1, kBool},
-    {"int32", "i32", Kind::kI32, kInteger, true},
-    {"float32", "f32", Kind::kF32, kFloat, true},
-    {"int8", "i8", Kind::kI8, kInteger, true},
-    {"int16", "i16", Kind::kI16, kInteger, true},
-    {"int64", "i64", Kind::kI64, kInteger, true},
-    {"uint8", "u8", Kind::kI8, kInteger},
-    {"uint16", "u16", Kind::kI16, kInteger},
-    {"uint32", "u32", Kind::kI32, kInteger},
-    {"uint64", "u64", Kind::kI64, kInteger},
-    {"float16", "f16", Kind::kF16, kFloat, true},
-    {"bfloat16", "bf16", Kind::kBf16, kFloat, true},
-    {"float64", "f64", Kind::kF64, kFloat, true},
-    {"tfloat32", "tf32", Kind::kTf32, kRestrictedFloat, true},
-    {"float8_e4m3fn", "f8e4m3", Kind::kF8E4M3FN, kRestrictedFloat, true},
-    {"float8_e5m2", "f8e5m2", Kind::kF8E5M2, kRestrictedFloat, true},
-    {"float8_e8m0fnu", "f8e8m0", Kind::kF8E8M0FNU, kRestrictedFloat},
-    {"float8_e5m3fnu", "f8e5m3", Kind::kF8E5M3FNU, kRestrictedFloat},
-    {"float4_e2m1fn", "f4e2m1", Kind::kF4E2M1FN, kRestrictedFloat, true},
+    {"bool_", "bool", TypeKind::kI1, kBool},
+    {"int32", "i32", TypeKind::kI32, kInteger, true},
+    {"float32", "f32", TypeKind::kF32, kFloat, true},
+    {"int8", "i8", TypeKind::kI8, kInteger, true},
+    {"int16", "i16", TypeKind::kI16, kInteger, true},
+    {"int64", "i64", TypeKind::kI64, kInteger, true},
+    {"uint8", "u8", TypeKind::kI8, kInteger},
+    {"uint16", "u16", TypeKind::kI16, kInteger},
+    {"uint32", "u32", TypeKind::kI32, kInteger},
+    {"uint64", "u64", TypeKind::kI64, kInteger},
+    {"float16", "f16", TypeKind::kF16, kFloat, true},
+    {"bfloat16", "bf16", TypeKind::kBf16, kFloat, true},
+    {"float64", "f64", TypeKind::kF64, kFloat, true},
+    {"tfloat32", "tf32", TypeKind::kTf32, kRestrictedFloat, true},
+    {"float8_e4m3fn", "f8e4m3", TypeKind::kF8E4M3FN, kRestrictedFloat, true},
+    {"float8_e5m2", "f8e5m2", TypeKind::kF8E5M2, kRestrictedFloat, true},
+    {"float8_e8m0fnu", "f8e8m0", TypeKind::kF8E8M0FNU, kRestrictedFloat},
+    {"float8_e5m3fnu", "f8e5m3", TypeKind::kF8E5M3FNU, kRestrictedFloat},
+    {"float4_e2m1fn", "f4e2m1", TypeKind::kF4E2M1FN, kRestrictedFloat, true},
 });
 
 constexpr auto kPointers = [] {
   auto pointers = kNumbers;
   for (size_t index = 0; index < pointers.size(); ++index) {
-    pointers[index] = {"pointer", "", Kind::kPointer, kPointer, false, &kNumbers[index]};
+    pointers[index] = {"pointer", "", TypeKind::kPointer, kPointer, false, &kNumbers[index]};
   }
   return pointers;
 }();
@@ -46,7 +46,7 @@ constexpr auto kPointers = [] {
 
 unsigned DType::bits() const {
   if (category == kPointer) return 64;
-  if (kind == Kind::kTf32) return 32;
+  if (kind == TypeKind::kTf32) return 32;
   return is_bool() ? 8 : tileir::type_info(kind).bits;
 }
 

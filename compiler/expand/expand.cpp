@@ -10,8 +10,6 @@
 namespace plumbline::compiler {
 namespace {
 
-using Kind = ArgumentType::Kind;
-
 /// Those with a decorator that ends in "kernel", for a message.
 std::vector<std::string_view> likely_kernels(const SourceModule& module) {
   std::vector<std::string_view> names;
@@ -69,7 +67,7 @@ class KernelExpansion {
       const size_t index = arguments.positional.size();
       const Annotation annotation =
           index < written.size() ? annotation_of(closure, *written[index]) : Annotation();
-      if (annotation.is_constant && type.kind != Kind::kConstant) {
+      if (annotation.is_constant && type.kind != ArgumentType::Kind::kConstant) {
         frames_.at(written[index]->span, [&]() -> bool {
           reject("'{}' is a compile-time constant, so --args needs its value, not {}",
                  parameters[index].name, type.text);
@@ -125,17 +123,17 @@ class KernelExpansion {
   Value argument(const ArgumentType& type, const Annotation& annotation, const std::string& name) {
     ArrayLayout layout = type.layout;
     if (annotation.is_64_bit) layout.index = dtype("i64");
-    if (type.kind == Kind::kConstant) return constant(type.text);
-    if (type.kind == Kind::kScalar) {
+    if (type.kind == ArgumentType::Kind::kConstant) return constant(type.text);
+    if (type.kind == ArgumentType::Kind::kScalar) {
       return parameter(
           annotation.is_64_bit && layout.element == dtype("i32") ? dtype("i64") : layout.element,
           name);
     }
-    if (type.kind == Kind::kArrayList) {
+    if (type.kind == ArgumentType::Kind::kArrayList) {
       return Group(GroupKind::kArrayList, {parameter(pointer_to(dtype("i64")), name),
                                            parameter(dtype("i32"), name + "_length"), layout});
     }
-    if (type.kind == Kind::kTuple) {
+    if (type.kind == ArgumentType::Kind::kTuple) {
       Values items;
       for (const ArgumentType& item : type.items)
         items.push_back(argument(item, annotation, fmt::format("{}_{}", name, items.size())));

@@ -10,11 +10,9 @@
 namespace plumbline::compiler {
 namespace {
 
-using Kind = Binding::Kind;
-
-bool can_be_changed(const Value& value, Kind by) {
+bool can_be_changed(const Value& value, Binding::Kind by) {
   return value.as(GroupKind::kList) != nullptr || value.as(GroupKind::kDict) != nullptr ||
-         (by == Kind::kStore && value.is<SourceModule*>());
+         (by == Binding::Kind::kStore && value.is<SourceModule*>());
 }
 
 }  // namespace
@@ -31,15 +29,16 @@ std::optional<Value> Expander::global_from(SourceModule& module, std::string_vie
   std::vector<const Binding*> changes;
   std::optional<Value> value;
   for (const Binding* binding : bindings) {
-    if (binding->kind == Kind::kStore || binding->kind == Kind::kMethodCall) {
+    if (binding->kind == Binding::Kind::kStore || binding->kind == Binding::Kind::kMethodCall) {
       changes.push_back(binding);
     } else if (is_in_force(module, *binding)) {
-      if (binding->kind == Kind::kUnknowable) {
+      if (binding->kind == Binding::Kind::kUnknowable) {
         reject("'{}' is set by {} on line {}, which plumbc does not run", name,
                info_of(binding->statement->kind).phrase, binding->statement->span.begin.line);
       }
-      value = binding->kind == Kind::kStar ? star_import(module, *binding->statement, name)
-                                           : evaluate_binding(module, *binding->statement, name);
+      value = binding->kind == Binding::Kind::kStar
+                  ? star_import(module, *binding->statement, name)
+                  : evaluate_binding(module, *binding->statement, name);
       if (value) break;
     }
   }

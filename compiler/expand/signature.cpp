@@ -8,8 +8,6 @@
 namespace plumbline::compiler {
 namespace {
 
-using Kind = ArgumentType::Kind;
-
 constexpr int kNestingLimit = 32;
 
 int64_t parse_extent(std::string_view text) {
@@ -47,18 +45,19 @@ ArgumentType parse_argument(std::string_view text) {
   const std::string_view head = trim(text.substr(0, text.find('[')));
   if (text.starts_with('(') && text.ends_with(')')) {
     argument.items = parse_signature(text.substr(1, text.size() - 2));
-    const auto constants = std::ranges::count(argument.items, Kind::kConstant, &ArgumentType::kind);
-    if (constants < std::ssize(argument.items)) argument.kind = Kind::kTuple;
+    const auto constants =
+        std::ranges::count(argument.items, ArgumentType::Kind::kConstant, &ArgumentType::kind);
+    if (constants < std::ssize(argument.items)) argument.kind = ArgumentType::Kind::kTuple;
   } else if (const DType* scalar = dtype_named(text)) {
-    argument.kind = Kind::kScalar;
+    argument.kind = ArgumentType::Kind::kScalar;
     argument.layout.element = scalar;
   } else if (head == "list" && text.ends_with(']')) {
-    argument.kind = Kind::kArrayList;
+    argument.kind = ArgumentType::Kind::kArrayList;
     const std::string_view inner = text.substr(text.find('[') + 1);
     argument.layout = within(text, [&] { return parse_array(inner.substr(0, inner.size() - 1)); });
   } else if (dtype_named(head) != nullptr ||
              (contains(text, '?') && text.find_first_of("'\"") == std::string_view::npos)) {
-    argument.kind = Kind::kArray;
+    argument.kind = ArgumentType::Kind::kArray;
     argument.layout = within(text, [&] { return parse_array(text); });
   }
   return argument;

@@ -9,7 +9,6 @@ namespace plumbline::compiler {
 namespace {
 
 using enum NodeKind;
-using Kind = Binding::Kind;
 
 /// The name at the start of `name.a[b]`, if the expression has that form.
 const Node* root_name(const Node* node) {
@@ -36,29 +35,29 @@ class BindingCollector {
   }
 
  private:
-  void add(std::string_view name, Kind kind, const Node& statement) {
+  void add(std::string_view name, Binding::Kind kind, const Node& statement) {
     module_.bindings[name].push_back({kind, &statement, guards_});
   }
 
-  void add_names(const Node& node, Kind kind, const Node& statement) {
+  void add_names(const Node& node, Binding::Kind kind, const Node& statement) {
     Names names;
     add_bound_names(node, names);
     for (const std::string_view name : names)
-      add(name, name == "*" ? Kind::kStar : kind, statement);
+      add(name, name == "*" ? Binding::Kind::kStar : kind, statement);
   }
 
   void add_changes(const Node& node, const Node& statement) {
-    const auto add_root = [&](const Node* changed, Kind kind) {
+    const auto add_root = [&](const Node* changed, Binding::Kind kind) {
       if (const Node* root = root_name(changed)) add(root->text, kind, statement);
     };
     if (node.kind == kAssign || node.kind == kDelete) {
       for (const Node* target : (node.kind == kAssign ? *node.children[0] : node).children) {
-        add_root(target, Kind::kStore);
+        add_root(target, Binding::Kind::kStore);
       }
     } else if (node.kind == kAugAssign || node.kind == kAnnAssign) {
-      add_root(node.children[0], Kind::kStore);
+      add_root(node.children[0], Binding::Kind::kStore);
     } else if (node.kind == kExpr && node.children[0]->kind == kCall) {
-      add_root(node.children[0]->children[0], Kind::kMethodCall);
+      add_root(node.children[0]->children[0], Binding::Kind::kMethodCall);
     } else if (node.kind != kFunctionDef) {
       for (const Node* child : node.children) {
         if (child != nullptr) add_changes(*child, statement);
@@ -69,7 +68,7 @@ class BindingCollector {
   void add_statement(const Node& statement) {
     if (statement.kind == kIf) {
       const auto [test, body, otherwise] = statement.fields<3>();
-      add_names(*test, Kind::kUnknowable, *test);
+      add_names(*test, Binding::Kind::kUnknowable, *test);
       guards_.push_back({test, true});
       add_block(*body);
       guards_.back().must_be = false;
@@ -82,8 +81,10 @@ class BindingCollector {
     } else if (statement.kind != kAnnAssign || statement.children[2] != nullptr) {
       constexpr std::array kPlain = {kAssign, kAugAssign,  kAnnAssign, kFunctionDef,
                                      kImport, kImportFrom, kClassDef,  kTypeAlias};
-      add_names(statement, contains(kPlain, statement.kind) ? Kind::kPlain : Kind::kUnknowable,
-                statement);
+      add_names(
+          statement,
+          contains(kPlain, statement.kind) ? Binding::Kind::kPlain : Binding::Kind::kUnknowable,
+          statement);
       add_changes(statement, statement);
     }
   }

@@ -186,7 +186,7 @@ void get_global(const Step& step) {
   fail("there is no global '{}'", step.text("name"));
 }
 
-constexpr auto kLowerings = std::to_array<Lowering>({
+constexpr auto kMemoryLowerings = std::to_array<Lowering>({
     {"atomic_cas_tko", exchange_pointers},
     {"atomic_red_view_tko", update_view},
     {"atomic_rmw_tko", update_pointers},
@@ -206,7 +206,7 @@ constexpr auto kLowerings = std::to_array<Lowering>({
 }  // namespace
 
 std::span<const Lowering> memory_lowerings() {
-  return kLowerings;
+  return kMemoryLowerings;
 }
 
 }  // namespace plumbline::compiler::loops

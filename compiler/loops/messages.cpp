@@ -112,12 +112,13 @@ void check(const Step& step) {
   });
 }
 
-constexpr auto kLowerings = std::to_array<Lowering>({{"assert", check}, {"print_tko", print}});
+constexpr auto kMessageLowerings =
+    std::to_array<Lowering>({{"assert", check}, {"print_tko", print}});
 
 }  // namespace
 
 std::span<const Lowering> message_lowerings() {
-  return kLowerings;
+  return kMessageLowerings;
 }
 
 }  // namespace plumbline::compiler::loops

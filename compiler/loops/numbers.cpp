@@ -25,8 +25,8 @@ unsigned padding_of(const TypeInfo& format) {
   return format.kind == TypeKind::kTf32 ? 32 - format.bits : 0;
 }
 
-struct Layout {
-  explicit Layout(const TypeInfo& format)
+struct FloatLayout {
+  explicit FloatLayout(const TypeInfo& format)
       : mantissa(format.mantissa_bits),
         magnitude(format.exponent_bits + format.mantissa_bits),
         has_sign(magnitude < format.bits),
@@ -57,7 +57,7 @@ Expression power_of_two(const Expression& exponent) {
 }
 
 Expression decode(Writer& out, const TypeInfo& format, const Expression& stored) {
-  const Layout layout(format);
+  const FloatLayout layout(format);
   const Expression bits = out.let(convert(stored, kI64));
   const Expression magnitude = out.let(with(Op::kAnd, bits, (uint64_t{1} << layout.magnitude) - 1));
   const Expression exponent =
@@ -79,7 +79,7 @@ Expression decode(Writer& out, const TypeInfo& format, const Expression& stored)
 /// As tileir::encode_float does it, so that folding a constant changes no result.
 Expression encode(Writer& out, const TypeInfo& format, const Expression& value,
                   std::string_view direction) {
-  const Layout layout(format);
+  const FloatLayout layout(format);
   const Expression is_negative =
       out.let(binary(Op::kLess, bitcast(value, kI64), number(kI64, 0), true));
   const Expression size = out.let(math("fmin", {math("fabs", {value}), real(kF64, 0x1p200)}));

@@ -127,7 +127,7 @@ void grid(const Step& step) {
     step.out.assign(step.result(axis).variable, of_grid(op, axis));
 }
 
-constexpr auto kLowerings = std::to_array<Lowering>({
+constexpr auto kShapeLowerings = std::to_array<Lowering>({
     {"assume", same_elements},
     {"broadcast", broadcast},
     {"cat", concatenate},
@@ -149,7 +149,7 @@ constexpr auto kLowerings = std::to_array<Lowering>({
 }  // namespace
 
 std::span<const Lowering> shape_lowerings() {
-  return kLowerings;
+  return kShapeLowerings;
 }
 
 }  // namespace plumbline::compiler::loops

@@ -11,20 +11,20 @@ namespace {
 using tileir::TypeKind;
 using tileir::ValueId;
 
-struct Layout {
+struct ElementLayout {
   Type type;
   const tileir::TypeInfo* format;
   size_t size = 1;
 };
 
-Layout layout_of(const tileir::Module& module, const tileir::Type& tile) {
+ElementLayout layout_of(const tileir::Module& module, const tileir::Type& tile) {
   if (tile.kind != TypeKind::kTile)
     fail("a {} stands where a tile must", tileir::type_info(tile.kind).name);
   const tileir::Type& item = module.types[tile.element];
   const bool is_pointer = item.kind == TypeKind::kPointer;
   const tileir::TypeInfo& format =
       tileir::type_info(is_pointer ? module.types[item.element].kind : item.kind);
-  Layout layout{storage_of(format), &format};
+  ElementLayout layout{storage_of(format), &format};
   if (is_pointer) layout.type = (layout.type == kBool ? kI8 : layout.type).pointer();
   for (const int64_t extent : tile.shape) {
     layout.size *= extent;
@@ -62,7 +62,7 @@ const Tile& Values::tile(ValueId value) const {
 }
 
 const Tile& Values::define(ValueId value) {
-  const Layout layout = layout_of(module, type_of(value));
+  const ElementLayout layout = layout_of(module, type_of(value));
   return tiles
       .insert_or_assign(
           value, Tile{out.variable(layout.type, layout.size), type_of(value).shape, layout.format})
@@ -70,7 +70,7 @@ const Tile& Values::define(ValueId value) {
 }
 
 const Tile& Values::define_parameter(ValueId value, std::string name) {
-  const Layout layout = layout_of(module, type_of(value));
+  const ElementLayout layout = layout_of(module, type_of(value));
   if (layout.size != 1) fail("a parameter is not a scalar");
   return tiles
       .emplace(value, Tile{out.parameter(layout.type, std::move(name)), type_of(value).shape,

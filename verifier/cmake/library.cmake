@@ -3,6 +3,8 @@
 # and may link another LLVM or {fmt} beside it.
 include(CMakePackageConfigHelpers)
 
+# plumbline_gate has this source too. As a member of its own there, it is not linked twice.
+set_property(SOURCE gate/plumbline.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(plumbline_prelinked EXCLUDE_FROM_ALL gate/plumbline.cpp)
 set_target_properties(plumbline_prelinked PROPERTIES SUFFIX .o EXPORT_COMPILE_COMMANDS OFF
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,17 +1,3 @@
-# Not for other builds: the wheel takes their objects from ccache, which a header's path would undo.
-if(PLUMBLINE_SANITIZE)
-  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-  add_library(plumbline_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
-  target_link_libraries(plumbline_precompiled PRIVATE plumbline_fmt)
-  target_precompile_headers(plumbline_precompiled PRIVATE "${CMAKE_CURRENT_LIST_DIR}/precompiled.h")
-endif()
-
-function(plumbline_precompile target)
-  if(PLUMBLINE_SANITIZE)
-    target_precompile_headers(${target} REUSE_FROM plumbline_precompiled)
-  endif()
-endfunction()
-
 # A folder is one library of all its sources, so a new rule or reader is just a new file. The
 # remaining arguments go to target_link_libraries.
 function(plumbline_library folder)
@@ -19,7 +5,6 @@ function(plumbline_library folder)
   add_library(plumbline_${folder} STATIC ${sources})
   target_include_directories(plumbline_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(plumbline_${folder} ${ARGN})
-  plumbline_precompile(plumbline_${folder})
 endfunction()
 
 # The folder cli/ as a program, which is installed. The remaining arguments are its libraries.
@@ -28,7 +13,6 @@ function(plumbline_program name)
   add_executable(${name} ${sources})
   target_compile_definitions(${name} PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE ${ARGN} CLI11::CLI11)
-  plumbline_precompile(${name})
   # Loading the C++ runtime would take a fifth of a small check.
   target_link_options(${name} PRIVATE LINKER:--gc-sections -static-libstdc++ -static-libgcc)
   install(TARGETS ${name} COMPONENT programs)

@@ -56,7 +56,7 @@ Json side_json(Mode mode, const Share& located) {
   return {{"mode", to_string(mode)}, {"located", located.kept}, {"instructions", located.total}};
 }
 
-Json function_json(const FunctionDiff& function) {
+Json function_diff_json(const FunctionDiff& function) {
   return {{"name", function.name},
           {"loss", function.has_loss()},
           {"base", side_json(function.base_mode, function.base_located)},
@@ -87,7 +87,7 @@ std::string diff_json(const BuildDiff& diff) {
                      {"head", diff.head},
                      {"loss", diff.has_loss()},
                      {"functions", changes_json(diff.functions)},
-                     {"compared", json_array(diff.compared, function_json)}};
+                     {"compared", json_array(diff.compared, function_diff_json)}};
   return to_text(json, 2) + '\n';
 }
 

@@ -223,7 +223,7 @@ bool faults_combine(const Evidence& evidence, const Sighting& seen, const Site& 
          FaultCounter(evidence, *baseline).takes_two(&seen.chain, origin);
 }
 
-constexpr auto kPredicates = std::to_array<Predicate>({
+constexpr auto kCallerPredicates = std::to_array<Predicate>({
     {.name = "call-frame-repeated",
      .description =
          "an operation's call site appears twice, and is on its line plus one of the offsets",
@@ -273,7 +273,7 @@ constexpr auto kPredicates = std::to_array<Predicate>({
 }  // namespace
 
 std::span<const Predicate> predicates_on_callers() {
-  return kPredicates;
+  return kCallerPredicates;
 }
 
 }  // namespace plumbline

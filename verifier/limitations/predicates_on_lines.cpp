@@ -177,7 +177,7 @@ bool several_compile_units(const Artifact& input) {
   return input.compile_units > 1;
 }
 
-constexpr auto kPredicates = std::to_array<Predicate>({
+constexpr auto kLinePredicates = std::to_array<Predicate>({
     {.name = "kernel-in-printed-module",
      .description = "the code at fault is in the file tile-ir-<64 hex digits>, or a chain is "
                     "absent from a kernel that has such code",
@@ -223,7 +223,7 @@ constexpr auto kPredicates = std::to_array<Predicate>({
 }  // namespace
 
 std::span<const Predicate> predicates_on_lines() {
-  return kPredicates;
+  return kLinePredicates;
 }
 
 }  // namespace plumbline

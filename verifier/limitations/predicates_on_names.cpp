@@ -95,7 +95,7 @@ bool has_name_of_sibling(const Evidence& evidence, const Chain& link, bool /*is_
           (earlier != nullptr && std::ranges::any_of(earlier->sites, is_in_input)));
 }
 
-constexpr auto kPredicates = std::to_array<Predicate>({
+constexpr auto kNamePredicates = std::to_array<Predicate>({
     {.name = "innermost-named-after-kernel",
      .description = "every position is right, and an inlined frame has the kernel's name where it "
                     "is the innermost, or in line mode where its helper has code of its own",
@@ -112,7 +112,7 @@ constexpr auto kPredicates = std::to_array<Predicate>({
 }  // namespace
 
 std::span<const Predicate> predicates_on_names() {
-  return kPredicates;
+  return kNamePredicates;
 }
 
 }  // namespace plumbline

@@ -16,7 +16,7 @@ namespace {
 /// GitHub takes 65,536 characters in a comment. The rest is for whoever posts it.
 constexpr size_t kByteLimit = 64'000;
 constexpr size_t kLongestList = 512;
-constexpr size_t kLineLimit = 400;
+constexpr size_t kMarkdownLineLimit = 400;
 constexpr size_t kBlockLimit = 3000;
 /// Past this many, a problem takes one line.
 constexpr size_t kProblemsInFull = 20;
@@ -60,8 +60,8 @@ class MarkdownRenderer {
     if (text.size() > limit) is_shortened_ = true;
     return abbreviate(text, limit);
   }
-  std::string code(std::string_view text) { return markdown_code(cut(text, kLineLimit)); }
-  std::string prose(std::string_view text) { return markdown_prose(cut(text, kLineLimit)); }
+  std::string code(std::string_view text) { return markdown_code(cut(text, kMarkdownLineLimit)); }
+  std::string prose(std::string_view text) { return markdown_prose(cut(text, kMarkdownLineLimit)); }
   std::string block(std::string_view lines) { return markdown_block(cut(lines, kBlockLimit)); }
 
   std::string in_function(const std::optional<std::string>& symbol) {

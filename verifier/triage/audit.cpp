@@ -56,13 +56,13 @@ std::vector<Specimen> reproducers_of(const Limitation& entry) {
   return specimens;
 }
 
-enum class Result : uint8_t { kNoEvidence, kAbsent, kShows };
+enum class ReplayResult : uint8_t { kNoEvidence, kAbsent, kShows };
 
 struct Replay {
   const Limitation* entry;
   const std::vector<Specimen>* specimens;
   const Toolchain* toolchain;
-  Result result = Result::kNoEvidence;
+  ReplayResult result = ReplayResult::kNoEvidence;
   std::string obstacle;
 };
 
@@ -74,15 +74,15 @@ bool can_replay(const Toolchain& toolchain, const Specimen& specimen) {
               .empty();
 }
 
-Result result_of(const Outcome& outcome, const Limitation& entry) {
+ReplayResult result_of(const Outcome& outcome, const Limitation& entry) {
   // With every source line lost, any other fault may seem to show, or seem not to.
   const Predicate* predicate = entry.symptom.predicate;
   if (outcome.shows(kTotalLoss) && predicate != nullptr && predicate->name != kTotalLoss)
-    return Result::kNoEvidence;
+    return ReplayResult::kNoEvidence;
   if (outcome.cell.limitation ||
       std::ranges::count(outcome.report.findings, entry.id, &ReportFinding::limitation) > 0)
-    return Result::kShows;
-  return outcome.has_run() ? Result::kAbsent : Result::kNoEvidence;
+    return ReplayResult::kShows;
+  return outcome.has_run() ? ReplayResult::kAbsent : ReplayResult::kNoEvidence;
 }
 
 void replay(const Runner& runner, Replay& replayed) {
@@ -101,18 +101,18 @@ void replay(const Runner& runner, Replay& replayed) {
       // PTX and LLVM IR have been made for one mode.
       if (specimen.stage() != Stage::kBytecode && specimen.artifacts.front().mode != mode) continue;
       const Outcome outcome = runner.run({specimen, *replayed.toolchain, arch, mode}, settings);
-      const Result result = result_of(outcome, entry);
-      if (result == Result::kShows) {
+      const ReplayResult result = result_of(outcome, entry);
+      if (result == ReplayResult::kShows) {
         replayed.result = result;
         return;
       }
       if (!outcome.has_run()) replayed.obstacle = outcome.cell.reason;
       ++runs;
-      if (result == Result::kAbsent) ++clean_runs;
+      if (result == ReplayResult::kAbsent) ++clean_runs;
     }
   }
   if (runs == 0) replayed.obstacle = "it has no reproducer for these components and its modes";
-  if (runs > 0 && runs == clean_runs) replayed.result = Result::kAbsent;
+  if (runs > 0 && runs == clean_runs) replayed.result = ReplayResult::kAbsent;
 }
 
 void record(const Replay& replayed, AuditedEntry& audited) {
@@ -122,9 +122,9 @@ void record(const Replay& replayed, AuditedEntry& audited) {
     versions[Component::kNvlink] = versions[Component::kPtxas];
   const bool is_listed = replayed.entry->lists(versions);
   const std::string& name = replayed.toolchain->name();
-  if (replayed.result == Result::kShows) {
+  if (replayed.result == ReplayResult::kShows) {
     (is_listed ? audited.confirmed : audited.missed).push_back(name);
-  } else if (is_listed && replayed.result == Result::kAbsent) {
+  } else if (is_listed && replayed.result == ReplayResult::kAbsent) {
     audited.no_longer_shows.push_back(name);
   } else if (is_listed && !replayed.obstacle.empty()) {
     audited.gaps.push_back(fmt::format("{}: {}", name, replayed.obstacle));

@@ -13,7 +13,7 @@
 namespace plumbline::triage {
 namespace {
 
-enum class Result : uint8_t { kShows, kFree, kNoEvidence };
+enum class SwapResult : uint8_t { kShows, kFree, kNoEvidence };
 
 class Inquiry {
  public:
@@ -67,8 +67,9 @@ class Inquiry {
            cause_.symptom == "helpers-lost";
   }
 
-  Result attempt(const Toolchain& toolchain) {
-    const auto [known, is_new] = results_.try_emplace(toolchain.identity(), Result::kNoEvidence);
+  SwapResult attempt(const Toolchain& toolchain) {
+    const auto [known, is_new] =
+        results_.try_emplace(toolchain.identity(), SwapResult::kNoEvidence);
     if (!is_new) return known->second;
     const Outcome outcome =
         runner_.run({bad_.specimen, toolchain, bad_.arch, bad_.mode}, settings_);
@@ -81,8 +82,8 @@ class Inquiry {
          runner_.run({built_in_probes().front(), toolchain, bad_.arch, bad_.mode}, settings_)
              .has_run());
     if (works && outcome.could_show(cause_.symptom)) {
-      known->second = outcome.shows(cause_.symptom) ? Result::kShows : Result::kFree;
-      verdict = known->second == Result::kShows ? "has it" : "is free of it";
+      known->second = outcome.shows(cause_.symptom) ? SwapResult::kShows : SwapResult::kFree;
+      verdict = known->second == SwapResult::kShows ? "has it" : "is free of it";
     }
     blame_.evidence.push_back(fmt::format("{} {}", name_of(toolchain.fingerprint()), verdict));
     return known->second;
@@ -97,11 +98,12 @@ class Inquiry {
         good != nullptr && good->fingerprint() == release.fingerprint() ? *good : release;
     Toolchain restored = bad_.toolchain;
     for (const Component component : foreign) restored = restored.with(component, own);
-    if (attempt(restored) != Result::kFree) return;
+    if (attempt(restored) != SwapResult::kFree) return;
 
     std::set<Component> cures;
     for (const Component component : foreign) {
-      if (attempt(bad_.toolchain.with(component, own)) == Result::kFree) cures.insert(component);
+      if (attempt(bad_.toolchain.with(component, own)) == SwapResult::kFree)
+        cures.insert(component);
     }
     if (cures.empty()) {
       std::ranges::copy_if(foreign, std::inserter(cures, cures.end()),
@@ -113,8 +115,8 @@ class Inquiry {
 
   void swap_with(const Toolchain& good) {
     const Toolchain& bad = bad_.toolchain;
-    results_.emplace(bad.identity(), Result::kShows);
-    results_.emplace(good.identity(), Result::kFree);
+    results_.emplace(bad.identity(), SwapResult::kShows);
+    results_.emplace(good.identity(), SwapResult::kFree);
     blame_.evidence.push_back(fmt::format("{} is free of it", good.name()));
     if (suspects_.size() == 1) return;
     std::set<Component> differing;
@@ -135,11 +137,11 @@ class Inquiry {
     std::set<Component> implicated;
     std::set<Component> not_cleared;
     for (const Component component : suspects_.size() > 1 ? differing : std::set<Component>()) {
-      const Result without_it = attempt(swapped(bad, component, good));
-      const Result with_only_it = attempt(swapped(good, component, bad));
-      if (without_it == Result::kFree || with_only_it == Result::kShows)
+      const SwapResult without_it = attempt(swapped(bad, component, good));
+      const SwapResult with_only_it = attempt(swapped(good, component, bad));
+      if (without_it == SwapResult::kFree || with_only_it == SwapResult::kShows)
         implicated.insert(component);
-      if (without_it != Result::kShows) not_cleared.insert(component);
+      if (without_it != SwapResult::kShows) not_cleared.insert(component);
     }
     if (!implicated.empty()) {
       suspects_ = implicated;
@@ -153,7 +155,7 @@ class Inquiry {
   const Job& bad_;
   const Cause& cause_;
   std::set<Component> suspects_{kComponents.begin(), kComponents.end()};
-  std::map<std::string, Result> results_;
+  std::map<std::string, SwapResult> results_;
   Blame blame_;
 };
 

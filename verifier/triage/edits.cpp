@@ -10,7 +10,24 @@
 namespace plumbline::triage {
 namespace {
 
-using namespace tileir;
+using tileir::Attribute;
+using tileir::Block;
+using tileir::ConstantId;
+using tileir::DebugAttribute;
+using tileir::DebugId;
+using tileir::Field;
+using tileir::Global;
+using tileir::kUnknownLocation;
+using tileir::Module;
+using tileir::Operation;
+using tileir::Region;
+using tileir::Role;
+using tileir::StringId;
+using tileir::Type;
+using tileir::TypeId;
+using tileir::TypeKind;
+using tileir::ValueId;
+using tileir::Version;
 
 template <typename Visit>
 void each_operand(Operation& operation, const Visit& visit) {

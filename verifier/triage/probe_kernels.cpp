@@ -8,7 +8,17 @@
 namespace plumbline::triage {
 namespace {
 
-using namespace tileir;
+using tileir::Field;
+using tileir::FieldKind;
+using tileir::FieldSpec;
+using tileir::kV13_2;
+using tileir::Module;
+using tileir::Operation;
+using tileir::StringId;
+using tileir::Type;
+using tileir::TypeId;
+using tileir::TypeKind;
+using tileir::ValueId;
 
 constexpr int64_t kSide = 64;
 
@@ -49,13 +59,14 @@ class KernelBuilder {
 
   static Field one(ValueId value) { return std::vector{value}; }
   static Field choice(std::string_view name, std::string_view value) {
-    const std::vector<std::string_view>& values = enumeration(name).values;
+    const std::vector<std::string_view>& values = tileir::enumeration(name).values;
     return static_cast<uint64_t>(std::ranges::find(values, value) - values.begin());
   }
 
   /// Flags and enumerations that are not given have their defaults.
   Operation& add(std::string_view name, const std::vector<TypeId>& results, Fields given) {
-    Operation& operation = function_.body.operations.emplace_back(Operation{find_operation(name)});
+    Operation& operation =
+        function_.body.operations.emplace_back(Operation{tileir::find_operation(name)});
     for (const FieldSpec& field : operation.spec->fields) {
       const bool has_default = !field.presence_bit &&
                                (field.kind == FieldKind::kFlags || field.kind == FieldKind::kEnum);

@@ -10,7 +10,19 @@
 namespace plumbline::triage {
 namespace {
 
-using namespace tileir;
+using tileir::DebugAttribute;
+using tileir::DebugId;
+using tileir::DiCallSite;
+using tileir::DiCompileUnit;
+using tileir::DiFile;
+using tileir::DiLexicalBlock;
+using tileir::DiLocation;
+using tileir::DiSubprogram;
+using tileir::kUnknownLocation;
+using tileir::Module;
+using tileir::Operation;
+using tileir::Role;
+using tileir::StringId;
 
 constexpr uint64_t kKernelLine = 10;
 constexpr uint64_t kKernelCallLine = 20;
@@ -172,7 +184,7 @@ std::vector<Specimen> probes_from(const Module& for_shapes, const Module& for_li
 
 std::vector<Specimen> probes_of(const Specimen& specimen) {
   if (specimen.stage() != Stage::kBytecode) fail("{}: --probe needs bytecode", specimen.name);
-  const Module module = read_module(specimen.contents.front()).module;
+  const Module module = tileir::read_module(specimen.contents.front()).module;
   return probes_from(module, module, specimen.name);
 }
 

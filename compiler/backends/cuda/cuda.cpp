@@ -121,9 +121,9 @@ void collect_counters(const Statements& statements, std::set<std::string>& count
   }
 }
 
-class FunctionPrinter {
+class CudaFunctionPrinter {
  public:
-  explicit FunctionPrinter(const loops::Function& function) : function_(function) {}
+  explicit CudaFunctionPrinter(const loops::Function& function) : function_(function) {}
 
   /// C++ has a slot of its own for a result.
   std::string print() && {
@@ -201,8 +201,8 @@ std::string print_cuda(const loops::Module& module) {
                     &global - module.globals.data(), join(global.values, ", ", cuda_expression));
   }
   for (const loops::Function& helper : module.helpers)
-    text += FunctionPrinter(helper).print() + '\n';
-  return text + FunctionPrinter(module.kernel).print();
+    text += CudaFunctionPrinter(helper).print() + '\n';
+  return text + CudaFunctionPrinter(module.kernel).print();
 }
 
 }  // namespace plumbline::compiler

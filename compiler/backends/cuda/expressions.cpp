@@ -12,7 +12,6 @@ namespace plumbline::compiler {
 namespace {
 
 using loops::Expression;
-using loops::Node;
 using loops::Op;
 using loops::Type;
 
@@ -38,7 +37,7 @@ std::string as_signed(const Expression& expression) {
   return fmt::format("{}({})", cuda_type(expression->type, true), cuda_expression(expression));
 }
 
-std::string literal(const Node& node) {
+std::string literal(const loops::Node& node) {
   if (node.type == loops::kBool) return node.number != 0 ? "true" : "false";
   const bool is_wide = node.type.bits() == 64;
   const std::string_view suffix = is_wide ? "ull" : "u";
@@ -55,7 +54,7 @@ std::string literal(const Node& node) {
   return std::signbit(value) ? '(' + digits + ')' : digits;
 }
 
-std::string infix(const Node& node) {
+std::string infix(const loops::Node& node) {
   const bool is_signed = node.is_signed && node.op != Op::kEqual && node.op != Op::kNotEqual;
   const auto side = is_signed ? as_signed : as_operand;
   std::string text =
@@ -65,7 +64,7 @@ std::string infix(const Node& node) {
   return fmt::format("{}({})", cuda_type(node.type), text);
 }
 
-std::string conversion(const Node& node) {
+std::string conversion(const loops::Node& node) {
   const Expression& value = node.operands[0];
   std::string text =
       node.is_signed && !value->type.is_float() ? as_signed(value) : cuda_expression(value);
@@ -77,7 +76,7 @@ std::string conversion(const Node& node) {
                                    : fmt::format("{}({})", cuda_type(node.type), text);
 }
 
-std::string reinterpretation(const Node& node) {
+std::string reinterpretation(const loops::Node& node) {
   const Expression& value = node.operands[0];
   const bool has_float = value->type.is_float() || node.type.is_float();
   return fmt::format("{}<{}>({})", has_float ? "plumbc_bits_as" : "reinterpret_cast",
@@ -98,7 +97,7 @@ std::string cuda_type(Type type, bool is_signed) {
 }
 
 std::string cuda_expression(const Expression& expression) {
-  const Node& node = *expression;
+  const loops::Node& node = *expression;
   const loops::Expressions& operands = node.operands;
   switch (node.op) {
     case Op::kNumber:

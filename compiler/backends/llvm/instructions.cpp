@@ -36,7 +36,7 @@ constexpr auto kBinary = std::to_array<Mnemonics>({
     {"icmp ule", "icmp sle", "fcmp ole"},
 });
 
-std::string_view conversion(loops::Type from, loops::Type to, bool is_signed) {
+std::string_view conversion_opcode(loops::Type from, loops::Type to, bool is_signed) {
   const bool grows = to.bits() > from.bits();
   if (from.is_float() && to.is_float()) return grows ? "fpext" : "fptrunc";
   if (from.is_float()) return is_signed ? "fptosi" : "fptoui";
@@ -45,7 +45,7 @@ std::string_view conversion(loops::Type from, loops::Type to, bool is_signed) {
   return is_signed ? "sext" : "zext";
 }
 
-std::string_view reinterpretation(loops::Type from, loops::Type to) {
+std::string_view reinterpretation_opcode(loops::Type from, loops::Type to) {
   if (from.is_pointer == to.is_pointer) return "bitcast";
   return from.is_pointer ? "ptrtoint" : "inttoptr";
 }
@@ -144,10 +144,11 @@ Operand Instructions::combine(const loops::Node& node, const Operand& left, cons
 Operand Instructions::cast(const loops::Node& node, const Operand& value) {
   const loops::Type from = node.operands[0]->type;
   const std::string type = module_.type(node.type);
-  return add(type, fmt::format("{} {} to {}",
-                               node.op == Op::kConvert ? conversion(from, node.type, node.is_signed)
-                                                       : reinterpretation(from, node.type),
-                               value.text(), type));
+  return add(
+      type, fmt::format("{} {} to {}",
+                        node.op == Op::kConvert ? conversion_opcode(from, node.type, node.is_signed)
+                                                : reinterpretation_opcode(from, node.type),
+                        value.text(), type));
 }
 
 Operand Instructions::global(const loops::Node& node) {

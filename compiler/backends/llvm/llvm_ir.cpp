@@ -17,9 +17,9 @@ constexpr std::string_view kTarget =
     "f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64\"\n"
     "target triple = \"nvptx64-nvidia-cuda\"\n\n";
 
-class FunctionPrinter {
+class LlvmFunctionPrinter {
  public:
-  FunctionPrinter(LlvmModule& module, const loops::Function& function)
+  LlvmFunctionPrinter(LlvmModule& module, const loops::Function& function)
       : module_(module), function_(function), code_(module) {}
 
   std::string print() {
@@ -280,9 +280,9 @@ std::string annotations_of(LlvmModule& module) {
 
 std::string print_llvm(const loops::Module& module, const LlvmOptions& options) {
   LlvmModule printed{module, options, Metadata(module.kernel, options)};
-  std::string functions = FunctionPrinter(printed, module.kernel).print();
+  std::string functions = LlvmFunctionPrinter(printed, module.kernel).print();
   for (const loops::Function& helper : module.helpers)
-    functions += FunctionPrinter(printed, helper).print();
+    functions += LlvmFunctionPrinter(printed, helper).print();
   const bool is_for_nvvm =
       options.dialect == LlvmDialect::kNvvm || options.dialect == LlvmDialect::kOlderNvvm;
   const std::string annotations = is_for_nvvm ? annotations_of(printed) : "";

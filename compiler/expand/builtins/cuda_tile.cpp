@@ -17,7 +17,7 @@ namespace {
 
 using namespace builtin;
 
-constexpr std::string_view kPair = "x y /";
+constexpr std::string_view kTwoOperands = "x y /";
 constexpr std::string_view kRoundedPair = "x y / * rounding_mode? flush_to_zero?";
 constexpr std::string_view kSum = "x / axis? * keepdims? rounding_mode? flush_to_zero?";
 constexpr std::string_view kExtreme = "x / axis? * keepdims? flush_to_zero? propagate_nan?";
@@ -29,7 +29,7 @@ constexpr std::string_view kRawAtomic =
 constexpr std::string_view kViewAtomic = "view index update /";
 constexpr std::string_view kAnything = "*arguments **keywords";
 
-constexpr auto kFunctions = std::to_array<Builtin>({
+constexpr auto kCudaTileFunctions = std::to_array<Builtin>({
     {"load",
      "array / index shape * order? padding_mode? check_bounds? latency? allow_tma? memory_order? "
      "memory_scope?",
@@ -104,28 +104,28 @@ constexpr auto kFunctions = std::to_array<Builtin>({
     {"sub", kRoundedPair, binary_function},
     {"mul", kRoundedPair, binary_function},
     {"truediv", kRoundedPair, binary_function},
-    {"floordiv", kPair, binary_function},
-    {"cdiv", kPair, binary_function},
-    {"mod", kPair, binary_function},
-    {"pow", kPair, binary_function},
-    {"atan2", kPair, binary_function},
+    {"floordiv", kTwoOperands, binary_function},
+    {"cdiv", kTwoOperands, binary_function},
+    {"mod", kTwoOperands, binary_function},
+    {"pow", kTwoOperands, binary_function},
+    {"atan2", kTwoOperands, binary_function},
     {"minimum", "x y / * flush_to_zero? propagate_nan?", binary_function},
     {"maximum", "x y / * flush_to_zero? propagate_nan?", binary_function},
-    {"bitwise_and", kPair, binary_function},
-    {"bitwise_or", kPair, binary_function},
-    {"bitwise_xor", kPair, binary_function},
-    {"bitwise_lshift", kPair, binary_function},
-    {"bitwise_rshift", kPair, binary_function},
-    {"equal", kPair, binary_function},
-    {"not_equal", kPair, binary_function},
-    {"less", kPair, binary_function},
-    {"less_equal", kPair, binary_function},
-    {"greater", kPair, binary_function},
-    {"greater_equal", kPair, binary_function},
-    {"wrapping_add", kPair, wrapping},
-    {"wrapping_sub", kPair, wrapping},
-    {"wrapping_mul", kPair, wrapping},
-    {"divmod", kPair, divmod},
+    {"bitwise_and", kTwoOperands, binary_function},
+    {"bitwise_or", kTwoOperands, binary_function},
+    {"bitwise_xor", kTwoOperands, binary_function},
+    {"bitwise_lshift", kTwoOperands, binary_function},
+    {"bitwise_rshift", kTwoOperands, binary_function},
+    {"equal", kTwoOperands, binary_function},
+    {"not_equal", kTwoOperands, binary_function},
+    {"less", kTwoOperands, binary_function},
+    {"less_equal", kTwoOperands, binary_function},
+    {"greater", kTwoOperands, binary_function},
+    {"greater_equal", kTwoOperands, binary_function},
+    {"wrapping_add", kTwoOperands, wrapping},
+    {"wrapping_sub", kTwoOperands, wrapping},
+    {"wrapping_mul", kTwoOperands, wrapping},
+    {"divmod", kTwoOperands, divmod},
     {"abs", "x /", unary_function},
     {"bitwise_not", "x /", unary_function},
     {"ceil", "x /", unary_function},
@@ -162,7 +162,7 @@ constexpr auto kFunctions = std::to_array<Builtin>({
     {"cumprod", kPrefixSum, scan_simply},
     {"scan", "x / axis func identity * reverse?", scan},
 
-    {"matmul", kPair, matmul},
+    {"matmul", kTwoOperands, matmul},
     {"mma", "x y / acc * use_fast_acc?", mma},
     {"mma_scaled", "x x_scale y y_scale / acc", mma_scaled},
 
@@ -237,7 +237,7 @@ constexpr auto kHostNames =
 }  // namespace
 
 std::span<const Builtin> cuda_tile_functions() {
-  return kFunctions;
+  return kCudaTileFunctions;
 }
 
 std::optional<Value> cuda_tile_value(const std::string& name) {

@@ -45,8 +45,8 @@ tileir::ValueId batched(Builder& builder, const Tile& matrices, const Shape& pro
 }
 
 /// `draft` lacks only its `lhs`, `rhs` and `acc`.
-Tile accumulate(Builder& builder, Draft draft, const Tile& left, const Tile& right,
-                const Tile& sum) {
+Tile accumulate_product(Builder& builder, Draft draft, const Tile& left, const Tile& right,
+                        const Tile& sum) {
   const Shape shape = product_shape(left.shape, right.shape);
   if (sum.shape != shape)
     reject("'acc' must have the shape {}, not {}", describe(shape), describe(sum.shape));
@@ -93,7 +93,7 @@ Value matrix_product(Builder& builder, const Value& left, const Value& right) {
   if (right_is_vector) columns = reshape(builder, columns, {columns.shape[0], 1});
   Shape shape = product_shape(rows.shape, columns.shape);
   const Tile zero = builder.constant(Integer{0}, accumulators_for(type).front(), shape);
-  const Tile sum = accumulate(builder, product_of(type, type), rows, columns, zero);
+  const Tile sum = accumulate_product(builder, product_of(type, type), rows, columns, zero);
   if (left_is_vector) shape.erase(shape.end() - 2);
   if (right_is_vector) shape.pop_back();
   return reshape(builder, to_tile(builder, sum, type, sum.shape), shape);
@@ -118,8 +118,9 @@ Value mma(Call& call) {
   if (is_fast && (!left.dtype->is_float() || left.dtype->bits() != 8)) {
     reject("use_fast_acc is for floats of 8 bits, not {}", left.dtype->text());
   }
-  return accumulate(call.builder(), product_of(left.dtype, right.dtype).flag("fast_acc", is_fast),
-                    left, right, sum);
+  return accumulate_product(call.builder(),
+                            product_of(left.dtype, right.dtype).flag("fast_acc", is_fast), left,
+                            right, sum);
 }
 
 Value mma_scaled(Call& call) {
@@ -140,7 +141,7 @@ Value mma_scaled(Call& call) {
   Draft draft("mmaf_scaled");
   draft.set("lhs_scale", ValueIds{batched(call.builder(), left_scales, shape)});
   draft.set("rhs_scale", ValueIds{batched(call.builder(), right_scales, shape)});
-  return accumulate(call.builder(), std::move(draft), left, right, sum);
+  return accumulate_product(call.builder(), std::move(draft), left, right, sum);
 }
 
 }  // namespace builtin

@@ -16,7 +16,7 @@ namespace {
 
 using namespace builtin;
 
-Value to_string(Call& call) {
+Value str_or_repr(Call& call) {
   return call.name() == "str" ? to_str(call["x"]) : to_repr(call["x"]);
 }
 
@@ -54,7 +54,7 @@ bool is_instance(const Value& value, const Value& type) {
   reject("isinstance() cannot test for {}", describe(type));
 }
 
-constexpr auto kFunctions = std::to_array<Builtin>({
+constexpr auto kPythonFunctions = std::to_array<Builtin>({
     {"builtins.abs", "x /", unary_function},
     {"builtins.bool", "x? /", to_bool},
     {"builtins.divmod", "x y /", divmod},
@@ -88,8 +88,8 @@ constexpr auto kFunctions = std::to_array<Builtin>({
     {"builtins.isinstance", "x type /",
      [](Call& call) { return boolean(is_instance(call["x"], call["type"])); }},
     {"builtins.print", "*args sep? end?", print},
-    {"builtins.repr", "x /", to_string},
-    {"builtins.str", "x /", to_string},
+    {"builtins.repr", "x /", str_or_repr},
+    {"builtins.str", "x /", str_or_repr},
     {"builtins.AssertionError", "x? /", exception},
     {"builtins.Exception", "x? /", exception},
     {"builtins.IndexError", "x? /", exception},
@@ -150,7 +150,7 @@ constexpr auto kFunctions = std::to_array<Builtin>({
 }  // namespace
 
 std::span<const Builtin> python_functions() {
-  return kFunctions;
+  return kPythonFunctions;
 }
 
 }  // namespace plumbline::compiler

@@ -11,7 +11,7 @@
 namespace plumbline::cubin {
 namespace {
 
-constexpr std::string_view kMapSection = ".nv_debug_line_sass";
+constexpr std::string_view kPtxMapSection = ".nv_debug_line_sass";
 /// A whole program's one text. Those of linked inputs have a number after it.
 constexpr std::string_view kOnlyText = ".nv_debug_ptx_txt";
 
@@ -124,8 +124,9 @@ EmbeddedPtx::EmbeddedPtx(const ElfImage& image) {
       stretches.push_back({static_cast<uint32_t>(state.offset), end, state.line, number});
     }
   };
-  within(kMapSection,
-         [&] { for_each_sequence(image.bytes_of(kMapSection), pool, pool.path(kOnlyText), add); });
+  within(kPtxMapSection, [&] {
+    for_each_sequence(image.bytes_of(kPtxMapSection), pool, pool.path(kOnlyText), add);
+  });
 }
 
 std::span<const EmbeddedPtx::Stretch> EmbeddedPtx::stretches(uint64_t section) const {

@@ -9,7 +9,7 @@
 namespace plumbline::cubin {
 namespace {
 
-constexpr std::string_view kMapSection = ".nv.tileir.debug_line";
+constexpr std::string_view kOperationMapSection = ".nv.tileir.debug_line";
 
 /// Empty for a line that holds no operation.
 std::string_view operation_on(std::string_view line) {
@@ -26,8 +26,8 @@ bool is_counted_in_operation_map(std::string_view operation) {
 }
 
 OperationMap::OperationMap(const ElfImage& image, LocationPool& pool)
-    : table_(
-          within(kMapSection, [&] { return read_line_table(image.bytes_of(kMapSection), pool); })) {
+    : table_(within(kOperationMapSection,
+                    [&] { return read_line_table(image.bytes_of(kOperationMapSection), pool); })) {
   for (const auto& [offset, files] : table_.files) {
     for (const SourcePath* file : files) {
       const std::string_view name = base_name(file->text);

@@ -4,7 +4,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_escaped_file_name(const FunctionSubject& subject, Findings& findings) {
   if (subject.function.stage != Stage::kCubin || subject.function.mode == Mode::kNone) return;
   report_files(subject.function, &SourcePath::is_escaped,
                "has escapes in place of the path's own characters", findings);
@@ -21,7 +21,7 @@ extern constexpr Rule kEscapedFileName = {
         "into the cubin undecoded. A tool that opens the path as written finds no file. The other "
         "rules compare the decoded path, so the lines are still checked. To avoid it, build in a "
         "folder whose path is plain ASCII; spaces are fine.",
-    .judge_function = check,
+    .judge_function = check_escaped_file_name,
 };
 
 }  // namespace plumbline::rules

@@ -4,7 +4,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_generated_file(const FunctionSubject& subject, Findings& findings) {
   if (subject.artifact.stage < Stage::kPtx || subject.function.mode == Mode::kNone) return;
   report_files(subject.function, is_generated, "is a generated file", findings);
 }
@@ -20,7 +20,7 @@ extern constexpr Rule kGeneratedFile = {
         "source can reach their code. This needs no bytecode to see. The usual cause is a tileiras "
         "that loads the libnvvm of another release; `plumbline toolchain fingerprint` shows which "
         "it loads. A file that is listed in the cubin but named by no row does not count.",
-    .judge_function = check,
+    .judge_function = check_generated_file,
 };
 
 }  // namespace plumbline::rules

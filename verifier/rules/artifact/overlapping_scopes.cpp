@@ -10,7 +10,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_overlapping_scopes(const FunctionSubject& subject, Findings& findings) {
   if (subject.function.stage != Stage::kCubin) return;
   // Siblings have the same function and callers above their call's position.
   const auto caller_of = [](const InlinedScope* scope) {
@@ -43,7 +43,7 @@ extern constexpr Rule kOverlappingScopes = {
         "An inlined call has one address range, the hull of its instructions, so interleaved calls "
         "overlap. Inside an overlap a debugger may show the wrong call. No assembler avoids it, so "
         "this is a note, and the other rules accept any call that covers an address.",
-    .judge_function = check,
+    .judge_function = check_overlapping_scopes,
 };
 
 }  // namespace plumbline::rules

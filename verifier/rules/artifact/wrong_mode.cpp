@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+void check_wrong_mode(const ArtifactSubject& subject, Findings& findings) {
   if (!subject.asked_mode || subject.artifact.stage == Stage::kBytecode) return;
   const auto judge_mode = [&](Mode mode, const Function* function) {
     if (mode == Mode::kNone || mode == subject.asked_mode) return false;
@@ -32,7 +32,7 @@ extern constexpr Rule kWrongMode = {
         "has only lines cannot be stepped through. Full mode is a FullDebug unit in LLVM IR, "
         "`debug` on the target of PTX, and DIEs in a cubin. Bytecode has no mode of its own; the "
         "assembler's flags choose it.",
-    .judge_artifact = check,
+    .judge_artifact = check_wrong_mode,
 };
 
 }  // namespace plumbline::rules

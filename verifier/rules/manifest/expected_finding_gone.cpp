@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const RunSubject& subject, Findings& findings) {
+void check_expected_finding_gone(const RunSubject& subject, Findings& findings) {
   for (const ExpectedFinding* expected : subject.not_found) {
     findings.push_back({.message = fmt::format("{} is expected ({}), but does not occur",
                                                expected->rule, expected->reason),
@@ -23,7 +23,7 @@ extern constexpr Rule kExpectedFindingGone = {
         "An entry of `expected_findings` lets a known fault pass. Once the fault is fixed, the "
         "entry would only hide its return, so remove it. An entry whose kernel or stage is not "
         "part of the check is listed as not checked instead.",
-    .judge_run = check,
+    .judge_run = check_expected_finding_gone,
 };
 
 }  // namespace plumbline::rules

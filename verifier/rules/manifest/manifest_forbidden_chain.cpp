@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_forbidden_chain(const FunctionSubject& subject, Findings& findings) {
   for (const EntryOutcome& outcome : subject.outcomes) {
     for (const SiteChain& forbidden : outcome.forbidden) {
       findings.push_back(
@@ -27,7 +27,7 @@ extern constexpr Rule kManifestForbiddenChain = {
         "A `forbid` entry selects sites as an `expect` entry does, and names chains that must not "
         "occur there: the wrong location that a fixed bug used to give, for one. In full mode a "
         "row counts only if each call that fits it gives a forbidden chain.",
-    .judge_function = check,
+    .judge_function = check_manifest_forbidden_chain,
 };
 
 }  // namespace plumbline::rules

@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_missing_chain(const FunctionSubject& subject, Findings& findings) {
   for (const EntryOutcome& outcome : subject.outcomes) {
     for (const EntryOutcome::Missing& missing : outcome.missing) {
       findings.push_back(
@@ -31,7 +31,7 @@ extern constexpr Rule kManifestMissingChain = {
         "optimiser may rightly remove the code, set `may_vanish`, which makes its absence from PTX "
         "or a "
         "cubin a matter of coverage.",
-    .judge_function = check,
+    .judge_function = check_manifest_missing_chain,
 };
 
 }  // namespace plumbline::rules

@@ -17,7 +17,7 @@ std::string_view complaint(const PatternMatcher& matcher, const OperationRun& ru
   return "has a scope in another file than it had";
 }
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_moved_operation(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   for (const ManifestKernel* kernel : subject.promises) {
     const std::vector<const OperationRun*> runs = align_runs(*kernel, function);
@@ -52,7 +52,7 @@ extern constexpr Rule kManifestMovedOperation = {
         "compiler now writes other operations, the list is passed over and shown as not checked, "
         "and the entries still hold. If the new location is the better one, take the snapshot "
         "again.",
-    .judge_function = check,
+    .judge_function = check_manifest_moved_operation,
 };
 
 }  // namespace plumbline::rules

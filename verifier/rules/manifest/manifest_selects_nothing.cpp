@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_selects_nothing(const FunctionSubject& subject, Findings& findings) {
   for (const EntryOutcome& outcome : subject.outcomes) {
     if (!outcome.selects_nothing) continue;
     findings.push_back({.message = fmt::format("the kernel has no {}", outcome.entry->selection()),
@@ -24,7 +24,7 @@ extern constexpr Rule kManifestSelectsNothing = {
         "An entry whose `op` and `value` fit no operation checks nothing. Either the compiler no "
         "longer emits it, or the entry is out of date. `may_vanish` does not excuse this: it "
         "speaks of what an assembler may remove.",
-    .judge_function = check,
+    .judge_function = check_manifest_selects_nothing,
 };
 
 }  // namespace plumbline::rules

@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_unexpected_chain(const FunctionSubject& subject, Findings& findings) {
   for (const EntryOutcome& outcome : subject.outcomes) {
     for (const EntryOutcome::Unexpected& unexpected : outcome.unexpected) {
       findings.push_back(
@@ -33,7 +33,7 @@ extern constexpr Rule kManifestUnexpectedChain = {
         "store, atomic or print that the manifest lists, or of one in the bytecode that the entry "
         "does not select. An entry that selects every site also allows a cubin the prologue and "
         "the caller's part of each chain.",
-    .judge_function = check,
+    .judge_function = check_manifest_unexpected_chain,
 };
 
 }  // namespace plumbline::rules

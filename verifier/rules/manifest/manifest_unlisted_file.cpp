@@ -4,7 +4,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_unlisted_file(const FunctionSubject& subject, Findings& findings) {
   const Manifest* manifest = subject.manifest;
   if (manifest == nullptr || !manifest->files || subject.function.mode == Mode::kNone) return;
   const size_t before = findings.size();
@@ -25,7 +25,7 @@ extern constexpr Rule kManifestUnlistedFile = {
         "It keeps the front end's own modules, or a build machine's temporary files, out of what "
         "users step through. An item is a path's last components, and may be a shell pattern, such "
         "as numba/*. It holds for every function, named in the manifest or not.",
-    .judge_function = check,
+    .judge_function = check_manifest_unlisted_file,
 };
 
 }  // namespace plumbline::rules

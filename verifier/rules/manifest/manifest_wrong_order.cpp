@@ -36,7 +36,7 @@ std::vector<const FramePattern*> lines_in_order(const std::vector<FramePattern>&
   return lines;
 }
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_wrong_order(const FunctionSubject& subject, Findings& findings) {
   if (subject.function.mode == Mode::kNone || !capabilities(subject.function).order) return;
   for (const ManifestKernel* kernel : subject.promises) {
     std::vector<const FramePattern*> promised;
@@ -64,7 +64,7 @@ extern constexpr Rule kManifestWrongOrder = {
         "debugger step back and forth. The function's code is read from top to bottom, lines that "
         "are not listed are passed over, and a line that repeats at once counts once. Optimised "
         "PTX and cubins have no order to check.",
-    .judge_function = check,
+    .judge_function = check_manifest_wrong_order,
 };
 
 }  // namespace plumbline::rules

@@ -33,7 +33,7 @@ void check_parameters(const Function& function, const std::vector<ManifestParame
        .promise = place});
 }
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_manifest_wrong_signature(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (!capabilities(function).variables) return;
   const std::string declared = function.signature.value_or(Signature()).return_type;
@@ -60,7 +60,7 @@ extern constexpr Rule kManifestWrongSignature = {
         "written as `plumbline dump` shows them, without typedefs and qualifiers. Only full mode "
         "has variables, so line mode leaves this unchecked. With this a cubin alone can show a "
         "lost parameter.",
-    .judge_function = check,
+    .judge_function = check_manifest_wrong_signature,
 };
 
 }  // namespace plumbline::rules

@@ -7,7 +7,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+void check_debug_version_conflict(const ArtifactSubject& subject, Findings& findings) {
   const std::optional<ModuleMetadata>& module = subject.artifact.module;
   if (!module || !module->merges_otherwise()) return;
   const auto other = std::ranges::find_if(subject.given, [](const Artifact* artifact) {
@@ -33,7 +33,7 @@ extern constexpr Rule kDebugVersionConflict = {
         "conflicting behaviors\", and no cubin is made. Give the modules that will be linked in "
         "one check, or set \"debug_version_merge\": \"error\" in the manifest. Modules that all "
         "say Warning link with each other.",
-    .judge_artifact = check,
+    .judge_artifact = check_debug_version_conflict,
 };
 
 }  // namespace plumbline::rules

@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint32_t kDebugVersion = 3;
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+void check_debug_version_flag(const ArtifactSubject& subject, Findings& findings) {
   const std::optional<ModuleMetadata>& module = subject.artifact.module;
   if (!module || !module->has_debug_nodes || module->debug_version == kDebugVersion) return;
   findings.push_back(
@@ -27,7 +27,7 @@ extern constexpr Rule kDebugVersionFlag = {
         "Without the flag, or with another number, LLVM and libNVVM strip all debug information "
         "and say nothing, so the PTX has no .loc. A module that has no debug information needs no "
         "flag.",
-    .judge_artifact = check,
+    .judge_artifact = check_debug_version_flag,
 };
 
 }  // namespace plumbline::rules

@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+void check_debug_version_merge(const ArtifactSubject& subject, Findings& findings) {
   const std::optional<ModuleMetadata>& module = subject.artifact.module;
   if (!module || !module->is_for_nvvm || !module->merges_otherwise()) return;
   findings.push_back(
@@ -24,7 +24,7 @@ extern constexpr Rule kDebugVersionMerge = {
         "Warning, which numba-cuda writes, the module compiles alone, but cannot be linked with "
         "nvcc's by LTO. LLVM's own back end takes either, so the IR of clang and Triton is not "
         "held to this.",
-    .judge_artifact = check,
+    .judge_artifact = check_debug_version_merge,
 };
 
 }  // namespace plumbline::rules

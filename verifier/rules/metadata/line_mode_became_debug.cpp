@@ -16,7 +16,7 @@ std::vector<const Artifact*> witnesses(const ArtifactSubject& subject) {
   return modules;
 }
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+void check_line_mode_became_debug(const ArtifactSubject& subject, Findings& findings) {
   if (subject.artifact.mode != Mode::kFull || subject.asked_mode == Mode::kFull) return;
   Mode meant = Mode::kNone;
   for (const Artifact* artifact : witnesses(subject)) {
@@ -39,7 +39,7 @@ extern constexpr Rule kLineModeBecameDebug = {
         "target of the PTX, and ptxas then optimises nothing. The kernels of the LLVM IR say what "
         "was asked for; without IR, a kernel that has no DIE in PTX with `debug`. A cubin that is "
         "linked from units of both modes is fine.",
-    .judge_artifact = check,
+    .judge_artifact = check_line_mode_became_debug,
 };
 
 }  // namespace plumbline::rules

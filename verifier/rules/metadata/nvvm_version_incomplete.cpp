@@ -8,7 +8,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+void check_nvvm_version_incomplete(const ArtifactSubject& subject, Findings& findings) {
   const std::optional<ModuleMetadata>& module = subject.artifact.module;
   if (!module || !module->is_for_nvvm) return;
   const std::vector<size_t>& lengths = module->nvvm_version_lengths;
@@ -31,7 +31,7 @@ extern constexpr Rule kNvvmVersionIncomplete = {
         "They are the IR's major and minor version, then those of the debug metadata. Without the "
         "second pair libNVVM cannot tell whether it reads the metadata as it was meant. Modules "
         "for LLVM's own back end, which may inherit the node from libdevice, are not held to this.",
-    .judge_artifact = check,
+    .judge_artifact = check_nvvm_version_incomplete,
 };
 
 }  // namespace plumbline::rules

@@ -15,7 +15,7 @@ bool may_be_a_pack(const Variable& first, const Variable& second) {
          (file == nullptr || language_of(file->normal) != Language::kPython);
 }
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_duplicate_variable(const FunctionSubject& subject, Findings& findings) {
   std::map<std::pair<uint64_t, std::string_view>, const Variable*> by_name;
   std::map<std::pair<uint64_t, uint32_t>, const Variable*> by_number;
   for (const Variable& variable : subject.function.variables) {
@@ -45,7 +45,7 @@ extern constexpr Rule kDuplicateVariable = {
         "A debugger shows both, or finds the one that has no value. A parameter that is declared "
         "again as a local is the usual cause. A variable may hide one of an outer scope, "
         "parameters may lack names, and those of a C++ pack share theirs.",
-    .judge_function = check,
+    .judge_function = check_duplicate_variable,
 };
 
 }  // namespace plumbline::rules

@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_kernel_returns_value(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (!function.is_kernel) return;
   if (function.signature && !function.signature->return_type.empty()) {
@@ -26,7 +26,7 @@ extern constexpr Rule kKernelReturnsValue = {
         "The first entry of a subroutine type is the return type, and null means void. A front end "
         "that leaves it out makes the first parameter the return type, and a debugger shows a "
         "signature that is off by one. Other functions may return anything.",
-    .judge_function = check,
+    .judge_function = check_kernel_returns_value,
 };
 
 }  // namespace plumbline::rules

@@ -7,7 +7,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_parameter_lost(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (subject.earlier == nullptr || !capabilities(function).variables) return;
   const std::vector<const Variable*> kept = function.parameters();
@@ -29,7 +29,7 @@ extern constexpr Rule kParameterLost = {
         "A parameter without a DIE is missing from every backtrace, and the debugger says that "
         "there is no such symbol. libNVVM drops one whose only description is in a block that does "
         "not always run. Locals may be optimised away, and line mode has no variables.",
-    .judge_function = check,
+    .judge_function = check_parameter_lost,
 };
 
 }  // namespace plumbline::rules

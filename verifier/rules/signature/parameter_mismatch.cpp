@@ -6,7 +6,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_parameter_mismatch(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (function.stage != Stage::kLlvmIr || function.mode != Mode::kFull || !function.signature)
     return;
@@ -40,7 +40,7 @@ extern constexpr Rule kParameterMismatch = {
         "kernel needs a variable for each type. Otherwise a debugger reads an argument as "
         "another's type, or leaves it out. The code's own arguments are not counted: one array may "
         "be passed as seven.",
-    .judge_function = check,
+    .judge_function = check_parameter_mismatch,
 };
 
 }  // namespace plumbline::rules

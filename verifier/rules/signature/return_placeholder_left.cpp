@@ -6,7 +6,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_return_placeholder_left(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (function.stage != Stage::kLlvmIr || function.mode != Mode::kFull || !function.is_kernel ||
       function.returns_value || !function.signature)
@@ -30,7 +30,7 @@ extern constexpr Rule kReturnPlaceholderLeft = {
         "that argument. If its type stays, the kernel has one more type than it has parameters. "
         "That tells this fault from a missing null, where the counts agree; kernel-returns-value "
         "reports both. It shows in full-mode LLVM IR.",
-    .judge_function = check,
+    .judge_function = check_return_placeholder_left,
 };
 
 }  // namespace plumbline::rules

@@ -4,7 +4,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_placeholder_file(const FunctionSubject& subject, Findings& findings) {
   if (subject.sources == nullptr) return;
   const bool is_told_elsewhere = subject.function.stage >= Stage::kPtx;
   const auto objects = [&](const SourcePath& file) {
@@ -23,7 +23,7 @@ extern constexpr Rule kPlaceholderFile = {
         "NVRTC calls a program without a name default_program, and Python calls text that it was "
         "handed <string> or <stdin>. No debugger or profiler can open these, and Plumbline cannot "
         "check their lines. Write the source to a file, and give the compiler its path.",
-    .judge_function = check,
+    .judge_function = check_placeholder_file,
 };
 
 }  // namespace plumbline::rules

@@ -8,7 +8,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_assembly_misplaced(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (subject.baseline == nullptr || subject.baseline->earlier().stage != Stage::kLlvmIr) return;
   const std::span<const Site> origins = subject.baseline->sources_of_assembly();
@@ -49,7 +49,7 @@ extern constexpr Rule kAssemblyMisplaced = {
         "writes its loads as assembly, so a profile then blames the next statement for the wait. "
         "Start the string with the instruction that matters, and keep it on one line. A call of a "
         "function that no file defines may hold assembly too.",
-    .judge_function = check,
+    .judge_function = check_assembly_misplaced,
 };
 
 }  // namespace plumbline::rules

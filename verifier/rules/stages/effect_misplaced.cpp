@@ -79,7 +79,7 @@ class EffectJudge {
   SearchBudget budget_;
 };
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_effect_misplaced(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
   const SiteIndex writes(subject.baseline->causes_of(SiteKind::kWrite));
   const SiteIndex traps(subject.baseline->causes_of(SiteKind::kTrap));
@@ -108,7 +108,7 @@ extern constexpr Rule kEffectMisplaced = {
         "that leaves no instruction is dead code, and the trap in the prologue of -O0 is a stack "
         "check: neither counts. A view of a tensor that is computed in the kernel may write too: "
         "its TMA descriptor.",
-    .judge_function = check,
+    .judge_function = check_effect_misplaced,
 };
 
 }  // namespace plumbline::rules

@@ -4,7 +4,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_frame_dropped(const FunctionSubject& subject, Findings& findings) {
   report_inventions(subject, Invention::kDroppedFrames, "frames of this chain are missing",
                     findings);
 }
@@ -20,7 +20,7 @@ extern constexpr Rule kFrameDropped = {
         "the wrong caller, or under none. The line itself is true, which is why this is a warning; "
         "on a write or a trap, effect-misplaced makes it an error. A chain that has lost only its "
         "innermost frames is a caller's part of one, and is fine.",
-    .judge_function = check,
+    .judge_function = check_frame_dropped,
 };
 
 }  // namespace plumbline::rules

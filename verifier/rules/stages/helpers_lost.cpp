@@ -6,7 +6,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_helpers_lost(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (subject.baseline == nullptr || !function.scopes.empty() ||
       std::ranges::any_of(function.sites, &Site::is_inlined))
@@ -35,7 +35,7 @@ extern constexpr Rule kHelpersLost = {
         "operations, or any code that is still on a helper's line. A helper that folds away is no "
         "loss, nor is one behind a branch whose call has left no code, and no share of surviving "
         "frames is demanded.",
-    .judge_function = check,
+    .judge_function = check_helpers_lost,
 };
 
 }  // namespace plumbline::rules

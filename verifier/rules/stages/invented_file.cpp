@@ -6,7 +6,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_invented_file(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
   report_files(
       subject.function, [&](const SourcePath& file) { return !subject.baseline->names_file(file); },
@@ -25,7 +25,7 @@ extern constexpr Rule kInventedFile = {
         "the wrong place. Where a location's file differs from its subprogram's, either is "
         "accepted, as assemblers use both. If the files are real ones, check that both stages are "
         "of one build.",
-    .judge_function = check,
+    .judge_function = check_invented_file,
 };
 
 }  // namespace plumbline::rules

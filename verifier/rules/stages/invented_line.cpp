@@ -6,7 +6,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_invented_line(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
   report_inventions(subject, Invention::kLine,
                     fmt::format("the {} has no such location", subject.baseline->earlier_noun()),
@@ -25,7 +25,7 @@ extern constexpr Rule kInventedLine = {
         "row must be a frame of such a chain, and each inlined call must have the callers of one. "
         "Files and lines are compared, and columns where both stages have them. Line 0 claims "
         "nothing. An operation that leaves no instruction is only a matter of coverage.",
-    .judge_function = check,
+    .judge_function = check_invented_line,
 };
 
 }  // namespace plumbline::rules

@@ -11,7 +11,7 @@ bool mixes_calls(const Naming& naming) {
   return !naming.candidates.empty() && !naming.is_one_call;
 }
 
-void check_chains(const FunctionSubject& subject, Findings& findings) {
+void check_calls_in_chains(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
     const Naming naming = judge_names(baseline, *chain);
@@ -39,7 +39,7 @@ void check_chains(const FunctionSubject& subject, Findings& findings) {
   }
 }
 
-void check_scopes(const FunctionSubject& subject, Findings& findings) {
+void check_calls_of_scopes(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const InlinedScope& scope : subject.function.scopes) {
     if (!mixes_calls(judge_names(baseline, chain_of(scope)))) continue;
@@ -50,9 +50,10 @@ void check_scopes(const FunctionSubject& subject, Findings& findings) {
   }
 }
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_wrong_call_site(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
-  (subject.function.has_bare_rows ? check_scopes : check_chains)(subject, findings);
+  (subject.function.has_bare_rows ? check_calls_of_scopes : check_calls_in_chains)(subject,
+                                                                                   findings);
 }
 
 }  // namespace
@@ -66,7 +67,7 @@ extern constexpr Rule kWrongCallSite = {
         "shows in two ways: no one earlier chain has these linkage names together; or, in "
         "line mode with the operation map of tileiras 13.4 and later, an inlined instruction has "
         "its operation's innermost line and other callers.",
-    .judge_function = check,
+    .judge_function = check_wrong_call_site,
 };
 
 }  // namespace plumbline::rules

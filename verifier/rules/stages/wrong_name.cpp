@@ -7,20 +7,20 @@
 namespace plumbline::rules {
 namespace {
 
-std::string complaint(const Subprogram* claimed, const Subprogram& truth) {
+std::string wrong_name_message(const Subprogram* claimed, const Subprogram& truth) {
   return fmt::format("a frame of {} is named {}", describe(truth),
                      claimed != nullptr ? describe(*claimed) : "nothing");
 }
 
-void check_chains(const FunctionSubject& subject, Findings& findings) {
+void check_names_in_chains(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
     const auto [candidates, wrong, is_one_call] = judge_names(baseline, *chain);
     if (candidates.empty() || wrong.empty()) continue;
     // Of several, the outermost is told: a limitation may explain the innermost.
     findings.push_back(
-        {.message = complaint(frames_of(chain)[wrong.back()]->subprogram,
-                              *frames_of(candidates.front())[wrong.back()]->subprogram),
+        {.message = wrong_name_message(frames_of(chain)[wrong.back()]->subprogram,
+                                       *frames_of(candidates.front())[wrong.back()]->subprogram),
          .actual = *chain,
          .expected = candidates.front(),
          .sites = sites,
@@ -28,26 +28,28 @@ void check_chains(const FunctionSubject& subject, Findings& findings) {
   }
 }
 
-void check_scopes(const FunctionSubject& subject, Findings& findings) {
+void check_names_of_scopes(const FunctionSubject& subject, Findings& findings) {
   const Baseline& baseline = *subject.baseline;
   const Subprogram* own = baseline.earlier().subprogram;
   if (own != nullptr && !is_same_function(baseline, subject.function.subprogram, *own)) {
-    findings.push_back({.message = complaint(subject.function.subprogram, *own)});
+    findings.push_back({.message = wrong_name_message(subject.function.subprogram, *own)});
   }
   for (const InlinedScope& scope : subject.function.scopes) {
     const auto [candidates, wrong, is_one_call] = judge_names(baseline, chain_of(scope));
     // The callers' names are those of other scopes, and are judged there.
     if (candidates.empty() || !contains(wrong, 0U)) continue;
-    findings.push_back({.message = complaint(scope.callee, *candidates.front()->frame.subprogram),
-                        .actual = *scope.call_path,
-                        .scope = &scope,
-                        .origins = baseline.legal_sites()});
+    findings.push_back(
+        {.message = wrong_name_message(scope.callee, *candidates.front()->frame.subprogram),
+         .actual = *scope.call_path,
+         .scope = &scope,
+         .origins = baseline.legal_sites()});
   }
 }
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_wrong_name(const FunctionSubject& subject, Findings& findings) {
   if (subject.baseline == nullptr) return;
-  (subject.function.has_bare_rows ? check_scopes : check_chains)(subject, findings);
+  (subject.function.has_bare_rows ? check_names_of_scopes : check_names_in_chains)(subject,
+                                                                                   findings);
 }
 
 }  // namespace
@@ -63,7 +65,7 @@ extern constexpr Rule kWrongName = {
         "which are looked up in the earlier stage. Another call of the same function is a matter "
         "for "
         "wrong-call-site.",
-    .judge_function = check,
+    .judge_function = check_wrong_name,
 };
 
 }  // namespace plumbline::rules

@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_foreign_chain(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (function.mode == Mode::kNone || function.has_bare_rows) return;
   for (const Site& site : function.sites) {
@@ -35,7 +35,7 @@ extern constexpr Rule kForeignChain = {
         "debugger shows a helper that nobody called. tileiras refuses most such bytecode, but "
         "accepts a helper's location under an unknown caller; this rule does not. Subprograms are "
         "compared by name, linkage name, file and line.",
-    .judge_function = check,
+    .judge_function = check_foreign_chain,
 };
 
 }  // namespace plumbline::rules

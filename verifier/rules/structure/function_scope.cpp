@@ -3,7 +3,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_function_scope(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   const bool is_call = function.location_form == LocationForm::kCallSite;
   if (!is_call && function.location_form != LocationForm::kInLexicalBlock) return;
@@ -21,7 +21,7 @@ extern constexpr Rule kFunctionScope = {
     .explanation =
         "It may be unknown, but it may not be a call site, nor lie in a lexical block; tileiras "
         "refuses such a file. The operations inside may use both.",
-    .judge_function = check,
+    .judge_function = check_function_scope,
 };
 
 }  // namespace plumbline::rules

@@ -37,7 +37,7 @@ class Definitions {
   std::map<std::string_view, const Subprogram*> by_linkage_name_;
 };
 
-void check(const ArtifactSubject& subject, Findings& findings) {
+void check_linkage_collision(const ArtifactSubject& subject, Findings& findings) {
   Definitions definitions(findings);
   for (const Function* function : subject.functions) {
     // The units of a linked cubin may each have their own static function of one name.
@@ -62,7 +62,7 @@ extern constexpr Rule kLinkageCollision = {
         "that share one become the same in every debugger and profile. A definition is a source "
         "name, a file and a line. One definition may have many linkage names, as when each call "
         "gets its own.",
-    .judge_artifact = check,
+    .judge_artifact = check_linkage_collision,
 };
 
 }  // namespace plumbline::rules

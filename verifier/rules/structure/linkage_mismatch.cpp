@@ -5,7 +5,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_linkage_mismatch(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (function.stage != Stage::kBytecode || function.location == nullptr ||
       function.subprogram->linkage_name == function.symbol)
@@ -25,7 +25,7 @@ extern constexpr Rule kLinkageMismatch = {
     .explanation =
         "tileiras refuses the file otherwise. The subprogram's plain name is free, so a mangled "
         "symbol with a short source name is fine.",
-    .judge_function = check,
+    .judge_function = check_linkage_mismatch,
 };
 
 }  // namespace plumbline::rules

@@ -7,7 +7,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_unlocated_effect(const FunctionSubject& subject, Findings& findings) {
   const std::vector<Site>& sites = subject.function.sites;
   if (std::ranges::none_of(sites, &Site::chain)) return;
   for (const Site& site : sites) {
@@ -27,7 +27,7 @@ extern constexpr Rule kUnlocatedEffect = {
         "An operation without a location takes the line of whatever is scheduled before it, so a "
         "fault or a failed assert is charged to unrelated code. Other operations, such as the "
         "implicit return or a store that may go to the stack, may be unknown.",
-    .judge_function = check,
+    .judge_function = check_unlocated_effect,
 };
 
 }  // namespace plumbline::rules

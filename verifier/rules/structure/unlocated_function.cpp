@@ -3,7 +3,7 @@
 namespace plumbline::rules {
 namespace {
 
-void check(const FunctionSubject& subject, Findings& findings) {
+void check_unlocated_function(const FunctionSubject& subject, Findings& findings) {
   if (subject.artifact.stage >= Stage::kPtx || subject.function.subprogram != nullptr) return;
   for (const Site& site : subject.function.sites) {
     if (site.chain == nullptr || site.has_unknown_caller) continue;
@@ -25,7 +25,7 @@ extern constexpr Rule kUnlocatedFunction = {
         "file, while LLVM drops them. NVIDIA's C++ writer turns a location that has no scope into "
         "the unknown one, which "
         "is the usual cause.",
-    .judge_function = check,
+    .judge_function = check_unlocated_function,
 };
 
 }  // namespace plumbline::rules
