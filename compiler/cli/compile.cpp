@@ -8,6 +8,7 @@
 #include "backends/promises.h"
 #include "expand/expand.h"
 #include "passes/passes.h"
+#include "readers/precious_file.h"
 #include "support/output.h"
 
 namespace plumbline::compiler {
@@ -65,6 +66,10 @@ void require_separate_outputs(const CompileOptions& options,
                               const std::vector<std::string>& sources) {
   require_distinct(options.output, sources);
   require_distinct(options.manifest, sources);
+  // An earlier output may be GPU code, and with `--emit cuda` it is C++.
+  if (options.emit != "cuda" || !has_cpp_suffix(options.output)) require_no_source(options.output);
+  require_no_source(options.manifest);
+  require_no_gpu_code(options.manifest);
   const auto place = [](const std::string& path) {
     return std::filesystem::weakly_canonical(
         std::filesystem::absolute(is_standard_output(path) ? "-" : path));

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <span>
 
 #include <CLI/CLI.hpp>
 
@@ -8,6 +10,7 @@
 #include "cli/generate.h"
 #include "passes/passes.h"
 #include "run/run.h"
+#include "support/arguments.h"
 #include "support/output.h"
 #include "support/stop_signals.h"
 #include "support/text.h"
@@ -31,62 +34,69 @@ int complain(std::string_view message, int exit_code) {
   return exit_code;
 }
 
-/// An unset variable in a script must not switch an option off.
-auto option_adder(CLI::App& app) {
-  return [&app](const char* name, auto& value, const char* help) {
-    return app.add_option(name, value, help)->check([](const std::string& given) {
-      return given.empty() ? "the value is empty" : "";
-    });
-  };
+/// A kernel may have no arguments, so `--args` alone may be empty. CLI11 takes that only as a word
+/// of its own, and wants the last word first.
+std::vector<std::string> checked_words(const CLI::App& app, std::span<char*> given) {
+  for (const Argument& argument : split_command_line(app, given).arguments) {
+    if (argument.option != "--args") require_value(argument);
+  }
+  std::vector<std::string> words;
+  for (const std::string_view word : given.subspan(1)) {
+    words.emplace_back(word == "--args=" ? "--args" : word);
+    if (word == "--args=") words.emplace_back();
+  }
+  std::ranges::reverse(words);
+  return words;
 }
 
 void add_options(CLI::App& app, RunOptions& options) {
-  const auto add = option_adder(app);
-  add("file", options.file, "A cuTile Python file, or Tile IR bytecode")->required();
-  add("--kernel", options.kernel, "The kernel's name in it");
-  add("--grid", options.grid, "How many blocks, on up to three axes (1)");
+  app.add_option("file", options.file, "A cuTile Python file, or Tile IR bytecode")->required();
+  app.add_option("--kernel", options.kernel, "The kernel's name in it");
+  app.add_option("--grid", options.grid, "How many blocks, on up to three axes (1)");
   app.add_option("--args", options.arguments,
                  "Its arguments: a.npy, bf16=a.npy, [a.npy, b.npy], i32=7, or a constant");
-  add("-I", options.import_roots, "Look for imports in this directory too")
+  app.add_option("-I", options.import_roots, "Look for imports in this directory too")
       ->allow_extra_args(false);
-  add("-O", options.optimisation, "0 turns the optimising passes off")->check(CLI::Range(0, 3));
-  add("--clang", options.clang, "The clang that compiles it (clang)");
-  add("--keep", options.keep, "Leave the host program in this folder, for a debugger");
+  app.add_option("-O", options.optimisation, "0 turns the optimising passes off")
+      ->check(CLI::Range(0, 3));
+  app.add_option("--clang", options.clang, "The clang that compiles it (clang)");
+  app.add_option("--keep", options.keep, "Leave the host program in this folder, for a debugger");
 }
 
 void add_options(CLI::App& app, CompileOptions& options) {
-  const auto add = option_adder(app);
-  add("file", options.file, "A cuTile Python file");
-  add("--kernel", options.kernel, "The kernel's name in it");
+  app.add_option("file", options.file, "A cuTile Python file");
+  app.add_option("--kernel", options.kernel, "The kernel's name in it");
   app.add_option("--args", options.arguments,
                  "Its arguments: f32[?,?], f32[?,?]:aligned, list[f32[?]], i32, or a constant");
-  add("-I", options.import_roots, "Look for imports in this directory too")
+  app.add_option("-I", options.import_roots, "Look for imports in this directory too")
       ->allow_extra_args(false);
-  add("--debug", options.debug, "Which locations to write (line)")
+  app.add_option("--debug", options.debug, "Which locations to write (line)")
       ->check(CLI::IsMember({"none", "line", "full"}));
-  add("--emit", options.emit, "What to write (bytecode)")
+  app.add_option("--emit", options.emit, "What to write (bytecode)")
       ->check(
           CLI::IsMember({"bytecode", "tileir", "cubin", "llvm", "nvvm", "ltoir", "ptx", "cuda"}));
-  add("--via", options.via, "The road to a cubin (tileir)")
+  app.add_option("--via", options.via, "The road to a cubin (tileir)")
       ->check(CLI::IsMember({"tileir", "nvvm"}));
-  add("--bytecode-version", options.bytecode_version,
-      "Else 13.3, or the later one that the kernel needs")
+  app.add_option("--bytecode-version", options.bytecode_version,
+                 "Else 13.3, or the later one that the kernel needs")
       ->check(CLI::IsMember({"13.1", "13.2", "13.3", "13.4", "13.5"}));
-  add("--arch", options.arch, "The architecture of the output, and of hints (sm_120)");
-  CLI::Option* toolchain =
-      add("--toolchain", options.toolchain,
-          "A release (13.4.92), a mix (13.4.92,libnvvm=13.3.33) or the path of a tileiras");
+  app.add_option("--arch", options.arch, "The architecture of the output, and of hints (sm_120)");
+  CLI::Option* toolchain = app.add_option(
+      "--toolchain", options.toolchain,
+      "A release (13.4.92), a mix (13.4.92,libnvvm=13.3.33) or the path of a tileiras");
   app.add_flag("--install", options.installs, "Install the toolchain if it is missing")
       ->needs(toolchain);
-  add("-O", options.optimisation, "0 turns the optimising passes off")->check(CLI::Range(0, 3));
+  app.add_option("-O", options.optimisation, "0 turns the optimising passes off")
+      ->check(CLI::Range(0, 3));
   app.add_flag("--verify-locations", options.verifies_locations,
                "Check the locations after each pass, and name one that breaks them");
-  add("--path-map", options.path_map,
-      "OLD=NEW: write paths that begin with OLD as beginning with NEW")
+  app.add_option("--path-map", options.path_map,
+                 "OLD=NEW: write paths that begin with OLD as beginning with NEW")
       ->allow_extra_args(false);
-  add("--inject", options.fault, "Write the locations with this known fault");
-  add("--manifest", options.manifest, "Write what the compiler promises, for `plumbline check`");
-  add("-o,--output", options.output, "The file to write, or - for standard output");
+  app.add_option("--inject", options.fault, "Write the locations with this known fault");
+  app.add_option("--manifest", options.manifest,
+                 "Write what the compiler promises, for `plumbline check`");
+  app.add_option("-o,--output", options.output, "The file to write, or - for standard output");
 }
 
 void list_faults() {
@@ -115,7 +125,7 @@ int run(int count, char** values) {
       ->check(CLI::Range(1, 100000));
   generating->add_option("-o,--output", options.output, "The folder to write into")->required();
   try {
-    app.parse(count, values);
+    app.parse(checked_words(app, {values, values + count}));
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ParseError& error) {

@@ -85,11 +85,11 @@ void keep(const fs::path& built, const RunOptions& options, const Launch& launch
   std::vector<std::string> inputs = {options.file};
   for (const NpyArray& array : launch.arrays) inputs.push_back(array.path);
   const fs::path folder = options.keep;
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) fail("{}: {}", options.keep, error.message());
+  create_folder(options.keep);
+  std::vector<std::string> outputs;
   for (const fs::path& file : fs::directory_iterator(built))
-    require_distinct(folder / file.filename(), inputs);
+    require_distinct(outputs.emplace_back(folder / file.filename()), inputs);
+  require_earlier_outputs(outputs, folder / kProgram);
   for (const fs::path& file : fs::directory_iterator(built))
     replace_file(folder / file.filename(), MappedFile(file, kBinaryFileLimit).bytes());
   fs::permissions(folder / kProgram, fs::status(built / kProgram).permissions());

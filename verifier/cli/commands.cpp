@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "gate/conclusion.h"
 #include "gate/gate.h"
 #include "inspect/dump.h"
@@ -43,7 +43,7 @@ void keep_only(const std::vector<std::string>& names, std::vector<Artifact>& art
 
 int run_check(CheckOptions options, const std::optional<std::string>& config,
               const Output& output) {
-  require_apart(output, options);
+  require_places(output, options);
   options.with_locations =
       options.with_locations && (output.has_format("json") || output.has_format("html"));
   ProgressLine progress;
@@ -55,7 +55,7 @@ int run_check(CheckOptions options, const std::optional<std::string>& config,
 }
 
 int run_report(const CheckOptions& options, bool decides, const Output& output) {
-  require_apart(output, options);
+  require_places(output, options);
   const auto merged = [&] {
     Report report = triage::merge_reports(options.files);
     const std::optional<Report> baseline = read_baseline(options);
@@ -70,7 +70,7 @@ int run_report(const CheckOptions& options, bool decides, const Output& output) 
 }
 
 int run_dump(const std::string& file, const CheckOptions& options, const Output& output) {
-  require_distinct(output.path, {&file, 1});
+  require_replaceable(output.path, {.files = {file}});
   if (output.format == "tileir") {
     const MappedFile bytecode(file, kBinaryFileLimit);
     emit(output.path, within(file, [&] {
@@ -93,14 +93,14 @@ int run_dump(const std::string& file, const CheckOptions& options, const Output&
 }
 
 int run_diff(const DiffOptions& options, const Output& output) {
-  require_distinct(output.path, std::array{options.base, options.head});
+  require_replaceable(output.path, {.files = {options.base, options.head}});
   const BuildDiff diff = compare_builds(options);
   emit(output.path, output.format == "json" ? diff_json(diff) : diff_text(diff));
   return diff.has_loss() ? kFindings : kPassed;
 }
 
 int run_snapshot(const SnapshotOptions& options) {
-  require_distinct(options.output, options.files);
+  require_replaceable(options.output, {.files = options.files});
   const Snapshot snapshot = take_snapshot(options);
   emit(options.output, write_manifest(snapshot.manifest));
   for (const std::string& remark : snapshot.remarks) complain("note", remark);

@@ -6,6 +6,7 @@
 
 #include <toml++/toml.h>
 
+#include "cli/toml_limit.h"
 #include "gate/severities.h"
 #include "source/repository.h"
 #include "support/banner.h"
@@ -111,7 +112,7 @@ std::optional<std::string> find_config() {
   const fs::path root = repository_root();
   for (fs::path folder;; folder /= "..") {
     std::error_code ignored;
-    if (fs::exists(folder / "plumbline.toml", ignored)) return folder / "plumbline.toml";
+    if (fs::exists(fs::symlink_status(folder / kConfigName, ignored))) return folder / kConfigName;
     if (fs::equivalent(folder / ".", root, ignored) || ignored) return std::nullopt;
   }
 }
@@ -119,6 +120,7 @@ std::optional<std::string> find_config() {
 Config read_config(const std::string& path, std::string_view command) {
   const std::string text = read_text_file(path, kMebibyte);
   return within(path, [&] {
+    require_shallow_toml(text);
     try {
       return read_tables(toml::parse(text), command, fs::path(path).parent_path());
     } catch (const toml::parse_error& error) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <exception>
 #include <functional>
 #include <utility>
@@ -10,8 +12,11 @@
 #include "cli/commands.h"
 #include "cli/config.h"
 #include "cli/console.h"
+#include "cli/earlier_reports.h"
 #include "cli/examples.h"
+#include "cli/overwrite.h"
 #include "report/render.h"
+#include "support/arguments.h"
 #include "support/error.h"
 #include "support/output.h"
 #include "support/stop_signals.h"
@@ -27,9 +32,29 @@ constexpr const char* kFilesHelp =
     "Tile IR bytecode, LLVM IR, PTX, cubins, fatbins, objects, libraries or programs";
 constexpr const char* kArchHelp = "Select the code for this architecture (sm_120)";
 
-/// An unset variable in a CI script must not switch a check off.
-std::string refuse_empty(const std::string& value) {
-  return value.empty() ? "the value is empty" : "";
+/// Notes the earlier reports where this run's are to go, but for those that it may be meant to
+/// read.
+void note_outputs(const CommandLine& line) {
+  std::vector<std::string> outputs;
+  std::vector<std::string> others;
+  for (const auto& [option, value] : line.arguments) {
+    if (option == "--report") {
+      outputs.push_back(value.substr(value.find('=') + 1));
+    } else {
+      (option == "--output" ? outputs : others).push_back(value);
+    }
+  }
+  note_earlier_reports(outputs);
+  spare_earlier_reports(others);
+  const auto output = std::ranges::find(line.arguments, "--output", &Argument::option);
+  const bool is_format_given =
+      std::ranges::count(line.arguments, "--format", &Argument::option) > 0;
+  if (line.command->get_name() != "report" || output == line.arguments.end() ||
+      !looks_like_report_to_merge(output->value, is_format_given))
+    return;
+  spare_earlier_reports({&output->value, 1});
+  fail("{}: the output would replace a saved report with text, or a shard with anything",
+       output->value);
 }
 
 class Arguments {
@@ -52,13 +77,15 @@ class Arguments {
   }
 
   int run(int count, char** values) {
+    const CommandLine line = split_command_line(app_, {values, values + count});
+    note_outputs(line);
+    std::ranges::for_each(line.arguments, require_value);
     try {
       app_.parse(count, values);
     } catch (const CLI::Success& help) {
       return app_.exit(help);
     } catch (const CLI::ParseError& error) {
-      complain("error", std::string(error.what()) + " (see --help)");
-      return kCouldNotCheck;
+      fail("{} (see --help)", error.what());
     }
     return action_();
   }
@@ -71,26 +98,21 @@ class Arguments {
     });
   }
 
-  template <typename Value>
-  static CLI::Option* add(CLI::App& command, const char* name, Value& value, const char* help) {
-    return command.add_option(name, value, help)->check(refuse_empty);
-  }
-
   /// Given once for each value, so that it does not swallow the files.
   static CLI::Option* add_repeated(CLI::App& command, const char* name,
                                    std::vector<std::string>& values, const char* help) {
-    return add(command, name, values, help)->allow_extra_args(false);
+    return command.add_option(name, values, help)->allow_extra_args(false);
   }
 
   void add_output(CLI::App& command, const std::vector<std::string>& formats) {
-    add(command, "--format", output_.format, "How to write the result")
+    command.add_option("--format", output_.format, "How to write the result")
         ->check(CLI::IsMember(formats));
-    add(command, "-o,--output", output_.path, "Write to this file, not to standard output");
+    command.add_option("-o,--output", output_.path, "Write to this file, not to standard output");
   }
 
   void add_reports(CLI::App& command) {
-    add(command, "--baseline", check_.baseline,
-        "An earlier JSON report, to tell new findings from old");
+    command.add_option("--baseline", check_.baseline,
+                       "An earlier JSON report, to tell new findings from old");
     add_repeated(command, "--fail-on", fail_on_,
                  "The least severity that fails (error); new for only what the baseline lacks")
         ->check(CLI::IsMember({"error", "warning", "new"}));
@@ -128,12 +150,15 @@ class Arguments {
     try {
       if (config) apply_config(command, *config);
     } catch (const Error& error) {
-      require_apart(output_, check_);
+      spare_earlier_reports(inputs_of(check_));
+      require_places(output_, check_);
       return emit_report({.errors = {error.what()}}, output_);
     }
+    spare_earlier_reports(inputs_of(check_));
     if (check_.install && command.count("--toolchain") == 0)
       fail("--install requires --toolchain (see --help)");
     read_fail_on();
+    check_.remark = [](std::string_view text) { complain("note", text); };
     return work(config);
   }
 
@@ -143,23 +168,26 @@ class Arguments {
           return run_judging(
               "check", [this](const auto& config) { return run_check(check_, config, output_); });
         });
-    add(command, "files", check_.files, kFilesHelp)->required();
-    add(command, "--toolchain", check_.toolchain,
+    command.add_option("files", check_.files, kFilesHelp)->required();
+    command.add_option(
+        "--toolchain", check_.toolchain,
         (kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)")).c_str());
     add_judging(command);
     command.add_flag_callback(
         "--no-locations", [this] { check_.with_locations = false; },
         "Leave the sources and sound locations out of JSON and HTML");
-    add(command, "-j,--jobs", check_.jobs, "How many threads or assemblers run (one for each core)")
+    command
+        .add_option("-j,--jobs", check_.jobs,
+                    "How many threads or assemblers run (one for each core)")
         ->check(CLI::Range(1, 1024));
   }
 
   void add_judging(CLI::App& command) {
-    add(command, "--manifest", check_.manifest, "What the compiler promises");
-    add(command, "--source-root", check_.source_root,
-        "Where the sources are; else beside the manifest");
+    command.add_option("--manifest", check_.manifest, "What the compiler promises");
+    command.add_option("--source-root", check_.source_root,
+                       "Where the sources are; else beside the manifest");
     add_repeated(command, "--kernel", check_.kernels, "Check only this symbol or source name");
-    add(command, "--mode", check_.mode, "The mode that the build was asked for")
+    command.add_option("--mode", check_.mode, "The mode that the build was asked for")
         ->check(CLI::IsMember({"none", "line", "full"}));
     add_repeated(command, "--arch", check_.archs,
                  "Assemble for this architecture (sm_120), or select its cubins");
@@ -169,9 +197,23 @@ class Arguments {
                      "Apply no table of known limitations");
     command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
     command.add_flag("--no-config", has_no_config_, "Read no plumbline.toml")
-        ->excludes(
-            add(command, "--config", config_, "Read this file, not the nearest plumbline.toml"));
+        ->excludes(command.add_option("--config", config_,
+                                      "Read this file, not the nearest plumbline.toml"));
+    add_cache(command);
     add_reports(command);
+  }
+
+  void add_cache(CLI::App& command) {
+    CLI::Option* folder = command.add_option("--cache", check_.cache_folder,
+                                             "Keep the assemblers' output in this folder");
+    CLI::Option* limit = command.add_option_function<uint32_t>(
+        "--cache-limit", [this](uint32_t mebibytes) { check_.cache_limit = mebibytes; },
+        "How many MiB of it are kept (1024)");
+    command
+        .add_flag_callback(
+            "--no-cache", [this] { check_.cache_limit = 0; },
+            "Assemble everything anew, and keep nothing")
+        ->excludes(folder, limit);
   }
 
   void add_triage() {
@@ -183,28 +225,30 @@ class Arguments {
           });
         });
     triage::TriageOptions& options = triage_.options;
-    CLI::Option* files =
-        add(command, "files", check_.files, "Tile IR bytecode or PTX; else the built-in probes");
+    CLI::Option* files = command.add_option("files", check_.files,
+                                            "Tile IR bytecode or PTX; else the built-in probes");
     add_repeated(command, "--toolchain", options.toolchains,
                  "As for check, or all for every known release");
     add_judging(command);
     CLI::Option* probe = command.add_flag("--probe", options.probes,
                                           "Give the files' code the probes' debug information");
-    add(command, "-j,--jobs", options.jobs, "How many assemblers run at once (one for each core)")
+    command
+        .add_option("-j,--jobs", options.jobs,
+                    "How many assemblers run at once (one for each core)")
         ->check(CLI::Range(1, 1024));
-    add(command, "--time-limit", options.time_limit, "Seconds for each cell (300)")
+    command.add_option("--time-limit", options.time_limit, "Seconds for each cell (300)")
         ->check(CLI::Range(1, 1000000));
-    command.add_flag("--no-cache", options.no_cache, "Assemble everything anew, and keep nothing")
-        ->excludes(add(command, "--cache", options.cache_folder,
-                       "Keep the assemblers' output in this folder"));
     CLI::Option* shard =
-        add(command, "--shard", options.shard, "I/N: run only the I-th of N parts, from 1");
-    CLI::Option* reduce = add(command, "--reduce", triage_.reduce_folder,
-                              "Shrink the input, and write a bug report into this folder");
-    add(command, "--cause", triage_.cause, "The number or id of the cause to reduce (the first)")
+        command.add_option("--shard", options.shard, "I/N: run only the I-th of N parts, from 1");
+    CLI::Option* reduce =
+        command.add_option("--reduce", triage_.reduce_folder,
+                           "Shrink the input, and write a bug report into this folder");
+    command
+        .add_option("--cause", triage_.cause, "The number or id of the cause to reduce (the first)")
         ->needs(reduce);
-    CLI::Option* draft = add(command, "--draft-limitation", triage_.draft_path,
-                             "Write a table with an entry for each new cause to this file");
+    CLI::Option* draft =
+        command.add_option("--draft-limitation", triage_.draft_path,
+                           "Write a table with an entry for each new cause to this file");
     command.add_flag("--audit", triage_.audits, "Replay each limitation's reproducer instead")
         ->excludes(files, probe, shard, reduce, draft, "--manifest", "--kernel", "--arch", "--mode",
                    "--baseline", "--report", "--config");
@@ -217,14 +261,14 @@ class Arguments {
           read_fail_on();
           return run_report(check_, !fail_on_.empty(), output_);
         });
-    add(command, "files", check_.files, "Reports in JSON")->required();
+    command.add_option("files", check_.files, "Reports in JSON")->required();
     add_reports(command);
   }
 
   void add_dump() {
     CLI::App& command = add_command(app_, "dump", "Print a file's locations",
                                     [this] { return run_dump(subject_, check_, output_); });
-    add(command, "file", subject_, "Any file that check takes")->required();
+    command.add_option("file", subject_, "Any file that check takes")->required();
     add_repeated(command, "--arch", check_.archs, kArchHelp);
     add_repeated(command, "--kernel", check_.kernels, "Print only this symbol or source name");
     command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
@@ -234,31 +278,32 @@ class Arguments {
   void add_snapshot() {
     CLI::App& command = add_command(app_, "snapshot", "Write a manifest that the files pass",
                                     [this] { return run_snapshot(snapshot_); });
-    add(command, "files", snapshot_.files, kFilesHelp)->required();
-    add(command, "-o,--output", snapshot_.output, "The manifest to write")->required();
-    add(command, "--source-root", snapshot_.source_root,
-        "What its sources are relative to; else itself");
+    command.add_option("files", snapshot_.files, kFilesHelp)->required();
+    command.add_option("-o,--output", snapshot_.output, "The manifest to write")->required();
+    command.add_option("--source-root", snapshot_.source_root,
+                       "What its sources are relative to; else itself");
     add_repeated(command, "--kernel", snapshot_.kernels, "Record only this symbol or source name");
   }
 
   void add_where() {
     CLI::App& command = add_command(app_, "where", "Show the source lines of addresses in a cubin",
                                     [this] { return run_where(where_); });
-    add(command, "file", where_.file, "A cubin, or a file that holds some")->required();
-    add(command, "--arch", where_.arch, kArchHelp);
-    add(command, "addresses", where_.addresses, "SYMBOL+OFFSET; else a log on standard input");
+    command.add_option("file", where_.file, "A cubin, or a file that holds some")->required();
+    command.add_option("--arch", where_.arch, kArchHelp);
+    command.add_option("addresses", where_.addresses,
+                       "SYMBOL+OFFSET; else a log on standard input");
     command.add_flag("--traps", where_.traps, "Show every trap");
-    add(command, "--bytecode", where_.bytecode,
-        "What the cubin was assembled from, to show each operation's own chain");
-    add(command, "--source-root", where_.source_root, "Where the sources are");
+    command.add_option("--bytecode", where_.bytecode,
+                       "What the cubin was assembled from, to show each operation's own chain");
+    command.add_option("--source-root", where_.source_root, "Where the sources are");
   }
 
   void add_diff() {
     CLI::App& command =
         add_command(app_, "diff", "Show the debug information gained and lost between two builds",
                     [this] { return run_diff(diff_, output_); });
-    add(command, "base", diff_.base, "Any file that check takes")->required();
-    add(command, "head", diff_.head, "The same from the later build")->required();
+    command.add_option("base", diff_.base, "Any file that check takes")->required();
+    command.add_option("head", diff_.head, "The same from the later build")->required();
     add_repeated(command, "--arch", diff_.archs, kArchHelp);
     add_repeated(command, "--kernel", diff_.kernels, "Compare only this symbol or source name");
     add_output(command, {"text", "json"});
@@ -271,12 +316,14 @@ class Arguments {
     CLI::App& install =
         add_command(group, "install", "Fetch toolchains with pip into the user's cache",
                     [this] { return run_toolchain_install(toolchains_); });
-    add(install, "toolchains", toolchains_, "Releases (13.4.92) or mixes (13.4.92,libnvvm=13.3.33)")
+    install
+        .add_option("toolchains", toolchains_,
+                    "Releases (13.4.92) or mixes (13.4.92,libnvvm=13.3.33)")
         ->required();
     CLI::App& fingerprint =
         add_command(group, "fingerprint", "Print the version and file of each component",
                     [this] { return run_toolchain_fingerprint(subject_, output_); });
-    add(fingerprint, "toolchain", subject_, kToolchainHelp)->required();
+    fingerprint.add_option("toolchain", subject_, kToolchainHelp)->required();
     add_output(fingerprint, {"text", "json"});
   }
 
@@ -284,7 +331,7 @@ class Arguments {
     CLI::App& command =
         add_command(app_, "explain", "Explain a rule or a limitation, or list them all",
                     [this] { return run_explain(subject_, check_.limitation_files); });
-    add(command, "id", subject_, "A rule or a limitation");
+    command.add_option("id", subject_, "A rule or a limitation");
     add_repeated(command, "--limitations", check_.limitation_files, "Look in this table too");
   }
 
@@ -303,6 +350,18 @@ class Arguments {
   std::vector<std::string> toolchains_;
 };
 
+int run_program(int count, char** values) {
+  try {
+    const int exit_code = Arguments().run(count, values);
+    if (exit_code == kCouldNotCheck) withdraw_earlier_reports("this report could not be written");
+    return exit_code;
+  } catch (const std::exception& error) {
+    complain("error", error.what());
+    withdraw_earlier_reports(error.what());
+    return kCouldNotCheck;
+  }
+}
+
 }  // namespace
 }  // namespace plumbline::cli
 
@@ -313,10 +372,5 @@ int main(int count, char** values) {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   // Small blocks that are merged later, in one sweep, are no longer in the cache by then.
   mallopt(M_MXFAST, 0);
-  try {
-    return plumbline::cli::Arguments().run(count, values);
-  } catch (const std::exception& error) {
-    plumbline::cli::complain("error", error.what());
-    return plumbline::cli::kCouldNotCheck;
-  }
+  return plumbline::cli::run_program(count, values);
 }

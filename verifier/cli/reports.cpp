@@ -1,11 +1,12 @@
 #include "cli/reports.h"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "report/render.h"
 #include "support/error.h"
 #include "support/output.h"
@@ -33,17 +34,6 @@ std::vector<Output> Output::all() const {
       fail("--report: \"{}\" is not FORMAT=FILE, with one of {}", extra, join(kFormats, ", "));
     outputs.push_back({extra.substr(0, equals), extra.substr(equals + 1)});
   }
-  std::set<std::string> places;
-  for (const Output& output : outputs) {
-    std::error_code ignored;
-    const std::string place =
-        is_standard_output(output.path)
-            ? "standard output"
-            : std::filesystem::weakly_canonical(std::filesystem::absolute(output.path), ignored)
-                  .string();
-    if (!ignored && place != "/dev/null" && !places.insert(place).second)
-      fail("{}: two reports would go there", place);
-  }
   return outputs;
 }
 
@@ -51,14 +41,21 @@ bool Output::has_format(std::string_view wanted) const {
   return std::ranges::count(all(), wanted, &Output::format) > 0;
 }
 
-void require_apart(const std::string& path, const CheckOptions& options) {
-  require_distinct(path, options.files);
-  require_distinct(path, options.limitation_files);
-  require_distinct(path, std::array{options.manifest, options.baseline});
-}
-
-void require_apart(const Output& output, const CheckOptions& options) {
-  for (const Output& one : output.all()) require_apart(one.path, options);
+void require_places(const Output& output, const CheckOptions& options,
+                    std::vector<std::string> other_paths) {
+  std::vector<std::string> paths = std::move(other_paths);
+  for (const Output& one : output.all()) paths.push_back(one.path);
+  std::set<std::string> places;
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    const std::string place =
+        is_standard_output(path)
+            ? "standard output"
+            : std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored).string();
+    if (!ignored && place != "/dev/null" && !places.insert(place).second)
+      fail("{}: two reports would go there", place);
+    require_replaceable(path, options);
+  }
 }
 
 Report report_or_error(const std::function<Report()>& make) {
@@ -71,16 +68,31 @@ Report report_or_error(const std::function<Report()>& make) {
 
 int emit_report(const Report& report, const Output& output) {
   // Even a check that could not be made replaces all its reports, so that no stale pass stays.
-  std::vector<std::string> errors = report.errors;
+  std::vector<std::string> failures;
   for (const Output& one : output.all()) {
     try {
       emit_one(report, one);
     } catch (const Error& error) {
-      errors.emplace_back(error.what());
+      failures.emplace_back(error.what());
     }
   }
+  for (const std::string& error : report.errors) complain("error", error);
+  if (failures.empty()) return exit_code_of(report.verdict);
+  amend_report(report, failures, output);
+  return exit_code_of(Verdict::kError);
+}
+
+void amend_report(Report report, const std::vector<std::string>& errors, const Output& output) {
   for (const std::string& error : errors) complain("error", error);
-  return exit_code_of(errors.empty() ? report.verdict : Verdict::kError);
+  report.errors.insert(report.errors.end(), errors.begin(), errors.end());
+  report.verdict = Verdict::kError;
+  for (const Output& one : output.all()) {
+    try {
+      if (has_content_to_lose(one.path)) emit_one(report, one);
+    } catch (const Error&) {
+      continue;  // The run has failed already, and has said why.
+    }
+  }
 }
 
 }  // namespace plumbline::cli

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/overwrite.h"
 #include "report/render.h"
 #include "support/error.h"
 #include "support/output.h"
@@ -72,6 +73,7 @@ int run_toolchain_install(const std::vector<std::string>& names) {
 }
 
 int run_toolchain_fingerprint(const std::string& name, const Output& output) {
+  require_replaceable(output.path, {.toolchain = name});
   const Toolchain toolchain(name);
   toolchain.require_installed();
   emit(output.path, output.format == "json"

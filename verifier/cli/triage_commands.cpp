@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/output.h"
@@ -61,21 +62,35 @@ std::map<std::string, std::string> reduce_a_cause(const TriageCommand& command,
   return {{cause->id, path_under(command.reduce_folder, triage::kReducedFile)}};
 }
 
-void require_inputs_safe(const TriageCommand& command, const Output& output) {
+void require_triage_places(const TriageCommand& command, const Output& output) {
   const CheckOptions& check = command.options.check;
-  std::vector<std::string> outputs = {command.draft_path};
-  require_apart(output, check);
+  std::vector<std::string> tables;
+  if (!is_standard_output(command.draft_path)) tables.push_back(command.draft_path);
+  require_places(output, check, tables);
+  if (command.reduce_folder.empty()) return;
+  std::vector<std::string> files;
   for (const char* name : triage::kBugReportFiles) {
-    if (!command.reduce_folder.empty()) outputs.push_back(path_under(command.reduce_folder, name));
+    files.push_back(path_under(command.reduce_folder, name));
+    require_distinct(files.back(), inputs_of(check));
   }
-  for (const std::string& path : outputs) require_apart(path, check);
+  require_earlier_outputs(files, path_under(command.reduce_folder, triage::kReducedFile));
+}
+
+void reduce_and_draft(const TriageCommand& command, const triage::Triage& run, const Report& report,
+                      const Matrix& matrix) {
+  std::map<std::string, std::string> reduced;
+  if (!command.reduce_folder.empty()) reduced = reduce_a_cause(command, run, report, matrix);
+  if (command.draft_path.empty()) return;
+  const std::string draft = triage::draft_limitations(report, matrix, command.draft_path, reduced);
+  if (draft.empty()) complain("note", "no assembler has a new fault, so no limitation is drafted");
+  if (!draft.empty()) emit(command.draft_path, draft);
 }
 
 }  // namespace
 
 int run_triage(TriageCommand command, const std::optional<std::string>& config,
                const Output& output) {
-  require_inputs_safe(command, output);
+  require_triage_places(command, output);
   command.options.progress = show_progress;
   if (command.audits) {
     if (output.format != "text" && output.format != "json")
@@ -90,15 +105,12 @@ int run_triage(TriageCommand command, const std::optional<std::string>& config,
   report.config = config;
   const int exit_code = emit_report(report, output);
   if (!run || !report.matrix) return exit_code;
-
-  std::map<std::string, std::string> reduced;
-  if (!command.reduce_folder.empty())
-    reduced = reduce_a_cause(command, *run, report, *report.matrix);
-  if (command.draft_path.empty()) return exit_code;
-  const std::string draft =
-      triage::draft_limitations(report, *report.matrix, command.draft_path, reduced);
-  if (draft.empty()) complain("note", "no assembler has a new fault, so no limitation is drafted");
-  if (!draft.empty()) emit(command.draft_path, draft);
+  try {
+    reduce_and_draft(command, *run, report, *report.matrix);
+  } catch (const Error& error) {
+    amend_report(report, {error.what()}, output);
+    return kCouldNotCheck;
+  }
   return exit_code;
 }
 

@@ -8,6 +8,7 @@
 #include "gate/judge.h"
 #include "readers/read_artifact.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"
 
@@ -30,9 +31,11 @@ class Gate {
     const bool has_cubin = given.back()->stage == Stage::kCubin;
     const bool assembles =
         !has_cubin && toolchain_ != nullptr && given.front()->stage == Stage::kBytecode;
+    std::optional<AssemblyCache> cache;
     if (assembles) {
       if (options_.install) toolchain_->install();
       toolchain_->require_installed();
+      cache.emplace(cache_options_of(options_));
     }
     for (const auto& [what, reason] : inputs_.left_out) ledger_.note(what, reason, std::nullopt);
     if (!has_cubin && !assembles) {
@@ -46,9 +49,9 @@ class Gate {
     for (const Artifact* artifact : given) {
       const bool has_work = !stages.selected_functions(*artifact).empty();
       if (has_work || artifact->member.empty()) waiting.push_back(artifact);
-      if (!assembles || !has_work || artifact->stage != Stage::kBytecode) continue;
+      if (!cache || !has_work || artifact->stage != Stage::kBytecode) continue;
       judge_.judge_artifacts(std::exchange(waiting, {}), stages, inputs_.mode);
-      assemble_and_judge(*artifact, report_.artifacts.size() - 1);
+      assemble_and_judge(*artifact, report_.artifacts.size() - 1, *cache);
     }
     judge_.judge_artifacts(waiting, stages, inputs_.mode);
     judge_.judge_run();
@@ -62,7 +65,7 @@ class Gate {
   }
 
  private:
-  void assemble_and_judge(const Artifact& bytecode, size_t index) {
+  void assemble_and_judge(const Artifact& bytecode, size_t index, const AssemblyCache& cache) {
     std::vector<std::string> archs;
     for (const std::string& arch : options_.archs) add_once(archs, arch);
     if (archs.empty()) archs.emplace_back(kDefaultArch);
@@ -73,8 +76,13 @@ class Gate {
       for (const Mode mode : modes) builds.push_back({toolchain_->fingerprint(), arch, mode});
     }
     std::vector<Assembly> assemblies(builds.size());
-    for_each_index(builds.size(), options_.jobs, [&](size_t at) {
-      assemblies[at] = toolchain_->assemble(bytecode, builds[at].arch, builds[at].mode);
+    const std::string input(MappedFile(bytecode.path, kBinaryFileLimit).bytes());
+    within(bytecode.path, [&] {
+      toolchain_->require_to_read(bytecode.format_version);
+      for_each_index(builds.size(), options_.jobs, [&](size_t at) {
+        assemblies[at] =
+            cache.assemble_bytecode(*toolchain_, input, {builds[at].arch, builds[at].mode});
+      });
     });
     for (size_t at = 0; at < builds.size(); ++at) {
       const std::optional<std::string>& bytes = assemblies[at].cubin;

@@ -129,6 +129,10 @@ Settings read_settings(const CheckOptions& options) {
   return settings;
 }
 
+CacheOptions cache_options_of(const CheckOptions& options) {
+  return {options.cache_folder, options.cache_limit, options.remark};
+}
+
 Inputs read_inputs(const CheckOptions& options) {
   if (options.files.empty()) fail("no file to check");
   Inputs inputs{read_settings(options)};

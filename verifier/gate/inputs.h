@@ -9,6 +9,7 @@
 #include "gate/plumbline.h"
 #include "limitations/limitation.h"
 #include "manifest/manifest.h"
+#include "toolchain/assembly_cache.h"
 #include "toolchain/toolchain.h"
 
 namespace plumbline {
@@ -25,6 +26,8 @@ struct Settings {
 };
 
 Settings read_settings(const CheckOptions& options);
+
+CacheOptions cache_options_of(const CheckOptions& options);
 
 /// Everything that a check's options name, read and found consistent.
 struct Inputs : Settings {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +45,13 @@ struct CheckOptions {
   /// If set, it is told as the work goes on, such as 12, 200 and "images read". Calls come from any
   /// thread, one at a time.
   std::function<void(size_t done, size_t total, std::string_view what)> progress;
+  /// Where the assemblers' output is kept for later checks; empty for the usual folder.
+  std::string cache_folder;
+  /// In MiB, if not the usual limit. With 0 everything is assembled anew, and nothing is kept.
+  std::optional<uint32_t> cache_limit;
+  /// If set, it is told of what does not change the result, such as a damaged entry of the cache.
+  /// Calls come from any thread.
+  std::function<void(std::string_view)> remark;
 };
 
 struct Report;

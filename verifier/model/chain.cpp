@@ -151,6 +151,13 @@ std::string normal_path(std::string_view path) {
   return std::filesystem::path(path).lexically_normal();
 }
 
+std::vector<std::string> LocationPool::normal_paths() const {
+  std::vector<std::string> paths;
+  paths.reserve(paths_.size());
+  for (const auto& [text, path] : paths_) paths.push_back(path.normal);
+  return paths;
+}
+
 std::string_view base_name(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }

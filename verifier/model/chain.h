@@ -97,6 +97,9 @@ class LocationPool {
 
   const Chain* chain(const Frame& frame, const Chain* caller);
 
+  /// Of every file that it has.
+  std::vector<std::string> normal_paths() const;
+
  private:
   struct ChainHash {
     size_t operator()(const Chain& chain) const;

@@ -62,6 +62,12 @@ std::string path_under(std::string_view directory, std::string_view path) {
   return fs::path(directory) / path;
 }
 
+void create_folder(const std::string& path) {
+  std::error_code failure;
+  fs::create_directories(path, failure);
+  if (failure) fail("{}: {}", path, failure.message());
+}
+
 std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }

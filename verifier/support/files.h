@@ -64,6 +64,9 @@ constexpr size_t kBinaryFileLimit = 2048 * kMebibyte;
 /// `path` as seen from `directory`, which may be empty. An absolute path stays as it is.
 std::string path_under(std::string_view directory, std::string_view path);
 
+/// With its parents, unless it is there. Errors name it.
+void create_folder(const std::string& path);
+
 std::string_view without_byte_order_mark(std::string_view text);
 
 /// A text file without its UTF-8 byte order mark.

@@ -158,8 +158,8 @@ uint32_t JsonInput::number() const {
 
 std::string to_text(const Json& json, int indent) {
   // As ASCII, so that no text from an artifact can steer a terminal, nor a CI runner.
-  return replace_all(json.dump(indent, ' ', true, Json::error_handler_t::replace), "##[",
-                     "##\\u005b");
+  return without_log_commands(json.dump(indent, ' ', true, Json::error_handler_t::replace),
+                              "\\u005b");
 }
 
 }  // namespace plumbline

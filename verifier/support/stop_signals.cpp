@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 
 namespace plumbline {
 namespace {
@@ -12,8 +13,10 @@ constexpr std::array kStopSignals = {SIGINT, SIGTERM, SIGHUP};
 thread_local const std::atomic<bool>* stop_flag = nullptr;
 
 std::string_view program_name;
+std::atomic<void (*)()> before_stopping = nullptr;
 
 void end_with_message(int signal) {
+  if (void (*const clean_up)() = before_stopping) clean_up();
   const std::string_view cause = signal == SIGBUS
                                      ? ": error: a file was cut short while it was being read\n"
                                      : ": error: interrupted\n";
@@ -36,6 +39,11 @@ void handle_signals(std::string_view program) {
   std::signal(SIGBUS, end_with_message);
   std::signal(SIGPIPE, do_nothing);
   std::signal(SIGXFSZ, do_nothing);
+}
+
+void call_before_stopping(void (*clean_up)()) {
+  before_stopping = clean_up;
+  std::atexit([] { before_stopping = nullptr; });
 }
 
 HeldStopSignals::HeldStopSignals() {

@@ -30,4 +30,7 @@ class HeldStopSignals {
 /// message and exit code 2. A closed pipe and a limit on file size become errors of the write.
 void handle_signals(std::string_view program);
 
+/// What that handler calls first, so it must be safe for signals. Not after `main` has returned.
+void call_before_stopping(void (*clean_up)());
+
 }  // namespace plumbline

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
 
 namespace plumbline {
@@ -80,6 +81,19 @@ std::string utf8_of(uint32_t code_point) {
   return llvm::ConvertCodePointToUTF8(code_point, end) ? std::string(bytes.data(), end) : "\ufffd";
 }
 
+std::string without_log_commands(std::string_view text, std::string_view bracket) {
+  std::string safe;
+  size_t copied = 0;
+  for (size_t at = 0; (at = text.find("##", at)) != std::string_view::npos; ++at) {
+    for (const llvm::StringRef command : {"##[", "##vso[", "##teamcity["}) {
+      if (!llvm::StringRef(text.substr(at)).starts_with_insensitive(command)) continue;
+      safe.append(text.substr(copied, at + command.size() - 1 - copied)).append(bracket);
+      copied = at + command.size();
+    }
+  }
+  return safe.append(text.substr(copied));
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
@@ -96,8 +110,7 @@ std::string printable(std::string_view text) {
       text.remove_prefix(1);
     }
   }
-  // The older form of a workflow command counts anywhere in a line.
-  return as_start_of_line(replace_all(shown, "##[", "##\\x5b"));
+  return as_start_of_line(without_log_commands(shown, "\\x5b"));
 }
 
 std::string abbreviate(std::string_view text, size_t limit) {

@@ -24,6 +24,10 @@ std::string utf8_of(uint32_t code_point);
 
 std::string replace_all(std::string_view text, std::string_view old, std::string_view fresh);
 
+/// Writes `bracket` for the `[` of `##[`, `##vso[` and `##teamcity[`. GitHub, Azure Pipelines and
+/// TeamCity obey those anywhere in a line of a log.
+std::string without_log_commands(std::string_view text, std::string_view bracket);
+
 /// Safe for a terminal and for a CI log: control characters, direction overrides, bytes that are
 /// not UTF-8, and what would start a workflow command are written as `\xNN`.
 std::string printable(std::string_view text);

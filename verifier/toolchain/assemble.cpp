@@ -25,8 +25,9 @@ std::optional<std::string> read_if_there(const fs::path& path) {
   return std::string(MappedFile(path, kBinaryFileLimit).bytes());
 }
 
-Command command_in(const TemporaryDirectory& work, std::vector<std::string> arguments,
-                   const AssemblyRequest& request) {
+Command command_in(const TemporaryDirectory& work, const std::string& program,
+                   std::vector<std::string> arguments, const AssemblyRequest& request) {
+  arguments.insert(arguments.begin(), program);
   return {.arguments = std::move(arguments),
           .time_limit = request.time_limit ? *request.time_limit : time_limit(kAssemblyTimeLimit),
           .environment = {{"TMPDIR", work.path()}}};
@@ -62,38 +63,33 @@ void Toolchain::require_to_read(const std::string& bytecode_version) const {
     fail("bytecode version {} is newer than tileiras {} can read", bytecode_version, version);
 }
 
-Assembly Toolchain::assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
-                             std::optional<int> optimisation_level) const {
-  return within(bytecode.path, [&] {
-    require_to_read(bytecode.format_version);
-    return run_tileiras(bytecode.path, {arch, mode, optimisation_level});
-  });
+std::vector<std::string> AssemblyRequest::tileiras_flags() const {
+  std::vector<std::string> flags = {"--gpu-name", std::string(without_arch_suffix(arch))};
+  if (mode == Mode::kLine) flags.emplace_back("--lineinfo");
+  if (mode == Mode::kFull) {
+    flags.insert(flags.end(), {"-g", "-O0"});
+  } else if (optimisation_level) {
+    flags.push_back(fmt::format("-O{}", *optimisation_level));
+  }
+  return flags;
+}
+
+std::vector<std::string> AssemblyRequest::ptxas_flags() const {
+  std::vector<std::string> flags = {"-arch", arch};
+  if (mode != Mode::kNone) flags.emplace_back(mode == Mode::kFull ? "-g" : "-lineinfo");
+  return flags;
 }
 
 Assembly Toolchain::assemble_bytecode(std::string_view bytes,
                                       const AssemblyRequest& request) const {
-  const TemporaryDirectory work;
-  const std::string path = path_under(work.path(), "kernel.tileirbc");
-  write_scratch(path, bytes);
-  return run_tileiras(path, request);
-}
-
-Assembly Toolchain::run_tileiras(const std::string& path, const AssemblyRequest& request) const {
   const PerComponent<std::string> parts = files();
   const TemporaryDirectory work;
   const fs::path root = work.path();
-  Command command = command_in(
-      work,
-      {parts[Component::kTileiras], "--gpu-name", std::string(without_arch_suffix(request.arch))},
-      request);
-  if (request.mode == Mode::kLine) command.arguments.emplace_back("--lineinfo");
-  if (request.mode == Mode::kFull) {
-    command.arguments.insert(command.arguments.end(), {"-g", "-O0"});
-  } else if (request.optimisation_level) {
-    command.arguments.push_back(fmt::format("-O{}", *request.optimisation_level));
-  }
-  // An absolute path cannot be taken for an option.
-  command.arguments.insert(command.arguments.end(), {fs::absolute(path), "-o", root / "out.cubin"});
+  const fs::path input = root / "kernel.tileirbc";
+  write_scratch(input, bytes);
+  Command command =
+      command_in(work, parts[Component::kTileiras], request.tileiras_flags(), request);
+  command.arguments.insert(command.arguments.end(), {input, "-o", root / "out.cubin"});
   if (!is_by_path_ || request.keeps_ptx) make_root(root, parts, request.keeps_ptx, command);
 
   Assembly assembly{.completion = run(command), .ptx = read_if_there(root / "kept")};
@@ -108,18 +104,15 @@ Assembly Toolchain::assemble_ptx(std::span<const std::string> texts,
   const TemporaryDirectory work;
   const fs::path root = work.path();
   const bool links = texts.size() > 1;
-  Command link = command_in(
-      work, {ptxas.parent_path() / "nvlink", "-arch", request.arch, "-o", root / "out.cubin"},
-      request);
+  Command link = command_in(work, ptxas.parent_path() / "nvlink",
+                            {"-arch", request.arch, "-o", root / "out.cubin"}, request);
   Assembly assembly;
   for (size_t index = 0; index < texts.size(); ++index) {
     const fs::path input = root / fmt::format("{}.ptx", index);
     const fs::path output = root / fmt::format("{}.cubin", links ? std::to_string(index) : "out");
     write_scratch(input, without_byte_order_mark(texts[index]));
-    Command command =
-        command_in(work, {ptxas, "-arch", request.arch, input, "-o", output}, request);
-    if (request.mode != Mode::kNone)
-      command.arguments.emplace_back(request.mode == Mode::kFull ? "-g" : "-lineinfo");
+    Command command = command_in(work, ptxas, request.ptxas_flags(), request);
+    command.arguments.insert(command.arguments.end(), {input, "-o", output});
     if (links) command.arguments.emplace_back("-c");
     assembly.completion = run(command);
     if (!assembly.completion.succeeded()) return assembly;

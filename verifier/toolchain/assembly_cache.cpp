@@ -1,85 +1,105 @@
 #include "toolchain/assembly_cache.h"
 
-#include <array>
 #include <filesystem>
 #include <utility>
 #include <vector>
 
-#include <nlohmann/json.hpp>
-
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/files.h"
-#include "support/json_output.h"
 #include "support/text.h"
 #include "toolchain/cache.h"
+#include "toolchain/cache_entry.h"
 
 namespace plumbline {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Part of every key. Change it with the flags or with an entry's form.
-constexpr std::string_view kLayout = "2";
-constexpr size_t kDigestSize = 64;
+constexpr uint32_t kUsualMebibytes = 1024;
 
-std::string encode(const Assembly& assembly) {
-  const Completion& completion = assembly.completion;
-  Json entry = {{"exit_code", completion.exit_code.value_or(0)},
-                {"ending", completion.ending},
-                {"output", completion.output}};
-  if (assembly.cubin) entry["cubin"] = *assembly.cubin;
-  if (assembly.ptx) entry["ptx"] = *assembly.ptx;
-  std::string bytes;
-  Json::to_msgpack(entry, bytes);
-  return digest_of(std::array<std::string_view, 1>{bytes}) + bytes;
-}
-
-/// Nothing if the entry is damaged.
-std::optional<Assembly> decode(std::string_view stored) {
-  const std::string_view bytes = stored.substr(std::min(kDigestSize, stored.size()));
-  if (!stored.starts_with(digest_of(std::array{bytes}))) return std::nullopt;
-  const Json entry = Json::from_msgpack(bytes);
-  Assembly assembly{
-      .completion = {entry.at("exit_code").get<int>(), entry.at("ending"), entry.at("output")}};
-  if (entry.contains("cubin")) assembly.cubin = entry["cubin"];
-  if (entry.contains("ptx")) assembly.ptx = entry["ptx"];
-  return assembly;
+uint32_t usual_cache_limit() {
+  const std::optional<std::string> text = environment_variable("PLUMBLINE_CACHE_LIMIT");
+  if (!text) return kUsualMebibytes;
+  const std::optional<uint32_t> mebibytes = number_in<uint32_t>(*text);
+  if (!mebibytes) fail("PLUMBLINE_CACHE_LIMIT: \"{}\" is not a whole number of MiB", *text);
+  return *mebibytes;
 }
 
 }  // namespace
 
-AssemblyCache::AssemblyCache(std::string folder) : folder_(std::move(folder)) {
-  std::error_code failure;
-  if (!folder_.empty()) fs::create_directories(folder_, failure);
-  if (failure) fail("{}: cannot make the cache: {}", folder_, failure.message());
-}
-
-std::string AssemblyCache::usual_folder() {
-  return fs::path(cache_directory()).parent_path() / "assemblies";
-}
-
-Assembly AssemblyCache::get(const Toolchain& toolchain, std::span<const std::string> inputs,
-                            const AssemblyRequest& request,
-                            const std::function<Assembly()>& assemble) const {
-  if (folder_.empty()) return assemble();
-  const std::string how =
-      fmt::format("{}\n{} {} {} {}", toolchain.identity(), request.arch, to_string(request.mode),
-                  request.optimisation_level.value_or(-1), request.keeps_ptx);
-  std::vector<std::string_view> key = {kLayout, how};
-  key.insert(key.end(), inputs.begin(), inputs.end());
-  const std::string path = path_under(folder_, digest_of(key));
-  if (fs::exists(path)) {
-    if (std::optional<Assembly> kept = decode(MappedFile(path, kBinaryFileLimit).bytes()))
-      return std::move(*kept);
-    std::fputs(fmt::format("plumbline: note: {}: the cache entry is damaged, and is made again\n",
-                           printable(path))
-                   .c_str(),
-               stderr);
+AssemblyCache::AssemblyCache(CacheOptions options)
+    : options_(std::move(options)),
+      byte_limit_(kMebibyte * (options_.limit ? *options_.limit : usual_cache_limit())) {
+  if (byte_limit_ == 0) return;
+  std::string& folder = options_.folder;
+  if (folder.empty()) folder = environment_variable("PLUMBLINE_CACHE").value_or("");
+  is_folder_usual_ = folder.empty();
+  try {
+    if (is_folder_usual_) folder = fs::path(cache_directory()).parent_path() / "assemblies";
+    create_folder(folder);
+  } catch (const Error& error) {
+    if (!is_folder_usual_) fail("cannot make the cache: {}", error.what());
+    byte_limit_ = 0;
   }
+}
+
+Assembly AssemblyCache::assemble_bytecode(const Toolchain& toolchain, const std::string& bytes,
+                                          const AssemblyRequest& request) const {
+  std::vector<std::string> flags = request.tileiras_flags();
+  if (request.keeps_ptx) flags.emplace_back("with its PTX");
+  return get(toolchain, flags, {&bytes, 1},
+             [&] { return toolchain.assemble_bytecode(bytes, request); });
+}
+
+Assembly AssemblyCache::assemble_ptx(const Toolchain& toolchain, std::span<const std::string> texts,
+                                     const AssemblyRequest& request) const {
+  return get(toolchain, request.ptxas_flags(), texts,
+             [&] { return toolchain.assemble_ptx(texts, request); });
+}
+
+Assembly AssemblyCache::get(const Toolchain& toolchain, std::span<const std::string> flags,
+                            std::span<const std::string> inputs,
+                            const std::function<Assembly()>& assemble) const {
+  if (byte_limit_ == 0) return assemble();
+  const std::string how = toolchain.identity() + '\n' + join(flags, "\n");
+  std::vector<std::string_view> key = {kCacheLayout, how};
+  key.insert(key.end(), inputs.begin(), inputs.end());
+  const std::string path = path_under(options_.folder, digest_of(key));
+  if (std::optional<Assembly> kept = load(path)) return std::move(*kept);
   Assembly assembly = assemble();
-  if (assembly.cubin) replace_file(path, encode(assembly));
+  if (assembly.cubin) store(path, encode_entry(assembly));
   return assembly;
+}
+
+std::optional<Assembly> AssemblyCache::load(const std::string& path) const {
+  std::optional<Assembly> kept;
+  try {
+    kept = decode_entry(MappedFile(path, kBinaryFileLimit).bytes());
+  } catch (const Error&) {
+    return std::nullopt;  // It was never made, or another run has just evicted it.
+  }
+  if (!kept && options_.remark)
+    options_.remark(path + ": the cache entry is damaged, and is made again");
+  std::error_code is_read_only;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), is_read_only);
+  return kept;
+}
+
+void AssemblyCache::store(const std::string& path, std::string_view entry) const {
+  if (entry.size() > byte_limit_) return;
+  try {
+    replace_file(path, entry);
+  } catch (const Error&) {
+    if (is_folder_usual_) return;
+    throw;
+  }
+  const std::scoped_lock lock(mutex_);
+  if (bytes_kept_ && *bytes_kept_ + entry.size() <= byte_limit_) {
+    *bytes_kept_ += entry.size();
+  } else {
+    bytes_kept_ = evict_entries(options_.folder, byte_limit_);
+  }
 }
 
 }  // namespace plumbline

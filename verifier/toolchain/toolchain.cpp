@@ -1,13 +1,14 @@
 #include "toolchain/toolchain.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <cctype>
-
 #include <filesystem>
 #include <utility>
 
 #include "support/error.h"
-
+#include "support/files.h"
 #include "toolchain/cache.h"
 #include "toolchain/probe.h"
 #include "toolchain/releases.h"
@@ -77,10 +78,16 @@ std::string Toolchain::identity() const {
   std::string identity = describe(fingerprint_);
   for (const std::string& file : files_.values) {
     if (file.empty()) continue;
-    identity += fmt::format("\n{} {} {}", file, fs::file_size(file),
-                            fs::last_write_time(file).time_since_epoch().count());
+    struct stat status{};
+    if (stat(file.c_str(), &status) != 0) fail_with_errno(file);
+    // A copy may keep the size and the time of modification, but never the time of change.
+    identity += fmt::format("\n{} {} {} {}.{}", file, status.st_ino, status.st_size,
+                            status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
   }
-  return identity;
+  if (!is_by_path_) return identity;
+  for (const char* variable : kRootVariables)
+    identity += '\n' + environment_variable(variable).value_or("");
+  return identity + '\n' + environment_variable("LD_LIBRARY_PATH").value_or("");
 }
 
 bool Toolchain::is_installed() const {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/artifact.h"
 #include "support/process.h"
@@ -27,6 +28,9 @@ struct AssemblyRequest {
   bool keeps_ptx = false;
   /// Else the usual one.
   std::optional<std::chrono::seconds> time_limit;
+
+  std::vector<std::string> tileiras_flags() const;
+  std::vector<std::string> ptxas_flags() const;
 };
 
 struct Assembly {
@@ -56,7 +60,8 @@ class Toolchain {
   const Fingerprint& fingerprint() const { return fingerprint_; }
   /// Empty for a component that it does not have, or that a tileiras given by path would not find.
   PerComponent<std::string> files() const;
-  /// Differs whenever the output may: the versions, and the state of files outside the cache.
+  /// Differs whenever the output may: the versions, the state of files outside the cache, and for a
+  /// tileiras given by path the variables that choose its libraries.
   std::string identity() const;
 
   bool is_installed() const;
@@ -66,15 +71,12 @@ class Toolchain {
 
   /// Throws Error if the bytecode is newer than this tileiras, which may not say so itself.
   void require_to_read(const std::string& bytecode_version) const;
-  Assembly assemble(const Artifact& bytecode, const std::string& arch, Mode mode,
-                    std::optional<int> optimisation_level = std::nullopt) const;
   Assembly assemble_bytecode(std::string_view bytes, const AssemblyRequest& request) const;
   /// With ptxas alone. Several texts are linked by the nvlink beside it.
   Assembly assemble_ptx(std::span<const std::string> texts, const AssemblyRequest& request) const;
 
  private:
   Toolchain() = default;
-  Assembly run_tileiras(const std::string& path, const AssemblyRequest& request) const;
   bool is_from_cache(Component component) const {
     return !is_by_path_ && files_[component].empty() && !fingerprint_[component].empty();
   }

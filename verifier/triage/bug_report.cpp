@@ -108,9 +108,7 @@ void write_bug_report(const std::string& folder, const Report& report, const Cau
       reduction.bytecode, tileir::print_module(tileir::read_module(reduction.bytecode).module),
       render_json(job.toolchain.fingerprint(), {}), replay_script(job),
       description(report, cause, job, reduction)};
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  if (failure) fail("{}: {}", folder, failure.message());
+  create_folder(folder);
   for (size_t index = 0; index < contents.size(); ++index)
     replace_file(path_under(folder, kBugReportFiles.at(index)), contents.at(index));
   fs::permissions(path_under(folder, "replay.sh"),

@@ -130,9 +130,8 @@ void keep_causes(Report& report) {
   }
 }
 
-Runner::Runner(CheckOptions options, std::string cache_folder,
-               std::optional<std::chrono::seconds> time_limit)
-    : options_(std::move(options)), cache_(std::move(cache_folder)), time_limit_(time_limit) {
+Runner::Runner(CheckOptions options, std::optional<std::chrono::seconds> time_limit)
+    : options_(std::move(options)), cache_(cache_options_of(options_)), time_limit_(time_limit) {
   options_.jobs = 1;  // The cells have the threads.
 }
 
@@ -156,15 +155,11 @@ Assembly Runner::assemble(const Job& job, bool keeps_ptx, Cell& cell) const {
     return {.ptx =
                 compile_with_nvvm(toolchain.files()[Component::kLibnvvm], contents, {&option, 1})};
   }
-  if (job.specimen.stage() == Stage::kPtx) {
-    return cache_.get(toolchain, contents, request,
-                      [&] { return toolchain.assemble_ptx(contents, request); });
-  }
+  if (job.specimen.stage() == Stage::kPtx) return cache_.assemble_ptx(toolchain, contents, request);
   const std::string bytes = bytecode_for(job);
   if (const std::optional<tileir::Version> older = older_version_for(job))
     cell.rewritten_to = older->text();
-  return cache_.get(toolchain, {&bytes, 1}, request,
-                    [&] { return toolchain.assemble_bytecode(bytes, request); });
+  return cache_.assemble_bytecode(toolchain, bytes, request);
 }
 
 void Runner::judge(const Job& job, std::string_view made, const Settings& settings,

@@ -42,9 +42,8 @@ std::string cause_id_of(const ReportFinding& finding);
 /// Assembles and judges. Safe for threads.
 class Runner {
  public:
-  /// Of `options`, only what says how to judge counts. An empty `cache_folder` keeps nothing.
-  Runner(CheckOptions options, std::string cache_folder,
-         std::optional<std::chrono::seconds> time_limit);
+  /// Of `options`, only the cache and what says how to judge count.
+  Runner(CheckOptions options, std::optional<std::chrono::seconds> time_limit);
 
   /// Trouble with the assembler does not throw: it is a cell that has not run.
   Outcome run(const Job& job, const Settings& settings) const;

@@ -65,10 +65,9 @@ const Outcome* nearest_good(std::span<const Outcome> row, size_t bad, const Matr
 }  // namespace
 
 Runner TriageOptions::runner(bool caches) const {
-  std::string folder;
-  if (caches && !no_cache)
-    folder = cache_folder.empty() ? AssemblyCache::usual_folder() : cache_folder;
-  return {check, folder,
+  CheckOptions options = check;
+  if (!caches) options.cache_limit = 0;
+  return {std::move(options),
           time_limit != 0 ? std::optional(std::chrono::seconds(time_limit)) : std::nullopt};
 }
 

@@ -24,9 +24,6 @@ struct TriageOptions {
   size_t jobs = 0;
   /// In seconds, for each run of an assembler. 0 for the usual one.
   uint32_t time_limit = 0;
-  /// Empty for the usual one.
-  std::string cache_folder;
-  bool no_cache = false;
   /// "I/N", or empty.
   std::string shard;
   /// Told of each finished cell, by one thread at a time. May be empty.

@@ -144,7 +144,7 @@ std::string cuda_string(std::string_view text) {
                                            : fmt::format("\\{:03o}", static_cast<uint8_t>(byte));
     }
   }
-  return quoted + '"';
+  return without_log_commands(quoted, "\\133") + '"';
 }
 
 }  // namespace plumbline::compiler

@@ -21,7 +21,7 @@ std::string llvm_string(std::string_view text) {
     const bool is_plain = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
     quoted += is_plain ? std::string(1, byte) : fmt::format("\\{:02X}", static_cast<uint8_t>(byte));
   }
-  return quoted + '"';
+  return without_log_commands(quoted, "\\5B") + '"';
 }
 
 Metadata::Metadata(const loops::Function& kernel, const LlvmOptions& options) : options_(options) {

@@ -58,6 +58,9 @@ def check(
     fail_on: FailOn | Sequence[FailOn] = (),
     no_config: bool = False,
     jobs: int | None = None,
+    cache: FilePath | None = None,
+    cache_limit: int | None = None,
+    no_cache: bool = False,
 ) -> Report:
     """The options are the command line's. Raises CheckError where that would exit with 2."""
     options = _options(
@@ -75,6 +78,9 @@ def check(
         fail_on=fail_on,
         no_config=no_config,
         jobs=None if jobs is None else str(jobs),
+        cache=cache,
+        cache_limit=None if cache_limit is None else str(cache_limit),
+        no_cache=no_cache,
     )
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "report.json")
