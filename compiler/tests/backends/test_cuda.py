@@ -21,6 +21,7 @@ from harness.programs import check, tool
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.matrix(sample=12)
 def test_nvrtcs_cubin_keeps_the_manifests_promises(kernel):
     report = check(with_nvrtc(fixture(kernel, "--emit=cuda", name="k.cu")), "--manifest=k.json")
     assert (report.rules, report["errors"]) == (set(), [])
@@ -30,6 +31,7 @@ def test_nvrtcs_cubin_keeps_the_manifests_promises(kernel):
 @pytest.mark.parametrize(
     "kernel", ["scale", "atomics", "messages", "conversions", "float_functions", "attention"]
 )
+@pytest.mark.matrix(sample=2)
 def test_so_does_nvccs(kernel, mode):
     report = check(
         with_nvcc(fixture(kernel, "--emit=cuda", name="k.cu"), mode),
@@ -91,6 +93,7 @@ def parameters_of(argument):
 
 @pytest.mark.parametrize("kernel", sorted(KERNELS.keys() - APART))
 @pytest.mark.slow
+@pytest.mark.matrix(sample=10)
 def test_the_cpp_computes_what_numpy_does(kernel):
     source = fixture(kernel, "--emit=cuda", name="k.cpp")
     source.write_text(source.read_text().replace('asm volatile("trap;")', "__builtin_trap()"))

@@ -36,6 +36,7 @@ def test_the_manual_has_every_fault():
 
 @pytest.mark.parametrize("toolchain", [*RELEASES, LOSSY])
 @pytest.mark.parametrize("fault", [fault for fault in RULES if fault not in OF_OTHER_ROADS])
+@pytest.mark.matrix(sample=14)
 def test_the_gate_bites(fault, toolchain):
     sound = fixture("scale", "--toolchain", toolchain, name="sound.bc")
     faulty = fixture("scale", "--toolchain", toolchain, "--inject", fault)

@@ -26,6 +26,7 @@ def lto_ir_of_nvcc(arch):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.matrix(sample=12)
 def test_every_stage_keeps_the_manifests_promises(kernel):
     for mode in MODES:
         report = check(
@@ -48,6 +49,7 @@ def test_llvm_takes_the_plain_ir_and_it_invents_nothing(kernel, mode):
     "kernel", ["scale", "atomics", "messages", "conversions", "float_functions"]
 )
 @pytest.mark.parametrize("arch", ["sm_80", "sm_120"])
+@pytest.mark.matrix(sample=5)
 def test_both_dialects_assemble_without_debug_information(kernel, arch):
     ir, _, cubin = through_nvvm(kernel, "--debug=none", f"--arch={arch}")
     assert "!dbg" not in ir.read_text()

@@ -42,6 +42,7 @@ def assert_passes(report):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.matrix(sample=12)
 def test_every_fixture_passes_in_both_modes(kernel):
     assert_passes(checked(fixture(kernel), SOUND))
 
@@ -62,17 +63,20 @@ def test_faults_of_one_release_are_named(kernel, toolchain, limitation):
 @pytest.mark.parametrize("kernel", ALGORITHMS)
 @pytest.mark.parametrize("toolchain", [*(each for each in RELEASES if each != SOUND), LOSSY])
 @pytest.mark.slow
+@pytest.mark.matrix(sample=6)
 def test_the_other_toolchains(kernel, toolchain):
     assert_passes(checked(fixture(kernel, "--toolchain", toolchain), toolchain))
 
 
 @pytest.mark.parametrize("kernel", ALGORITHMS)
+@pytest.mark.matrix(sample=3)
 def test_without_passes(kernel):
     assert_passes(checked(fixture(kernel, "-O0"), SOUND))
 
 
 @pytest.mark.parametrize("version", ["13.1", "13.2", "13.3", "13.4", "13.5"])
 @pytest.mark.parametrize("kernel", ["messages", "persistent_matmul"])
+@pytest.mark.matrix(sample=5)
 def test_each_version(kernel, version):
     path = fixture(kernel, "--bytecode-version", version)
     assert path.read_bytes()[8:10] == bytes(map(int, version.split(".")))

@@ -126,6 +126,7 @@ def test_case(case):
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.matrix(sample=10)
 def test_random_program(seed):
     program = RandomProgram(seed)
     path = write_kernel(program.body, "a, b", program.prelude)

@@ -23,6 +23,7 @@ from harness.kernels import bytecode
 
 
 @pytest.mark.parametrize("kernel", sorted(KERNELS.keys() - APART))
+@pytest.mark.matrix(sample=12)
 def test_a_fixture_matches_numpy_with_passes_without_and_from_cuda_tile(kernel):
     path = KERNELS[kernel][0]
     arguments = fixture_arguments(kernel)
@@ -46,6 +47,7 @@ def check_random_kernel(seed):
 
 
 @pytest.mark.parametrize("seed", range(1, 13))
+@pytest.mark.matrix(sample=3)
 def test_a_random_kernel_matches_numpy_to_the_last_bit(seed):
     check_random_kernel(seed)
 

@@ -52,6 +52,7 @@ def assert_agrees(path):
 
 
 @pytest.mark.parametrize("part", range(4))
+@pytest.mark.matrix(sample=1)
 def test_standard_library(part):
     assert len(MODULES) > 400
     for path in MODULES[part::4]:

@@ -104,11 +104,11 @@ def test_explain_refuses_an_unknown_id():
 
 
 @pytest.mark.parametrize("mode", [None, "line", "full"])
-def test_damage_never_ends_in_a_signal(mode):
+def test_damage_never_ends_in_a_signal(mode, size):
     sound = (assemble(demo(), mode) if mode else demo()).read_bytes()
     others = [demo()] if mode else []
     generator = random.Random(1)
-    for _ in range(300):
+    for _ in range(size(full=300, sample=60)):
         damaged = bytearray(sound)
         for _ in range(generator.randint(1, 1 + len(sound) // 1000)):
             damaged[generator.randrange(len(damaged))] = generator.randrange(256)

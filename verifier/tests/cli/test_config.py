@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 from pathlib import Path
@@ -109,3 +110,52 @@ def test_a_program_has_a_version_and_needs_only_the_runtimes(program):
         "libgcc_s",
         "libstdc++",
     }
+
+
+UNREADABLE = {
+    "a link to nothing": (lambda path: path.symlink_to("gone.toml"), "No such file"),
+    "a link to itself": (lambda path: path.symlink_to(path.name), "symbolic links"),
+    "a folder": (Path.mkdir, "directory"),
+    "a pipe": (os.mkfifo, "not a regular file"),
+}
+
+
+@pytest.mark.parametrize("command", ["check", "triage"])
+@pytest.mark.parametrize("kind", UNREADABLE)
+def test_a_file_that_cannot_be_read_is_an_error(faulty, command, kind, monkeypatch):
+    make, cause = UNREADABLE[kind]
+    make(Path("plumbline.toml"))
+    monkeypatch.chdir("src")
+    assert_refused(plumbline(command, "k.bc"), "../plumbline.toml", cause)
+
+
+DEEP = ".".join(["a"] * 200_000)
+PAST_A_LIMIT = {
+    "a key": f"{DEEP} = 1",
+    "a table": f"[{DEEP}]",
+    "an array of tables": f"[[{DEEP}]]",
+    "an inline table": f"a = {{{DEEP} = 1}}",
+    "quoted parts": ".".join(["'#'", '"\\""'] * 90_000) + " = 1",
+    "after a literal backslash": f"a = {{b = '\\', {DEEP} = 1}}",
+    "after a long string": f'a = {{b = """#"""", {DEEP} = 1}}',
+    "after a quote in a comment": f"# it's\n{DEEP} = 1",
+    "short keys in nested values": "a = "
+    + "[\n{".join([""] + [".".join("a" * 1000) + " = "] * 100),
+    "arrays": "a = " + "[" * 200_000,
+    "size": "#" * (2 << 20),
+}
+
+
+@pytest.mark.parametrize("command", ["check", "triage"])
+@pytest.mark.parametrize("kind", PAST_A_LIMIT)
+def test_a_file_past_a_limit_is_refused(faulty, command, kind):
+    configure(PAST_A_LIMIT[kind])
+    assert_refused(plumbline(command, faulty), "plumbline.toml", "the limit of")
+
+
+def test_dots_in_strings_and_comments_do_not_count(faulty):
+    dots = "./" * 1500
+    configure(
+        f"# {dots}\n[check]\nmanifest = \"{dots}src/manifest.json\"\nsource-root = '{dots}src'"
+    )
+    assert "manifest-missing-chain" in check(faulty).rules

@@ -22,9 +22,10 @@ from harness.programs import (
     watched_tileiras,
 )
 
+pytestmark = pytest.mark.assembler
 COMPILE = [BIN / "plumbc", DEMO / "kernel.py", "--kernel=scale", "--args=f32[?], f32[?], f32"]
 ASSEMBLING = {
-    "check": lambda: [BIN / "plumbline", "check", demo()],
+    "check": lambda: [BIN / "plumbline", "check", demo(), "--cache=cache"],
     "triage": lambda: [BIN / "plumbline", "triage", demo(), "--cache=cache"],
     "plumbc": lambda: [*COMPILE, "--emit=cubin", "-o", "kept"],
 }
@@ -154,7 +155,7 @@ def test_a_closed_pipe_does_not_keep_the_other_reports_stale():
 
 
 def test_runs_that_share_a_cache_agree():
-    inputs = [demo(), corpus("deep_calls"), "--mode=line"]
+    inputs = [demo(), corpus("deep_calls"), "--mode=line", "--cache=cache"]
     with ThreadPoolExecutor(4) as pool:
         reports = list(pool.map(lambda _: triage(*inputs), range(4)))
     assert reports == [triage(*inputs)] * 4
@@ -166,8 +167,9 @@ def test_runs_that_share_a_cache_agree():
     [lambda entry: b"", lambda entry: entry[:-1], lambda entry: entry.replace(b"ELF", b"ELK")],
     ids=["empty", "cut short", "changed"],
 )
-def test_a_damaged_cache_entry_is_made_again(damage):
-    command = ["triage", demo(), "--mode=line", f"--toolchain={SOUND}", "--cache=cache"]
+@pytest.mark.parametrize("name", ["check", "triage"])
+def test_a_damaged_cache_entry_is_made_again(name, damage):
+    command = [name, demo(), "--mode=line", f"--toolchain={SOUND}", "--cache=cache"]
     first = plumbline(*command)
     (entry,) = Path("cache").iterdir()
     entry.write_bytes(damage(entry.read_bytes()))

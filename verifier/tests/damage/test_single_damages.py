@@ -20,7 +20,6 @@ from harness.programs import FIXTURES, SOUND, assemble, dump, plumbline
 
 pytestmark = pytest.mark.survey
 
-DAMAGES = 1000
 KERNELS = [
     *["no_calls", "deep_calls", "local_helper", "repeated_stores", "repeated_nested_stores"],
     *["two_calls_on_a_line", "lambdas", "closure", "unrolled_calls", "counted_loop"],
@@ -29,6 +28,16 @@ KERNELS = [
 ]
 EFFECTS = {"store", "atomic", "assert", "print", "write", "trap"}
 ROOT = ["--source-root", FIXTURES]
+
+
+@pytest.fixture
+def kernels(size):
+    return size(full=KERNELS, sample=KERNELS[1::4])
+
+
+@pytest.fixture
+def damages(size):
+    return size(full=1000, sample=150)
 
 
 def positions(chain):
@@ -84,13 +93,13 @@ class Counts:
         return f"{self.tried - len(self.missed)} of {self.tried}"
 
 
-def survey(title, specimens, damage):
+def survey(title, specimens, damage, damages):
     """The counts on an effect, and elsewhere. A file that was missed is kept."""
     random, damaged = Random(1), Path("damaged")
     counts = collections.defaultdict(Counts)
     cases = itertools.cycle(itertools.product(specimens, KINDS))
     like_a_limitation = 0
-    while (number := counts[True].tried + counts[False].tried) < DAMAGES:
+    while (number := counts[True].tried + counts[False].tried) < damages:
         one, kind = next(cases)
         damage(one.path, damaged, kind, random, one.function)
         dumped = plumbline("dump", damaged, "--format=json")
@@ -112,9 +121,9 @@ def survey(title, specimens, damage):
     return counts[True], counts[False]
 
 
-def cubins(mode, toolchain):
+def cubins(kernels, mode, toolchain):
     specimens = []
-    for kernel in KERNELS:
+    for kernel in kernels:
         bytecode = corpus(kernel)
         cubin = assemble(bytecode, mode, toolchain)
         Path("rewritten").write_bytes(CubinEditor(cubin.read_bytes()).result())
@@ -123,29 +132,36 @@ def cubins(mode, toolchain):
     return specimens
 
 
-def test_all_in_bytecode():
-    counts = survey("bytecode", [Specimen(corpus(kernel)) for kernel in KERNELS], damage_bytecode)
+def test_all_in_bytecode(kernels, damages):
+    counts = survey(
+        "bytecode", [Specimen(corpus(kernel)) for kernel in kernels], damage_bytecode, damages
+    )
     assert [one.missed for one in counts] == [[], []]
 
 
 @pytest.mark.parametrize("mode", ["line", "full"])
-def test_all_on_an_effect_in_a_cubin_with_the_operation_map(mode):
+def test_all_on_an_effect_in_a_cubin_with_the_operation_map(mode, kernels, damages):
     effects, _ = survey(
-        f"cubin with the operation map, {mode} mode", cubins(mode, SOUND), damage_cubin
+        f"cubin with the operation map, {mode} mode",
+        cubins(kernels, mode, SOUND),
+        damage_cubin,
+        damages,
     )
-    assert (effects.missed, effects.tried > 300) == ([], True)
+    assert (effects.missed, effects.tried > 0.3 * damages) == ([], True)
 
 
-def test_most_on_an_effect_in_a_cubin_without_it():
-    effects, _ = survey("cubin without it, line mode", cubins("line", "13.3.36"), damage_cubin)
+def test_most_on_an_effect_in_a_cubin_without_it(kernels, damages):
+    effects, _ = survey(
+        "cubin without it, line mode", cubins(kernels, "line", "13.3.36"), damage_cubin, damages
+    )
     assert len(effects.missed) <= 0.02 * effects.tried
 
 
 @pytest.mark.parametrize(("mode", "share_missed"), [("line", 0), ("full", 0.2)])
-def test_those_on_an_effect_in_ptx(mode, share_missed):
+def test_those_on_an_effect_in_ptx(mode, share_missed, kernels, damages):
     specimens = []
-    for kernel in KERNELS:
+    for kernel in kernels:
         ir, ptx, _ = through_nvvm(kernel, f"--debug={mode}")
         specimens.append(Specimen(ptx.rename(f"{kernel}.ptx"), ir.rename(f"{kernel}.ll")))
-    effects, _ = survey(f"PTX, {mode} mode", specimens, damage_ptx)
+    effects, _ = survey(f"PTX, {mode} mode", specimens, damage_ptx, damages)
     assert len(effects.missed) <= share_missed * effects.tried

@@ -78,6 +78,7 @@ def test_tritons_late_load_is_found_from_ir_and_ptx():
 
 @pytest.mark.parametrize("sm", [90, 120])
 @pytest.mark.parametrize("mode", ["line", "full"])
+@pytest.mark.matrix(sample=2)
 def test_numba_cuda_is_sound(mode, sm):
     for kernel in NUMBA_KERNELS:
         report = check(*numba(kernel, mode=mode, sm=sm), "--mode", mode, "--cross-check")
@@ -107,6 +108,7 @@ def test_warp_is_sound(suffixes):
 @pytest.mark.parametrize("flags", [["-lineinfo"], ["-G"], ["-lineinfo", "-rdc=true"]], ids=" ".join)
 @pytest.mark.parametrize("source", ["kernels.cu", "thrust_kernels.cu", "cub_kernels.cu"])
 @pytest.mark.slow
+@pytest.mark.matrix(sample=3)
 def test_nvcc_is_sound(source, flags):
     report = check(nvcc(source, "k.o", "-arch=sm_90", *flags, kind="-c"))
     assert (report["errors"], report.rules) == ([], set())

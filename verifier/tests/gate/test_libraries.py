@@ -58,7 +58,7 @@ def test_so_is_the_first_error():
 
 
 def test_so_is_the_order_of_what_is_assembled():
-    arguments = [demo(), "--toolchain=13.5.79", "--arch=sm_100", "--arch=sm_120"]
+    arguments = [demo(), "--toolchain=13.5.79", "--arch=sm_100", "--arch=sm_120", "--no-cache"]
     assert check(*arguments, "-j1") == check(*arguments, "-j4")
 
 

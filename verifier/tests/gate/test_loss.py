@@ -17,6 +17,7 @@ from harness.kernels import (
 )
 from harness.programs import LOSSY, assemble, check, component_files, cuda_root, script
 
+pytestmark = pytest.mark.assembler
 LOSS = "older-libnvvm-loses-locations"
 OPTIONS = ["--manifest", MANIFEST, "--mode", "line"]
 

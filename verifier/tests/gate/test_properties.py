@@ -16,6 +16,7 @@ def random_kernels(seed, count=1):
 
 
 @pytest.mark.parametrize("seed", range(1000, 1020))
+@pytest.mark.matrix(sample=5)
 def test_what_is_written_reads_the_same(seed):
     (path,) = random_kernels(seed)
     tool(BIN / "rewrite_bytecode", path, "again")
@@ -29,6 +30,7 @@ def test_what_is_written_reads_the_same(seed):
 
 
 @pytest.mark.parametrize("seed", range(2000, 2012))
+@pytest.mark.matrix(sample=4)
 def test_a_file_keeps_every_promise_of_its_snapshot(seed):
     (path,) = random_kernels(seed)
     cubin = assemble(path, Random(seed).choice(["line", "full"]))
@@ -42,9 +44,10 @@ def test_a_file_keeps_every_promise_of_its_snapshot(seed):
 
 
 @pytest.mark.parametrize("seed", range(3000, 3030, 10))
+@pytest.mark.matrix(sample=1)
 def test_shards_merge_into_the_whole_however_many_and_in_any_order(seed):
     random = Random(seed)
-    arguments = ["triage", *random_kernels(seed, random.randint(1, 3)), "--cache=cache"]
+    arguments = ["triage", *random_kernels(seed, random.randint(1, 3))]
     arguments += [f"--toolchain={SOUND}", f"--toolchain={LOSSY}", "--format=json"]
     whole = plumbline(*arguments)
     assert json.loads(whole.stdout)["causes"]

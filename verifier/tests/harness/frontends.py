@@ -4,16 +4,16 @@ import ctypes
 import functools
 import json
 import re
-import tempfile
 from pathlib import Path
 
+from harness.kept import identity_of, kept_folder, sources_beside
 from harness.programs import (
     FIXTURES,
     NVIDIA,
     ROOT,
     SOUND,
     component_files,
-    nvidia_tool,
+    nvcc,
     schema,
     tool,
 )
@@ -22,7 +22,6 @@ FRONTENDS = FIXTURES / "frontends"
 SOURCES = ["--source-root", FRONTENDS]
 
 LIBDEVICE = NVIDIA / "cu13" / "nvvm" / "libdevice" / "libdevice.10.bc"
-OUTPUT = tempfile.TemporaryDirectory()
 
 
 def files_in(folder, *suffixes):
@@ -40,10 +39,14 @@ def stored(release, kernel, *suffixes):
 
 @functools.cache
 def compiled(frontend, *options):
-    folder = Path(OUTPUT.name, "".join([frontend, *options]))
+    environment = ROOT / "build" / "frontends"
     script = FRONTENDS / frontend / f"compile_{frontend}.py"
-    tool(ROOT / "build" / "frontends" / "bin" / "python", script, folder, *options, CUDA_HOME=None)
-    return folder
+    return kept_folder(
+        lambda folder: tool(environment / "bin/python", script, folder, *options, CUDA_HOME=None),
+        sources_beside(script),
+        options,
+        identity_of(environment / "pyvenv.cfg"),
+    )
 
 
 def numba(kernel, *suffixes, mode="line", sm=90):
@@ -70,7 +73,7 @@ def edited(path, pattern, replacement, count=0, name=None):
 def nvcc_ptx(source, *flags, arch="sm_90", name=None):
     """With a .version that every listed ptxas takes."""
     output = Path(name or f"{Path(source).stem}.ptx")
-    nvidia_tool("nvcc", "-ptx", f"-arch={arch}", *(flags or ["-lineinfo"]), source, "-o", output)
+    nvcc(Path(source).resolve(), output, f"-arch={arch}", *(flags or ["-lineinfo"]), kind="-ptx")
     return edited(output, r"\.version \S+", ".version 8.7", name=output)
 
 

@@ -6,9 +6,11 @@ import json
 import shutil
 from pathlib import Path
 
+import cuda.tile
 from cuda.tile._ir2bytecode import DebugAttrMap
 
 from compile_cutile import compile_kernel, load_kernels
+from harness.kept import identity_of, kept_file, sources_beside
 from harness.programs import FIXTURES
 
 DEMO = FIXTURES / "demo"
@@ -28,9 +30,17 @@ CORPUS = {
 
 def bytecode(source, kernel, version="13.3", locate=None, name=None):
     path = Path(name or f"{kernel}.tileirbc")
-    module = loaded(Path(source).resolve())
-    path.write_bytes(compile_kernel(module, kernel, version, locate=locate))
-    return path
+    source = Path(source).resolve()
+
+    def make():
+        path.write_bytes(compile_kernel(loaded(source), kernel, version, locate=locate))
+        return path
+
+    # A function has no digest, and a test's own folder, which the bytecode names, never recurs.
+    if locate or not source.is_relative_to(FIXTURES):
+        return make()
+    tools = [(FIXTURES / "compile_cutile.py").read_bytes(), identity_of(cuda.tile.__file__)]
+    return kept_file(path, make, sources_beside(source), source.name, kernel, version, tools)
 
 
 def corpus(kernel, version="13.3", **options):

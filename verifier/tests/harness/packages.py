@@ -12,7 +12,15 @@ from harness.programs import ROOT, environment, tool
 OUTSIDE = tempfile.TemporaryDirectory(prefix="plumbline ")
 # A test that sets one of them does so on purpose.
 NOT_INHERITED = dict.fromkeys(
-    ["CI", "GITHUB_ACTIONS", "PYTHONPATH", "PLUMBLINE_PYTHON", "CUDA_HOME", "PYTEST_XDIST_WORKER"]
+    [
+        "CI",
+        "GITHUB_ACTIONS",
+        "PYTHONPATH",
+        "CUDA_HOME",
+        "PYTEST_XDIST_WORKER",
+        "PLUMBLINE_PYTHON",
+        "PLUMBLINE_STEPS",
+    ]
 )
 
 

@@ -4,12 +4,15 @@ import functools
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sysconfig
 import tempfile
 from pathlib import Path
 
 import jsonschema
+
+from harness import kept
 
 ROOT = Path(__file__).resolve().parents[3]
 FIXTURES = ROOT / "fixtures"
@@ -94,8 +97,7 @@ def check(*arguments, **variables):
 
 
 def triage(*arguments, toolchains=(SOUND,), **variables):
-    """With a cache of the test's own."""
-    options = [*(f"--toolchain={one}" for one in toolchains), "--cache=cache", "--format=json"]
+    options = [*(f"--toolchain={one}" for one in toolchains), "--format=json"]
     done = plumbline("triage", *arguments, *options, **variables)
     report = Report(json.loads(done.stdout))
     schema("audit" if "--audit" in arguments else "report").validate(report)
@@ -155,17 +157,26 @@ def assemble(bytecode, mode="line", toolchain=SOUND, arch="sm_120", edit_ptx=Non
     output = Path(name or f"{Path(bytecode).stem}-{mode}.cubin")
     flags = {"none": [], "line": ["--lineinfo"], "full": ["-g", "-O0"]}[mode]
     files = component_files(toolchain)
-    with tempfile.TemporaryDirectory() as directory:
-        root = cuda_root(Path(directory), toolchain)
-        if edit_ptx:
-            (root / "bin/ptxas").unlink()
-            script(
-                root / "bin/ptxas",
-                f'for a; do case $a in *.ptx) sed -E -i {shlex.quote(edit_ptx)} "$a";; esac; done\n'
-                f'exec {shlex.quote(str(files["ptxas"]))} "$@"',
-            )
-        tool(files["tileiras"], "--gpu-name", arch, *flags, bytecode, "-o", output, CUDA_ROOT=root)
-    return output
+    arguments = ["--gpu-name", arch, *flags]
+
+    def make():
+        with tempfile.TemporaryDirectory() as directory:
+            root = cuda_root(Path(directory), toolchain)
+            if edit_ptx:
+                (root / "bin/ptxas").unlink()
+                edit = f'sed -E -i {shlex.quote(edit_ptx)} "$a"'
+                script(
+                    root / "bin/ptxas",
+                    f"for a; do case $a in *.ptx) {edit};; esac; done\n"
+                    f'exec {shlex.quote(str(files["ptxas"]))} "$@"',
+                )
+            tool(files["tileiras"], *arguments, bytecode, "-o", output, CUDA_ROOT=root)
+        return output
+
+    if not kept.keeps_assemblies:
+        return make()
+    tools = [*map(kept.identity_of, files.values())]
+    return kept.kept_file(output, make, Path(bytecode).read_bytes(), arguments, edit_ptx, tools)
 
 
 def nvidia_tool(name, *arguments):
@@ -173,5 +184,13 @@ def nvidia_tool(name, *arguments):
 
 
 def nvcc(source, output, *flags, kind="-cubin"):
-    nvidia_tool("nvcc", kind, *flags, FIXTURES / "cuda" / source, "-o", output)
-    return Path(output)
+    source = FIXTURES / "cuda" / source
+    arguments = [kind, *flags, str(source)]
+    tools = [*map(kept.identity_of, [NVIDIA / "cu13/bin/nvcc", shutil.which("g++")])]
+    return kept.kept_file(
+        output,
+        lambda: nvidia_tool("nvcc", *arguments, "-o", output),
+        kept.sources_beside(source),
+        arguments,
+        tools,
+    )

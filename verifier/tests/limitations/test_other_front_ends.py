@@ -49,6 +49,7 @@ def ptx_of(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("limitation", "version"), each_version(*SHARED_WITH_TILEIRAS))
+@pytest.mark.matrix(sample=6)
 def test_a_fault_of_ptxas_shows_on_cuda_cpp_too(limitation, version, ptx_of):
     ptx = ptx_of(SAME_LINE)
     assert_waived(limitation, ptx, ptxas(ptx, version=version), "--toolchain", f"ptxas={version}")
@@ -70,6 +71,7 @@ def test_the_name_of_a_function_that_is_no_sibling_stands(ptx_of):
 
 @pytest.mark.parametrize("arch", ENTRIES["inlined-entry-shifts-callers"]["archs"])
 @pytest.mark.parametrize("version", versions_of("inlined-entry-shifts-callers"))
+@pytest.mark.matrix(sample=8)
 def test_an_inlined_entry_shifts_the_callers(version, arch, ptx_of):
     limitation = "inlined-entry-shifts-callers"
     made_by = ["--toolchain", f"ptxas={version}"]

@@ -55,6 +55,7 @@ def test_the_table_fits_its_schema_and_the_manual():
 
 @pytest.mark.parametrize("limitation", WITH_TILEIRAS)
 @pytest.mark.slow
+@pytest.mark.assembler
 def test_shows_on_every_version_that_it_names(limitation):
     entry = ENTRIES[limitation]
     paths = [reproducer(limitation, kernel) for kernel in entry["reproducer"]["kernels"]]

@@ -1,11 +1,16 @@
+import os
+import re
+import shutil
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from harness.frontends import stored
 from harness.kernels import copy_of_demo
-from harness.packages import run, succeeds, unpacked_tarball, wheel_environment
-from harness.programs import LOSSY, SOUND
+from harness.packages import built, run, succeeds, unpacked_tarball, wheel_environment
+from harness.programs import BIN, LOSSY, ROOT, SOUND, tool
 from harness.reports import project
 
 
@@ -40,6 +45,42 @@ def test_the_installed_programs_run_the_demo(programs):
         SOUND,
     ]
     assert "\nPASS" in succeeds(*check, cwd=source)
+
+
+def test_one_build_serves_the_tests_the_wheel_and_the_tarball():
+    def build_id(program):
+        return re.search(r"Build ID: (\w+)", tool("readelf", "--notes", program))[1]
+
+    for name in ("plumbline", "plumbc"):
+        folders = [BIN, wheel_environment(), unpacked_tarball() / "bin"]
+        assert len({build_id(folder / name) for folder in folders}) == 1
+
+
+def test_pip_builds_the_same_wheel_from_source():
+    """As for `pip install git+URL`, and the Action. ccache has each object already."""
+    for name in ("verifier", "compiler", "docs"):
+        shutil.copytree(ROOT / name, Path("source", name))
+    for name in ("CMakeLists.txt", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, "source")
+    names = "CMAKE_CXX_COMPILER|CMAKE_CXX_COMPILER_LAUNCHER|PLUMBLINE_WARNINGS_AS_ERRORS"
+    cache = (
+        (ROOT / "build/CMakeCache.txt").read_text().replace(str(ROOT), os.path.abspath("source"))
+    )
+    settings = [f"cmake.define.{n}={v}" for n, v in re.findall(rf"(?m)^({names}):\w+=(.*)", cache)]
+    options = [f"--config-settings={one}" for one in [*settings, "build-dir=build"]]
+    succeeds(sys.executable, "-m", "pip", "wheel", "--no-deps", "./source", *options)
+    with zipfile.ZipFile(built(".whl").name) as ours, zipfile.ZipFile(built(".whl")) as packed:
+        assert sorted(ours.namelist()) == sorted(packed.namelist())
+
+
+def test_the_api_keeps_assemblies_where_it_is_told():
+    project()
+    python(f"""
+assert plumbline.check("src/k.bc", toolchain="{SOUND}", cache="off", cache_limit=0)
+assert plumbline.check("src/k.bc", toolchain="{SOUND}", no_cache=True)
+assert plumbline.check("src/k.bc", toolchain="{SOUND}", cache="kept")
+""")
+    assert (Path("off").exists(), len(list(Path("kept").iterdir()))) == (False, 2)
 
 
 def test_the_api_takes_paths_bytes_and_text():

@@ -60,6 +60,7 @@ def assert_sound(path, mode):
 
 @pytest.mark.parametrize("mode", NVCC_MODES)
 @pytest.mark.parametrize("arch", ARCHS)
+@pytest.mark.matrix(sample=6)
 def test_nvcc_whole_program(arch, mode):
     path = nvcc("kernels.cu", "k.cubin", f"-arch={arch}", NVCC_MODES[mode])
     artifact = assert_agrees_with_nvdisasm(path, mode)
@@ -73,6 +74,7 @@ def test_nvcc_whole_program(arch, mode):
 @pytest.mark.parametrize("mode", NVCC_MODES)
 @pytest.mark.parametrize("arch", ["sm_75", "sm_90", "sm_120"])
 @pytest.mark.slow
+@pytest.mark.matrix(sample=2)
 def test_nvcc_relocatable_and_linked(arch, mode):
     flags = [f"-arch={arch}", "-rdc=true", NVCC_MODES[mode]]
     units = [nvcc(f"{name}.cu", f"{name}.cubin", *flags) for name in ("kernels", "other_unit")]
@@ -106,6 +108,7 @@ def test_a_row_that_ptxas_12_inlines_into_itself_is_a_finding():
 
 @pytest.mark.parametrize(("arch", "mode"), [("sm_80", "line"), ("sm_90", "full")])
 @pytest.mark.slow
+@pytest.mark.matrix(sample=1)
 def test_deeply_inlined_library_code(arch, mode):
     path = nvcc("cub_kernels.cu", "cub.cubin", f"-arch={arch}", NVCC_MODES[mode])
     assert_agrees_with_nvdisasm(path, mode)
@@ -114,6 +117,7 @@ def test_deeply_inlined_library_code(arch, mode):
 
 @pytest.mark.parametrize("mode", ["line", "full"])
 @pytest.mark.parametrize("toolchain", RELEASES)
+@pytest.mark.matrix(sample=4)
 def test_tileiras(toolchain, mode):
     for kernel, arch in [("lambdas", "sm_80"), ("spin_lock", "sm_100"), ("transpose", "sm_120")]:
         assert_agrees_with_nvdisasm(assemble(corpus(kernel, "13.2"), mode, toolchain, arch), mode)

@@ -77,6 +77,7 @@ def test_a_total_loss_fails_with_every_limitation_in_force(toolchain, loss):
 
 
 @pytest.mark.parametrize("kernel", CORPUS)
+@pytest.mark.matrix(sample=8)
 def test_no_false_alarm(kernel):
     """Against its own snapshot. Only -g with two files may fail to assemble."""
     path = corpus(kernel, "13.2")

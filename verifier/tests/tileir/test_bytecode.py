@@ -48,6 +48,7 @@ def test_every_operation_of_a_version(version):
 
 
 @pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.matrix(sample=2)
 def test_compiled_kernels(version):
     for kernel in CORPUS:
         path = corpus(kernel, version)

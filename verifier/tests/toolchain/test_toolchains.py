@@ -26,6 +26,7 @@ from harness.programs import (
     script,
 )
 
+pytestmark = pytest.mark.assembler
 BANNER = "Cuda compilation tools, release 13.4, V{}"
 NO_ROOT = dict.fromkeys(ROOT_VARIABLES)
 

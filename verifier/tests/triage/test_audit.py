@@ -14,6 +14,7 @@ OLDER_MIXES = ["13.3.36,libnvvm=13.3.73,ptxas=13.3.73"]
 
 
 @pytest.mark.slow
+@pytest.mark.assembler
 def test_the_built_in_table_is_true_of_every_release():
     toolchains = ["all", LOSSY, *OLDER_MIXES]
     audit = triage("--audit", toolchains=toolchains)

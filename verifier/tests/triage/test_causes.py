@@ -43,6 +43,7 @@ def test_of_two_foreign_components_only_the_guilty_one_is_blamed():
 
 
 @pytest.mark.slow
+@pytest.mark.assembler
 def test_the_probes_find_the_known_defects_without_the_table():
     report = triage("--no-limitations", toolchains=["all"])
     found = {

@@ -71,7 +71,9 @@ def test_a_known_refusal_of_an_input_is_explained_and_not_waived():
 
 def test_the_time_limit_ends_a_cell_which_is_then_not_kept():
     tileiras, root = watched_tileiras("sleep 600")
-    report = triage(demo(), "--mode=line", "--time-limit=1", toolchains=[tileiras], **root)
+    report = triage(
+        demo(), "--mode=line", "--time-limit=1", "--cache=cache", toolchains=[tileiras], **root
+    )
     assert (report["verdict"], report.states) == ("error", ["not-run"])
     assert "did not finish in 1 s" in report["errors"][0]
     assert list(Path("cache").iterdir()) == []
@@ -82,7 +84,9 @@ def test_the_cache_is_keyed_by_content_flags_and_toolchain():
 
     def runs(*arguments):
         Path("runs").write_text("")
-        assert triage(*arguments, toolchains=[tileiras], **root)["verdict"] == "pass"
+        assert (
+            triage(*arguments, "--cache=cache", toolchains=[tileiras], **root)["verdict"] == "pass"
+        )
         return len(Path("runs").read_text())
 
     assert runs(demo(), "--mode=line") == 1
@@ -113,7 +117,7 @@ def test_an_interrupted_run_leaves_no_child_and_resumes():
         assert running.wait(timeout=120) == 2
     assert not Path("/proc", Path("pid").read_text().strip()).exists()
     Path("go").touch()
-    assert triage(demo(), toolchains=[tileiras], **root).states == ["pass", "pass"]
+    assert triage(demo(), "--cache=cache", toolchains=[tileiras], **root).states == ["pass", "pass"]
     assert Path("runs").read_text().count("--lineinfo") == 1
 
 
@@ -138,7 +142,6 @@ def shards():
     ]
     arguments = [
         *inputs,
-        "--cache=cache",
         *(f"--toolchain={one}" for one in ("13.2.86", LOSSY, "13.5.79")),
     ]
     for index in range(1, 5):
