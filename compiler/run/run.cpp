@@ -89,7 +89,9 @@ void keep(const fs::path& built, const RunOptions& options, const Launch& launch
   std::vector<std::string> outputs;
   for (const fs::path& file : fs::directory_iterator(built))
     require_distinct(outputs.emplace_back(folder / file.filename()), inputs);
-  require_earlier_outputs(outputs, folder / kProgram);
+  // Any one of these names may be the user's own.
+  for (const char* marker : {kProgram, "kernel.ll", "host.c"})
+    require_earlier_outputs(outputs, folder / marker);
   for (const fs::path& file : fs::directory_iterator(built))
     replace_file(folder / file.filename(), MappedFile(file, kBinaryFileLimit).bytes());
   fs::permissions(folder / kProgram, fs::status(built / kProgram).permissions());

@@ -36,16 +36,18 @@ constexpr const char* kArchHelp = "Select the code for this architecture (sm_120
 /// read.
 void note_outputs(const CommandLine& line) {
   std::vector<std::string> outputs;
-  std::vector<std::string> others;
+  std::vector<std::string> inputs;
   for (const auto& [option, value] : line.arguments) {
     if (option == "--report") {
       outputs.push_back(value.substr(value.find('=') + 1));
-    } else {
-      (option == "--output" ? outputs : others).push_back(value);
+    } else if (option == "--output") {
+      outputs.push_back(value);
+    } else if (option.empty() || option == "--baseline") {
+      inputs.push_back(value);
     }
   }
   note_earlier_reports(outputs);
-  spare_earlier_reports(others);
+  spare_earlier_reports(inputs);
   const auto output = std::ranges::find(line.arguments, "--output", &Argument::option);
   const bool is_format_given =
       std::ranges::count(line.arguments, "--format", &Argument::option) > 0;

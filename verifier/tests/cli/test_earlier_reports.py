@@ -91,6 +91,13 @@ def test_any_spelling_of_the_output(spelling):
     assert Path("link").read_text().endswith("COULD NOT CHECK\n")
 
 
+def test_an_output_may_have_the_name_of_another_options_value():
+    words = ["check", "k.bc", "--format", "json", "-o", "json"]
+    assert plumbline(*words).returncode == 0
+    assert_refused(plumbline(*words, "--frobnicate"))
+    assert json.loads(Path("json").read_text())["verdict"] == "error"
+
+
 def test_a_usage_error_touches_no_other_file():
     Path("notes").write_text("PASS the salt\n")
     saved = Path("saved.json").read_text()
