@@ -171,9 +171,8 @@ class Arguments {
               "check", [this](const auto& config) { return run_check(check_, config, output_); });
         });
     command.add_option("files", check_.files, kFilesHelp)->required();
-    command.add_option(
-        "--toolchain", check_.toolchain,
-        (kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)")).c_str());
+    command.add_option("--toolchain", check_.toolchain,
+                       kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)"));
     add_judging(command);
     command.add_flag_callback(
         "--no-locations", [this] { check_.with_locations = false; },

@@ -46,14 +46,13 @@ inline CommandLine split_command_line(const CLI::App& program, std::span<char*> 
     const CLI::Option* own = option_in(word, *line.command);
     return own != nullptr ? own : option_in(word, program);
   };
-  bool has_only_files_left = false;
   for (size_t index = 1; index < words.size(); ++index) {
     const std::string word = words[index];
-    if (has_only_files_left) {
-      line.arguments.push_back({"", word});
-    } else if (word == "--") {
-      has_only_files_left = true;
-    } else if (const CLI::Option* option = find_option(word)) {
+    if (word == "--") {
+      for (const char* file : words.subspan(index + 1)) line.arguments.push_back({"", file});
+      break;
+    }
+    if (const CLI::Option* option = find_option(word)) {
       const size_t name_size = word.starts_with("--") ? word.find('=') : 2;
       if (name_size < word.size()) {
         const size_t start = word.starts_with("--") ? name_size + 1 : name_size;
