@@ -4,6 +4,7 @@ project(Plumbline VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PLUMBLINE_BUILD_TESTS "Build the tests" OFF)
 option(PLUMBLINE_SANITIZE "Build with ASan, UBSan and the fuzzers; needs clang" OFF)
+option(PLUMBLINE_GUIDE_FUZZERS "Show the fuzzers what is compared; slower to build and run" OFF)
 option(PLUMBLINE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 # Most of a small file's time goes to the headers that it shares with its neighbours.
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
@@ -28,6 +29,9 @@ if(PLUMBLINE_SANITIZE)
   # LLVM is built without the type information that the check of vptr needs.
   set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr)
   add_compile_options(${sanitizers} -fno-sanitize-recover=all)
+  if(NOT PLUMBLINE_GUIDE_FUZZERS)
+    add_compile_options(-fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
+  endif()
   add_link_options(${sanitizers})
 endif()
 

@@ -36,3 +36,9 @@ def test_the_sample_has_every_test_the_loss_and_each_rules_cases():
         cases = {name for name in full if part in name}
         assert cases
         assert cases <= sample
+
+
+def test_the_second_pass_has_each_file_and_all_that_the_first_leaves_to_it():
+    sample, again = collected("--sample"), collected("--sample", "--again")
+    assert collected("--sample", "-m", "slow or fuzzer") < again < sample
+    assert {name.partition("::")[0] for name in again} == {one.partition("::")[0] for one in sample}

@@ -1,7 +1,11 @@
-"""`pytest --sample` runs a fixed part of each test that is marked `matrix`."""
+"""`pytest --sample` runs a fixed part of each test that is marked `matrix`.
+
+`--again` is for a second pass over that sample, and runs a fixed quarter of each file.
+"""
 
 import collections
 import hashlib
+import math
 
 import pytest
 
@@ -11,6 +15,7 @@ THE_LOSS = ("13.4.92,libnvvm=13.3.33", "older-libnvvm-loses-locations")
 
 def pytest_addoption(parser):
     parser.addoption("--sample", action="store_true", help="run a part of each large matrix")
+    parser.addoption("--again", action="store_true", help="run a quarter of what has run already")
 
 
 def chosen(cells, count):
@@ -29,6 +34,20 @@ def chosen(cells, count):
     return taken | {name for name in waiting if any(word in name for word in THE_LOSS)}
 
 
+def repeats_left_out(items):
+    """Slow tests and fuzzers have had no first pass, and the sanitizers see most on bad input."""
+    files = collections.defaultdict(dict)
+    for item in items:
+        is_first_run = item.get_closest_marker("slow") or item.get_closest_marker("fuzzer")
+        if not is_first_run and item.path.name != "test_bad_input.py":
+            files[item.path][item.nodeid] = {"test": item.originalname}
+    return {
+        name
+        for cells in files.values()
+        for name in cells.keys() - chosen(cells, math.ceil(len(cells) / 4))
+    }
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("sample"):
         return
@@ -40,6 +59,8 @@ def pytest_collection_modifyitems(config, items):
     left_out = set()
     for (_, count), cells in matrices.items():
         left_out |= cells.keys() - chosen(cells, count)
+    if config.getoption("again"):
+        left_out |= repeats_left_out([item for item in items if item.nodeid not in left_out])
     config.hook.pytest_deselected(items=[item for item in items if item.nodeid in left_out])
     items[:] = [item for item in items if item.nodeid not in left_out]
 
