@@ -45,5 +45,5 @@ project(User NONE)
 find_package(Plumbline REQUIRED)
 plumbline_add_test(NAME k FILES k.bc MANIFEST "${unset}")
 """)
-    done = run("cmake", "-B", "built", f"-DCMAKE_PREFIX_PATH={unpacked_tarball()}")
+    done = run("cmake", "-GNinja", "-B", "built", f"-DCMAKE_PREFIX_PATH={unpacked_tarball()}")
     assert "MANIFEST has no value" in done.stdout
