@@ -53,9 +53,10 @@ inline CommandLine split_command_line(const CLI::App& program, std::span<char*> 
       break;
     }
     if (const CLI::Option* option = find_option(word)) {
-      const size_t name_size = word.starts_with("--") ? word.find('=') : 2;
+      const bool is_long = word.starts_with("--");
+      const size_t name_size = is_long ? word.find('=') : 2;
       if (name_size < word.size()) {
-        const size_t start = word.starts_with("--") ? name_size + 1 : name_size;
+        const size_t start = name_size + static_cast<size_t>(is_long);
         line.arguments.push_back({option->get_name(), word.substr(start)});
       } else if (option->get_items_expected_max() > 0) {
         const bool has_value = index + 1 < words.size() &&
