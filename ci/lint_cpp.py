@@ -5,8 +5,10 @@ some checks look only at the file that is being compiled, so each file is also p
 those. A unit that has passed is left out until a file that it reads changes.
 """
 
+import collections
 import concurrent.futures
 import dataclasses
+import functools
 import hashlib
 import json
 import os
@@ -14,9 +16,13 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
+import threading
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+TOPS = [ROOT / "verifier", ROOT / "compiler"]
 BUILD = ROOT / "build"
 CONFIG = ROOT / ".clang-tidy"
 PASSED = Path(os.environ["PLUMBLINE_DEV_CACHE"], "lint")
@@ -63,19 +69,60 @@ def digest_of(unit: Unit, version: str) -> str:
     return digest.hexdigest()
 
 
-def commands_for(unit: Unit, version: str) -> list[Command]:
-    def tidy(path: Path, checks: list[str]) -> Command:
-        options = [
-            "--quiet",
-            f"--config-file={CONFIG}",
-            f"--checks={','.join(checks)}",
-        ]
-        return [f"clang-tidy-{version}", *options, path, "--", *unit.flags]
+@functools.cache
+def includes_of(file: Path) -> frozenset[Path]:
+    """Our headers, direct or not, and the system headers that those name."""
+    text = file.read_text()
+    names = re.findall(r'^#include "(.*\.h)"', text, re.MULTILINE)
+    ours = [top / name for name in names for top in TOPS if (top / name).exists()]
+    system = map(Path, re.findall(r"^#include <(.*)>", text, re.MULTILINE))
+    return frozenset([*ours, *system]).union(*map(includes_of, ours))
+
+
+class SharedHeaders:
+    """Our headers that many files have, each parsed once. A file gets only one that it includes
+    anyway, so no missing include is hidden."""
+
+    def __init__(self, units: list[Unit], version: str, folder: Path) -> None:
+        self.version, self.folder, self.lock = version, folder, threading.Lock()
+        files = [file for unit in units for file in unit.sources]
+        uses = collections.Counter(header for file in files for header in includes_of(file))
+        self.shared = {one for one, count in uses.items() if count >= 6 and one.is_absolute()}
+        chosen = collections.Counter(map(self.largest_in, files))
+        self.shared = {one for one in self.shared if chosen[one] >= 4}
+
+    def largest_in(self, file: Path) -> Path | None:
+        fitting = sorted(self.shared & includes_of(file))
+        return max(fitting, key=lambda one: len(includes_of(one)), default=None)
+
+    def flags_for(self, file: Path, flags: list[str]) -> list[str]:
+        header = self.largest_in(file)
+        if header is None:
+            return flags
+        key = " ".join([str(header), *(flag for flag in flags if flag.startswith("-D"))])
+        wrapper = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()}.h"
+        with self.lock:
+            if not wrapper.exists():
+                wrapper.write_text(f'#include "{header}"\n')
+                options = ["-w", "-fpch-instantiate-templates", "-o", f"{wrapper}.pch"]
+                compiler = f"clang++-{self.version}"
+                subprocess.check_call([compiler, *flags, *options, "-xc++-header", str(wrapper)])
+        return [*flags, "-include-pch", f"{wrapper}.pch"]
+
+
+def jobs_for(unit: Unit, version: str, headers: SharedHeaders) -> list[Callable[[], bool]]:
+    def tidy(path: Path, checks: list[str], flags: list[str]) -> bool:
+        options = ["--quiet", f"--config-file={CONFIG}", f"--checks={','.join(checks)}"]
+        return passes([f"clang-tidy-{version}", *options, path, "--", *flags])
+
+    def alone(file: Path) -> bool:
+        return tidy(file, ["-*", *CHECKS_OF_A_FILE], headers.flags_for(file, unit.flags))
 
     if len(unit.sources) == 1:
-        return [tidy(unit.sources[0], [])]
-    whole = tidy(unit.path, [f"-{check}" for check in CHECKS_OF_A_FILE])
-    return [whole, *(tidy(source, ["-*", *CHECKS_OF_A_FILE]) for source in unit.sources)]
+        return [lambda: tidy(unit.sources[0], [], unit.flags)]
+    others = [f"-{check}" for check in CHECKS_OF_A_FILE]
+    whole = functools.partial(tidy, unit.path, others, unit.flags)
+    return [whole, *(functools.partial(alone, file) for file in unit.sources)]
 
 
 def passes(command: Command) -> bool:
@@ -87,14 +134,18 @@ def passes(command: Command) -> bool:
 
 def main(version: str) -> None:
     units = read_units()
-    sources = {path for top in ("verifier", "compiler") for path in (ROOT / top).rglob("*.cpp")}
+    sources = {path for top in TOPS for path in top.rglob("*.cpp")}
     if strays := sources - {source.resolve() for unit in units for source in unit.sources}:
         sys.exit(f"in no target, and so not linted: {', '.join(sorted(map(str, strays)))}")
     PASSED.mkdir(parents=True, exist_ok=True)
-    with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
+    ):
+        headers = SharedHeaders(units, version, Path(folder))
         stamps = [PASSED / name for name in pool.map(lambda one: digest_of(one, version), units)]
         runs = [
-            [] if stamp.exists() else [pool.submit(passes, c) for c in commands_for(unit, version)]
+            [] if stamp.exists() else [pool.submit(job) for job in jobs_for(unit, version, headers)]
             for unit, stamp in zip(units, stamps, strict=True)
         ]
         failed = 0
