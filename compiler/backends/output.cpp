@@ -17,7 +17,7 @@ namespace {
 constexpr int kFirstModernArch = 100;
 
 LlvmDialect dialect_of(const Output& output) {
-  if (output.road == Road::kLlvm) return LlvmDialect::kPlain;
+  if (output.backend == Backend::kLlvm) return LlvmDialect::kPlain;
   const int arch = std::stoi(output.arch.substr(output.arch.find('_') + 1));
   return arch >= kFirstModernArch ? LlvmDialect::kNvvm : LlvmDialect::kOlderNvvm;
 }
@@ -47,7 +47,7 @@ std::string through_nvvm(const std::string& ir, const Output& output, const Tool
 }  // namespace
 
 void require_possible(const Output& output) {
-  if (output.road == Road::kNvvm && output.mode != Mode::kNone &&
+  if (output.backend == Backend::kNvvm && output.mode != Mode::kNone &&
       dialect_of(output) == LlvmDialect::kOlderNvvm) {
     fail(
         "for {}, libNVVM takes an older dialect of IR, in which plumbc writes no debug "
@@ -58,10 +58,10 @@ void require_possible(const Output& output) {
 }
 
 std::string write_own(const tileir::Module& module, const Output& output, const Fault& fault) {
-  if (output.road == Road::kTileIr)
+  if (output.backend == Backend::kTileIr)
     return output.kind == "tileir" ? tileir::print_module(module) : tileir::write_module(module);
   const loops::Module lowered = lowered_kernel(module, output, fault);
-  if (output.road == Road::kCuda) {
+  if (output.backend == Backend::kCuda) {
     std::string text = print_cuda(lowered);
     if (fault.edit_cuda != nullptr) fault.edit_cuda(text);
     return text;
@@ -74,7 +74,7 @@ std::string write_own(const tileir::Module& module, const Output& output, const 
 
 std::string translate(const std::string& own, const tileir::Module& module, const Output& output,
                       const Toolchain& toolchain) {
-  if (output.road == Road::kTileIr)
+  if (output.backend == Backend::kTileIr)
     return assemble_cubin(module, toolchain, output.arch, output.mode, output.optimisation_level);
   std::string made = through_nvvm(own, output, toolchain);
   if (output.kind != "cubin") return made;

@@ -13,12 +13,12 @@
 namespace plumbline::compiler {
 
 /// How a kernel reaches the GPU.
-enum class Road : uint8_t { kTileIr, kLlvm, kNvvm, kCuda };
+enum class Backend : uint8_t { kTileIr, kLlvm, kNvvm, kCuda };
 
 struct Output {
   /// As `--emit` has it.
   std::string kind;
-  Road road = Road::kTileIr;
+  Backend backend = Backend::kTileIr;
   std::string arch;
   Mode mode = Mode::kLine;
   std::vector<KernelParameter> parameters;
@@ -31,7 +31,7 @@ struct Output {
   bool needs_toolchain() const { return kind == "cubin" || kind == "ptx" || kind == "ltoir"; }
 };
 
-/// Throws Error if the road cannot carry debug information to this architecture.
+/// Throws Error if the back end cannot carry debug information to this architecture.
 void require_possible(const Output& output);
 
 /// What plumbc writes itself: bytecode, its text, LLVM IR or CUDA C++.

@@ -21,16 +21,17 @@ class Promises {
  public:
   Promises(const Program& program, const Output& output)
       : program_(program),
-        road_(output.road),
-        is_for_cubin_(output.kind == "cubin" || output.kind == "ltoir" || road_ == Road::kCuda) {}
+        backend_(output.backend),
+        is_for_cubin_(output.kind == "cubin" || output.kind == "ltoir" ||
+                      backend_ == Backend::kCuda) {}
 
   void add(const tileir::OperationSpec& spec, DebugId location,
            const std::optional<Literal>& value = {}) {
-    const SiteKind kind = kind_of(spec);
-    const bool has_names = road_ == Road::kTileIr && !is_for_cubin_;
+    const InstructionKind kind = kind_of(spec);
+    const bool has_names = backend_ == Backend::kTileIr && !is_for_cubin_;
     if (!has_names) add_to({.may_vanish = true}, location);
-    if (!has_names && (is_for_cubin_ ? effect_of(kind) : kind) == SiteKind::kOther) return;
-    add_to({.op = std::string(kind == SiteKind::kOther ? spec.name : to_string(kind)),
+    if (!has_names && (is_for_cubin_ ? effect_of(kind) : kind) == InstructionKind::kOther) return;
+    add_to({.op = std::string(kind == InstructionKind::kOther ? spec.name : to_string(kind)),
             .kind = kind,
             .value = value,
             .exact = is_exact(spec),
@@ -43,9 +44,9 @@ class Promises {
 
   /// For a write that no optimiser may remove.
   void add_lasting(const tileir::OperationSpec& spec, DebugId location) {
-    const SiteKind kind = kind_of(spec);
+    const InstructionKind kind = kind_of(spec);
     // In a debug build of C++, an atomic is in a function of CUDA's.
-    if (road_ == Road::kCuda && kind == SiteKind::kAtomic) return;
+    if (backend_ == Backend::kCuda && kind == InstructionKind::kAtomic) return;
     add_to({.op = std::string(to_string(kind)), .kind = kind}, location);
   }
 
@@ -61,7 +62,7 @@ class Promises {
       }
       for (const DebugId location : group.locations)
         group.entry.chains.push_back(pattern_of(location, subprograms));
-      if (road_ == Road::kCuda) keep_innermost_lines(group.entry.chains);
+      if (backend_ == Backend::kCuda) keep_innermost_lines(group.entry.chains);
       all.push_back(std::move(group.entry));
     }
     return all;
@@ -77,8 +78,8 @@ class Promises {
     // A value selects constants of any dtype, and the implicit `return` has no chain to list.
     if (spec.name == "constant" || spec.name == "return") return false;
     // libdevice's sine loads from a table.
-    if (road_ != Road::kTileIr) return spec.role != Role::kLoad;
-    return effect_of(kind_of(spec)) != SiteKind::kWrite || !builds_descriptors_;
+    if (backend_ != Backend::kTileIr) return spec.role != Role::kLoad;
+    return effect_of(kind_of(spec)) != InstructionKind::kWrite || !builds_descriptors_;
   }
 
   /// All that `#line` can carry.
@@ -90,7 +91,8 @@ class Promises {
   }
 
   void add_to(const ManifestEntry& entry, DebugId location) {
-    Group& group = groups_[{entry.kind == SiteKind::kOther, entry.selection(), entry.may_vanish}];
+    Group& group =
+        groups_[{entry.kind == InstructionKind::kOther, entry.selection(), entry.may_vanish}];
     group.entry = entry;
     group.locations.insert(location);
   }
@@ -110,7 +112,7 @@ class Promises {
   }
 
   const Program& program_;
-  Road road_;
+  Backend backend_;
   /// Only writes and traps are told apart in what will be checked.
   bool is_for_cubin_;
   bool builds_descriptors_ = !tileir::computed_views(program_.kernel()).empty();
@@ -157,7 +159,7 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
                      const Output& output) {
   const tileir::Function& kernel = program.kernel();
   Promises promises(program, output);
-  const bool is_lowered = output.road != Road::kTileIr;
+  const bool is_lowered = output.backend != Backend::kTileIr;
   tileir::walk(kernel.body, [&](const Operation& operation) {
     const std::optional<DebugId> location = program.locations.promised(operation);
     // A branch or loop that has no result is not on record, so its kind could not be listed whole.
@@ -173,7 +175,8 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
   if (is_lowered) promises.add_definition();
   // No pass removes these.
   for (const auto& [spec, location] : program.locations.statements) {
-    if (kind_of(*spec) != SiteKind::kOther || spec->name == "return") promises.add(*spec, location);
+    if (kind_of(*spec) != InstructionKind::kOther || spec->name == "return")
+      promises.add(*spec, location);
   }
   add_lasting_writes(program, promises);
 
@@ -182,9 +185,9 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
       .kernels = {{relative.front().linkage_name, std::move(promises).entries(relative)}}};
   for (const CallSubprogram& each : relative) add_once(manifest.sources, each.path);
   // Atomics and mathematics are inlined from CUDA's headers.
-  manifest.fold_frames = output.road == Road::kCuda;
+  manifest.fold_frames = output.backend == Backend::kCuda;
   manifest.merges_as_error = output.kind == "nvvm" && output.mode != Mode::kNone;
-  if (is_lowered && output.road != Road::kCuda && output.mode == Mode::kFull)
+  if (is_lowered && output.backend != Backend::kCuda && output.mode == Mode::kFull)
     promise_signature(program, manifest.kernels.front());
   return manifest;
 }

@@ -29,10 +29,10 @@ Output output_of(const CompileOptions& options) {
   if (!options.via.empty() && kind != "cubin") fail("--via goes with --emit cubin");
   Output output{
       .kind = kind, .arch = options.arch, .mode = parse_mode(options.debug).value_or(Mode::kLine)};
-  if (kind == "llvm") output.road = Road::kLlvm;
-  if (kind == "cuda") output.road = Road::kCuda;
+  if (kind == "llvm") output.backend = Backend::kLlvm;
+  if (kind == "cuda") output.backend = Backend::kCuda;
   if (kind == "nvvm" || kind == "ptx" || kind == "ltoir" || options.via == "nvvm")
-    output.road = Road::kNvvm;
+    output.backend = Backend::kNvvm;
   require_possible(output);
   if (options.output.empty() && (kind == "bytecode" || kind == "cubin" || kind == "ltoir"))
     fail("-o is required, unless the output is text");
@@ -50,12 +50,12 @@ std::optional<Toolchain> toolchain_of(const CompileOptions& options, const Outpu
   return toolchain;
 }
 
-Target target_of(const CompileOptions& options, Road road,
+Target target_of(const CompileOptions& options, Backend backend,
                  const std::optional<Toolchain>& toolchain) {
   Target target{.arch = std::string(without_arch_suffix(options.arch))};
   if (!options.bytecode_version.empty()) {
     target.newest = target.version = bytecode_version_of(options.bytecode_version);
-  } else if (toolchain && road == Road::kTileIr) {
+  } else if (toolchain && backend == Backend::kTileIr) {
     target.newest = bytecode_version_of(toolchain->fingerprint()[Component::kTileiras]);
     target.version = std::min(target.version, target.newest);
   }
@@ -99,12 +99,12 @@ void compile(const CompileOptions& options) {
 
   Program program = expand({options.file, options.kernel,
                             within("--args", [&] { return parse_signature(options.arguments); }),
-                            options.import_roots, target_of(options, output.road, toolchain)});
+                            options.import_roots, target_of(options, output.backend, toolchain)});
   require_separate_outputs(options, program.sources);
   const std::vector<CallSubprogram> subprograms = subprograms_of(program, paths);
   output.parameters = program.parameters;
   output.optimisation_level = program.optimisation_level;
-  if (output.mode == Mode::kFull && output.road != Road::kTileIr)
+  if (output.mode == Mode::kFull && output.backend != Backend::kTileIr)
     add_sources(program, subprograms, output);
   const PassOptions passes{options.optimisation != 0, options.verifies_locations};
   Program expanded = fault != nullptr ? program : Program();
@@ -116,7 +116,7 @@ void compile(const CompileOptions& options) {
                               ? without_debug_info(std::move(program))
                               : with_debug_info(std::move(program), subprograms, {});
   // The assembler's input is written on its way there.
-  const bool is_assembled = output.road == Road::kTileIr && output.needs_toolchain();
+  const bool is_assembled = output.backend == Backend::kTileIr && output.needs_toolchain();
   std::string bytes = is_assembled && fault == nullptr ? "" : write_own(module, output, {});
   if (fault != nullptr) {
     run_passes(expanded, {passes.optimises, passes.verifies_locations, fault->tamper});

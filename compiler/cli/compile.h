@@ -14,7 +14,7 @@ struct CompileOptions {
   std::string debug = "line";
   std::string bytecode_version;
   std::string emit = "bytecode";
-  /// The road to a cubin: "tileir" or "nvvm".
+  /// The back end to a cubin: "tileir" or "nvvm".
   std::string via;
   std::string arch = "sm_120";
   std::string toolchain;

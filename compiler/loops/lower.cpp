@@ -72,7 +72,7 @@ void make_kernel(Function& function) {
 
 bool leaves_code(const tileir::Module& module, const tileir::Function& function,
                  const tileir::Operation& operation) {
-  return kind_of(*operation.spec) != SiteKind::kOther ||
+  return kind_of(*operation.spec) != InstructionKind::kOther ||
          std::ranges::any_of(operation.results, [&](tileir::ValueId result) {
            return module.types[function.value_types[result]].kind == tileir::TypeKind::kTile;
          });

@@ -19,8 +19,9 @@ constexpr int kCouldNotCheck = 2;
 
 struct WhereOptions {
   std::string file;
-  /// Without any, and without `traps`, they come from standard input.
-  std::vector<std::string> addresses;
+  /// More files, then addresses and source lines. Without any of those, and without `traps`, a log
+  /// comes from standard input.
+  std::vector<std::string> words;
   bool traps = false;
   std::string arch;
   std::string bytecode;

@@ -26,6 +26,8 @@ constexpr auto kExamples = std::to_array<Example>({
     {"report", "report.json --baseline main.json --format html -o report.html"},
     {"dump", "kernel.cubin --kernel scale"},
     {"where", "kernel.cubin scale+0x1a0"},
+    {"where", "kernel.ptx kernel.cubin helpers.py:14"},
+    {"where", "program < sanitizer.log"},
     {"diff", "base/kernel.cubin head/kernel.cubin"},
     {"toolchain", "install 13.4.92"},
     {"toolchain", "fingerprint 13.4.92,libnvvm=13.3.33"},

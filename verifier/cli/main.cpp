@@ -174,6 +174,8 @@ class Arguments {
     command.add_option("--toolchain", check_.toolchain,
                        kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)"));
     add_judging(command);
+    command.add_option("--keep", check_.keep,
+                       "Save the PTX and the cubins that are assembled here");
     command.add_flag_callback(
         "--no-locations", [this] { check_.with_locations = false; },
         "Leave the sources and sound locations out of JSON and HTML");
@@ -287,12 +289,14 @@ class Arguments {
   }
 
   void add_where() {
-    CLI::App& command = add_command(app_, "where", "Show the source lines of addresses in a cubin",
-                                    [this] { return run_where(where_); });
+    CLI::App& command =
+        add_command(app_, "where", "Show the source lines of an address, or the code of a line",
+                    [this] { return run_where(where_); });
     command.add_option("file", where_.file, "A cubin, or a file that holds some")->required();
     command.add_option("--arch", where_.arch, kArchHelp);
-    command.add_option("addresses", where_.addresses,
-                       "SYMBOL+OFFSET; else a log on standard input");
+    command.add_option(
+        "addresses", where_.words,
+        "Earlier stages, then SYMBOL+OFFSET or SOURCE:LINE; else a log on standard input");
     command.add_flag("--traps", where_.traps, "Show every trap");
     command.add_option("--bytecode", where_.bytecode,
                        "What the cubin was assembled from, to show each operation's own chain");

@@ -51,9 +51,9 @@ std::map<std::string, std::string> reduce_a_cause(const TriageCommand& command,
   if (!cause->example_cell)
     fail("{} is a fault of the input itself, so there is nothing to reduce", cause->id);
   const triage::Job job = run.job_of(matrix.cells[*cause->example_cell]);
-  if (job.specimen.stage() != Stage::kBytecode)
-    fail("{}: only bytecode can be reduced", job.specimen.name);
-  complain("note", fmt::format("reducing {} in {}", cause->id, job.specimen.name));
+  if (job.test_case.stage() != Stage::kBytecode)
+    fail("{}: only bytecode can be reduced", job.test_case.name);
+  complain("note", fmt::format("reducing {} in {}", cause->id, job.test_case.name));
   const triage::Reduction reduction = triage::reduce(command.options, run.settings(), job, *cause);
   triage::write_bug_report(command.reduce_folder, report, *cause, job, reduction);
   complain("note",

@@ -12,11 +12,11 @@ namespace {
 /// The first legal chain with their lines stands for them.
 class LegalSet {
  public:
-  explicit LegalSet(const Baseline& baseline) : baseline_(baseline) {}
+  explicit LegalSet(const LegalChains& legal_chains) : legal_chains_(legal_chains) {}
 
   void add(const Chain* chain) {
     if (chain == nullptr) return;
-    const Baseline::Chains legal = baseline_.chains_at(*without_columns(chain), 1);
+    const LegalChains::Chains legal = legal_chains_.chains_at(*without_columns(chain), 1);
     if (!legal.empty()) members_.insert(legal.front());
   }
 
@@ -32,7 +32,7 @@ class LegalSet {
                        without_columns(chain->caller));
   }
 
-  const Baseline& baseline_;
+  const LegalChains& legal_chains_;
   LocationPool pool_;
   std::unordered_set<const Chain*> members_;
 };
@@ -42,13 +42,13 @@ struct Presence {
   LegalSet calls;
 };
 
-Presence presence_in(const Function& function, const Baseline& baseline) {
-  Presence presence{LegalSet(baseline), LegalSet(baseline)};
+Presence presence_in(const Function& function, const LegalChains& legal_chains) {
+  Presence presence{LegalSet(legal_chains), LegalSet(legal_chains)};
   std::set<std::pair<const Chain*, const Chain*>> seen;
-  for (const Site& site : function.sites) {
-    if (function.stage != Stage::kBytecode && !site.has_line()) continue;
-    for (const Chain& chain : possible_chains(function, site)) {
-      if (!seen.emplace(site.chain, chain.caller).second) continue;
+  for (const Instruction& instruction : function.instructions) {
+    if (!is_located(function, instruction)) continue;
+    for (const Chain& chain : possible_chains(function, instruction)) {
+      if (!seen.emplace(instruction.chain, chain.caller).second) continue;
       presence.chains.add(&chain);
       for (const Chain* call = chain.caller; call != nullptr; call = call->caller)
         presence.calls.add(call);
@@ -57,13 +57,34 @@ Presence presence_in(const Function& function, const Baseline& baseline) {
   return presence;
 }
 
+LinkCounts counts_of(const Function& from, Stage to, const Links& links) {
+  LinkCounts counts{from.stage, to};
+  const uint64_t step = capabilities(from).addresses ? kInstructionSize : 1;
+  for (const Link& link : links.all)
+    (link.is_exact ? counts.exact : counts.one_of) += (link.range.end - link.range.begin) / step;
+  for (const Instruction& instruction : from.instructions)
+    counts.unknown += count_of(from, instruction);
+  counts.unknown -= counts.exact + counts.one_of;
+  return counts;
+}
+
 }  // namespace
+
+std::vector<LinkCounts> count_links(const FunctionSubject& subject) {
+  std::vector<LinkCounts> steps;
+  if (subject.lineage == nullptr) return steps;
+  if (const Links* links = subject.lineage->to_ptx())
+    steps.push_back(counts_of(subject.function, Stage::kPtx, *links));
+  if (const Links* links = subject.lineage->to_ir())
+    steps.push_back(counts_of(*subject.lineage->ptx(), subject.earlier->stage, *links));
+  return steps;
+}
 
 Coverage measure_coverage(const FunctionSubject& subject) {
   Coverage coverage;
-  if (subject.baseline != nullptr) {
-    const Presence earlier = presence_in(subject.baseline->earlier(), *subject.baseline);
-    const Presence later = presence_in(subject.function, *subject.baseline);
+  if (subject.legal_chains != nullptr) {
+    const Presence earlier = presence_in(subject.legal_chains->earlier(), *subject.legal_chains);
+    const Presence later = presence_in(subject.function, *subject.legal_chains);
     coverage.chains = earlier.chains.share_in(later.chains);
     coverage.calls = earlier.calls.share_in(later.calls);
   }

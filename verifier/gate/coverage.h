@@ -9,4 +9,7 @@ namespace plumbline {
 /// fault: sound builds have kept under half of their chains.
 Coverage measure_coverage(const FunctionSubject& subject);
 
+/// One for each step back to the earlier stage.
+std::vector<LinkCounts> count_links(const FunctionSubject& subject);
+
 }  // namespace plumbline

@@ -7,24 +7,41 @@
 #include "support/error.h"
 
 namespace plumbline {
+namespace {
 
-Examination::Examination(const Docket& docket, const Function& function, const Settings& settings,
-                         const KernelIndex& kernels, SourceFinder& sources)
-    : subject_{.artifact = docket.artifact,
+const Function* ptx_between(const ArtifactContext& context, const Function& function) {
+  if (!context.assembled || context.assembled->ptx == nullptr) return nullptr;
+  const std::vector<Function>& functions = context.assembled->ptx->functions;
+  const auto found = std::ranges::find(functions, function.symbol, &Function::symbol);
+  return found != functions.end() ? &*found : nullptr;
+}
+
+}  // namespace
+
+Examination::Examination(const ArtifactContext& context, const Function& function,
+                         const Settings& settings, const ManifestIndex& index,
+                         SourceFinder& sources)
+    : subject_{.artifact = context.artifact,
                .function = function,
-               .earlier = docket.stages.earlier(docket.artifact, function),
+               .earlier = context.stages.earlier(context.artifact, function),
+               .is_assembled = context.assembled.has_value(),
                .manifest = settings.manifest_if_any(),
-               .absent_from = docket.stages.stage_without(docket.artifact, function),
-               .asked_mode = docket.asked_mode} {
-  if (function.mode != Mode::kNone) compare(docket, sources);
-  hold_to_promises(docket, kernels);
-  const Build build{docket.fingerprint, docket.artifact.arch, function.mode};
-  const std::set<const Site*> were_right = effects_seen_right(promises_, docket.artifact, function);
+               .absent_from = context.stages.stage_without(context.artifact, function),
+               .asked_mode = context.asked_mode} {
+  if (const Function* earlier = subject_.earlier; function.debug.mode != Mode::kNone) {
+    compare(context, sources);
+    find_pins(context, earlier, index.pins);
+  }
+  hold_to_promises(context, index.kernels);
+  const Build build{context.fingerprint, context.artifact.arch, function.debug.mode};
+  const std::set<const Instruction*> were_right =
+      effects_seen_right(promises_, context.artifact, function);
   for (Finding& finding : judge(subject_)) {
     const Limitation* waiver = settings.limitations.waiver(build, subject_, finding);
     if (waiver != nullptr && finding.promise.empty() &&
-        std::ranges::any_of(finding.sites,
-                            [&](const Site* site) { return were_right.contains(site); })) {
+        std::ranges::any_of(finding.instructions, [&](const Instruction* instruction) {
+          return were_right.contains(instruction);
+        })) {
       finding.message += fmt::format(
           "; the limitation {} is no excuse, as the snapshot saw this effect right", waiver->id);
       waiver = nullptr;
@@ -34,30 +51,45 @@ Examination::Examination(const Docket& docket, const Function& function, const S
   }
 }
 
-bool Examination::is_due(const Docket& docket, const Function& function) {
-  if (function.is_kernel || function.mode != Mode::kNone || docket.artifact.mode == Mode::kNone)
+bool Examination::is_due(const ArtifactContext& context, const Function& function) {
+  if (function.is_kernel || function.debug.mode != Mode::kNone ||
+      context.artifact.mode == Mode::kNone)
     return true;
-  const Function* earlier = docket.stages.earlier(docket.artifact, function);
-  return earlier != nullptr && earlier->mode != Mode::kNone;
+  const Function* earlier = context.stages.earlier(context.artifact, function);
+  return earlier != nullptr && earlier->debug.mode != Mode::kNone;
 }
 
-void Examination::compare(const Docket& docket, SourceFinder& sources) {
+void Examination::compare(const ArtifactContext& context, SourceFinder& sources) {
   const Function& function = subject_.function;
-  if (subject_.earlier == nullptr || subject_.earlier->mode == Mode::kNone) {
-    const Producer producer{is_python_symbol(function.symbol), docket.may_hide_inlining};
+  if (subject_.earlier == nullptr || subject_.earlier->debug.mode == Mode::kNone) {
+    const Producer producer{is_python_symbol(function.symbol), context.may_hide_inlining};
     subject_.sources = &review_.emplace(review_sources(function, producer, sources));
     return;
   }
-  earlier_with_callees_ = docket.stages.with_inlined_callees(*subject_.earlier, function, scratch_);
+  const Function& earlier = *subject_.earlier;
+  earlier_with_callees_ = context.stages.with_inlined_callees(earlier, function, scratch_);
   if (earlier_with_callees_) subject_.earlier = &*earlier_with_callees_;
-  subject_.baseline = &baseline_.emplace(*subject_.earlier, function);
+  subject_.legal_chains = &legal_chains_.emplace(*subject_.earlier, function);
+  subject_.lineage = &lineage_.emplace(function, *subject_.earlier, ptx_between(context, function),
+                                       [&](const Function& /*caller*/, std::string_view symbol) {
+                                         return context.stages.callee(earlier, symbol);
+                                       });
 }
 
-void Examination::hold_to_promises(const Docket& docket, const KernelIndex& kernels) {
+void Examination::find_pins(const ArtifactContext& context, const Function* earlier,
+                            const PinIndex& pins) {
+  PinIndex::Found found = pins.find(context.artifact, subject_.function);
+  subject_.pins = pins_ = std::move(found.binding);
+  subject_.lapsed_pin = found.lapsed;
+  subject_.has_pinned_ptx = !pins_.empty() && lineage_ && lineage_->ptx() == subject_.earlier &&
+                            !pins.find(context.stages.owner(*earlier), *earlier).binding.empty();
+}
+
+void Examination::hold_to_promises(const ArtifactContext& context, const KernelIndex& kernels) {
   const Function& function = subject_.function;
   subject_.promises = promises_ = kernels.naming(function, subject_.earlier);
-  if (function.mode == Mode::kNone || promises_.empty()) return;
-  with_callees_ = docket.stages.with_all_callees(function, scratch_);
+  if (function.debug.mode == Mode::kNone || promises_.empty()) return;
+  with_callees_ = context.stages.with_all_callees(function, scratch_);
   subject_.outcomes = outcomes_ =
       match_manifest(*subject_.manifest, promises_, with_callees_ ? *with_callees_ : function,
                      subject_.earlier, scratch_);

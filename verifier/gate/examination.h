@@ -6,13 +6,29 @@
 #include "gate/inputs.h"
 #include "gate/stages.h"
 #include "limitations/classify.h"
+#include "manifest/pinned_code.h"
 #include "report/report.h"
 #include "source/source_finder.h"
 
 namespace plumbline {
 
+/// What is known of an artifact that this run made.
+struct Assembled {
+  /// What tileiras handed to ptxas. Null if that could not be had.
+  const Artifact* ptx = nullptr;
+};
+
+/// Finds what a manifest says of a function.
+struct ManifestIndex {
+  /// `manifest` may be null.
+  explicit ManifestIndex(const Manifest* manifest) : kernels(manifest), pins(manifest) {}
+
+  KernelIndex kernels;
+  PinIndex pins;
+};
+
 /// What the functions of one artifact are judged with.
-struct Docket {
+struct ArtifactContext {
   const Artifact& artifact;
   const Stages& stages;
   std::optional<Mode> asked_mode;
@@ -20,6 +36,8 @@ struct Docket {
   std::vector<const Function*> functions;
   /// As in Producer.
   bool may_hide_inlining = false;
+  /// Set if this run made the artifact.
+  std::optional<Assembled> assembled;
 };
 
 /// One function before the rules, with all that it is compared with. Making one changes nothing
@@ -32,20 +50,21 @@ class Examination {
     Shape shape;
   };
 
-  Examination(const Docket& docket, const Function& function, const Settings& settings,
-              const KernelIndex& kernels, SourceFinder& sources);
+  Examination(const ArtifactContext& context, const Function& function, const Settings& settings,
+              const ManifestIndex& index, SourceFinder& sources);
   Examination(const Examination&) = delete;
   Examination& operator=(const Examination&) = delete;
 
   /// False for a routine that a tool added, which has nothing to judge.
-  static bool is_due(const Docket& docket, const Function& function);
+  static bool is_due(const ArtifactContext& context, const Function& function);
 
   const FunctionSubject& subject() const { return subject_; }
   const std::vector<Ruling>& rulings() const { return rulings_; }
 
  private:
-  void compare(const Docket& docket, SourceFinder& sources);
-  void hold_to_promises(const Docket& docket, const KernelIndex& kernels);
+  void compare(const ArtifactContext& context, SourceFinder& sources);
+  void find_pins(const ArtifactContext& context, const Function* earlier, const PinIndex& pins);
+  void hold_to_promises(const ArtifactContext& context, const KernelIndex& kernels);
 
   FunctionSubject subject_;
   std::vector<Ruling> rulings_;
@@ -53,7 +72,9 @@ class Examination {
   LocationPool scratch_;
   std::optional<Function> earlier_with_callees_;
   std::optional<Function> with_callees_;
-  std::optional<Baseline> baseline_;
+  std::optional<LegalChains> legal_chains_;
+  std::optional<Lineage> lineage_;
+  std::vector<const PinnedCode*> pins_;
   std::optional<SourceReview> review_;
   std::vector<const ManifestKernel*> promises_;
   std::vector<EntryOutcome> outcomes_;

@@ -1,6 +1,7 @@
 #include "gate/finding_log.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -24,6 +25,41 @@ std::string key_of(const std::vector<ReportFrame>& chain) {
                        fields.linkage_name.value_or(""), fields.file.value_or(""),
                        fields.line.value_or(0), fields.column.value_or(0));
   });
+}
+
+std::string lines_of(const std::vector<ReportFrame>& chain) {
+  return join(chain, "<", [](const ReportFrame& frame) {
+    return fmt::format("{}:{}", frame.fields.file.value_or(""), frame.fields.line.value_or(0));
+  });
+}
+
+/// Where the code at fault starts, and how much there is.
+void describe_extent(const Finding& finding, ReportFinding& described) {
+  const Capabilities can = capabilities(*finding.function);
+  std::vector<Range> parts = finding.parts;
+  if (parts.empty()) {
+    for (const Instruction* one : finding.instructions) parts.push_back({one->begin, one->end});
+  }
+  if (parts.empty() && can.addresses && finding.scope != nullptr &&
+      !finding.scope->hull().is_empty())
+    parts.push_back(finding.scope->hull());
+  for (const Range& part : parts)
+    described.count += can.addresses ? (part.end - part.begin) / kInstructionSize : 1;
+  const bool is_in_callee =
+      !finding.instructions.empty() && finding.instructions.front()->is_in_callee();
+  if (parts.empty() || is_in_callee) return;
+  if (can.addresses) described.offset = parts.front().begin - finding.function->begin;
+  if (can.text_lines) described.artifact_line = parts.front().begin;
+}
+
+/// Findings that read alike are one, but their instructions may have different origins.
+void merge_into(ReportFinding& known, const ReportFinding& other) {
+  known.count += other.count;
+  if (known.introduced_in != other.introduced_in) known.introduced_in.reset();
+  if (!known.is_exact || (other.is_exact && lines_of(known.expected) == lines_of(other.expected)))
+    return;
+  known.is_exact = false;
+  if (known.nearest) known.expected = *std::exchange(known.nearest, std::nullopt);
 }
 
 std::optional<Place> first_place(const std::vector<ReportFrame>& frames) {
@@ -54,34 +90,31 @@ std::vector<ReportFrame> FindingLog::frames(const Chain* chain) {
   return described;
 }
 
+void FindingLog::describe_truth(const Finding& finding, ReportFinding& described) {
+  described.expected = frames(finding.nearest);
+  if (finding.promised != nullptr) {
+    for (const FramePattern& frame : *finding.promised)
+      described.expected.push_back(with_source(frame, frame.file.value_or("")));
+    described.is_exact = !finding.is_promise_nearest;
+  } else if (finding.origin != nullptr) {
+    if (finding.origin->chain != finding.nearest)
+      described.nearest = std::exchange(described.expected, frames(finding.origin->chain));
+    described.is_exact = true;
+  }
+}
+
 ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
                                    const Limitation* waiver) {
   ReportFinding described{.rule = std::string(finding.rule->id),
                           .message = finding.message,
                           .artifact = artifact,
-                          .chain = frames(finding.actual ? &*finding.actual : nullptr),
-                          .expected = frames(finding.expected)};
+                          .chain = frames(finding.actual ? &*finding.actual : nullptr)};
+  describe_truth(finding, described);
   if (waiver != nullptr) described.limitation = waiver->id;
-  if (finding.function != nullptr) described.function = finding.function->symbol;
   if (!finding.promise.empty()) described.manifest_entry = finding.promise;
-  if (finding.promised != nullptr) {
-    for (const FramePattern& frame : *finding.promised)
-      described.expected.push_back(with_source(frame, frame.file.value_or("")));
-  }
-  const Stage stage = report_.artifacts[artifact].stage;
-  const bool has_own_site = !finding.sites.empty() && !finding.sites.front()->is_in_callee;
-  if (finding.function == nullptr || stage != Stage::kCubin) {
-    described.count = finding.sites.size();
-    if (has_own_site && stage != Stage::kBytecode)
-      described.artifact_line = finding.sites.front()->begin;
-  } else if (!finding.sites.empty()) {
-    if (has_own_site) described.offset = finding.sites.front()->begin - finding.function->begin;
-    for (const Site* site : finding.sites) described.count += site->instruction_count();
-  } else if (const InlinedScope* scope = finding.scope;
-             scope != nullptr && scope->begin < scope->end) {
-    described.offset = scope->begin - finding.function->begin;
-    described.count = (scope->end - scope->begin) / kInstructionSize;
-  }
+  if (finding.function == nullptr) return described;
+  described.function = finding.function->symbol;
+  describe_extent(finding, described);
   return described;
 }
 
@@ -92,11 +125,11 @@ std::optional<Place> FindingLog::place_of(const Finding& finding, const ReportFi
   if (auto place = first_place(described.chain)) return place;
   if (const Function* function = finding.function) {
     std::vector<ReportFrame> definition;
-    const Subprogram* own = function->subprogram;
+    const Subprogram* own = function->debug.subprogram;
     if (own != nullptr && own->file != nullptr)
       definition.push_back(with_source({.line = own->line}, own->file->normal));
-    const auto first = std::ranges::find_if(function->sites, &Site::has_line);
-    if (first != function->sites.end()) definition.push_back(frames(first->chain).back());
+    const auto first = std::ranges::find_if(function->instructions, &Instruction::has_line);
+    if (first != function->instructions.end()) definition.push_back(frames(first->chain).back());
     if (auto place = first_place(definition)) return place;
   }
   const std::string& artifact = report_.artifacts[described.artifact].path;
@@ -129,7 +162,8 @@ std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& de
 }
 
 void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver,
-                     const ExpectedFinding* expected, Shape shape) {
+                     const ExpectedFinding* expected, Shape shape,
+                     std::optional<Stage> introduced_in) {
   const std::optional<Severity> severity = severity_of(*finding.rule, severities_);
   if (!severity) return;
   if (const std::pair function(artifact, finding.function); function != function_) {
@@ -144,21 +178,20 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
   ReportFinding described = describe(artifact, finding, waiver);
   described.severity = *severity;
   described.shape = std::move(shape);
+  described.introduced_in = introduced_in;
   if (expected != nullptr) described.accepted = expected->reason;
   const ReportArtifact& judged = report_.artifacts[artifact];
   // A library has hundreds of images, all built alike.
   const bool is_of_image = finding.function == nullptr && !judged.member.empty();
   if (is_of_image) described.count = 1;
-  const std::string identity = fmt::format(
-      "{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", judged.path, described.rule, described.message,
-      described.limitation.value_or(""), described.accepted.value_or(""),
-      described.manifest_entry.value_or(""), key_of(described.chain), key_of(described.expected));
+  const std::string identity =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", judged.path, described.rule, described.message,
+                  described.limitation.value_or(""), described.accepted.value_or(""),
+                  described.manifest_entry.value_or(""), key_of(described.chain),
+                  key_of(described.nearest ? *described.nearest : described.expected));
   const auto [known, is_new] =
       (is_of_image ? merged_images_ : merged_).try_emplace(identity, report_.findings.size());
-  if (!is_new) {
-    report_.findings[known->second].count += described.count;
-    return;
-  }
+  if (!is_new) return merge_into(report_.findings[known->second], described);
   frames_ += 1 + described.chain.size() + described.expected.size();
   if (frames_ > kFrameLimit) {
     fail("{}: the findings have more than the limit of {} frames; check less at once", judged.path,

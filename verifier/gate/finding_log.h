@@ -22,12 +22,14 @@ class FindingLog {
   /// `waiver` and `expected` may be null. A function's findings must come together, in the order
   /// of the rules, and earlier stages first.
   void add(size_t artifact, const Finding& finding, const Limitation* waiver,
-           const ExpectedFinding* expected, Shape shape = {});
+           const ExpectedFinding* expected, Shape shape = {},
+           std::optional<Stage> introduced_in = std::nullopt);
 
   ReportLimitation& mention(const Limitation& limitation);
 
  private:
   ReportFinding describe(size_t artifact, const Finding& finding, const Limitation* waiver);
+  void describe_truth(const Finding& finding, ReportFinding& described);
   std::vector<ReportFrame> frames(const Chain* chain);
   ReportFrame with_source(FramePattern fields, const std::string& path);
   std::optional<Place> place_of(const Finding& finding, const ReportFinding& described);

@@ -6,6 +6,7 @@
 
 #include "gate/conclusion.h"
 #include "gate/judge.h"
+#include "gate/kept_files.h"
 #include "readers/read_artifact.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -15,6 +16,20 @@
 namespace plumbline {
 namespace {
 
+bool is_file_of_bytecode(const Artifact* artifact) {
+  return artifact->stage == Stage::kBytecode && artifact->member.empty();
+}
+
+Artifact read_output(const Artifact& bytecode, const std::string& bytes, Stage stage,
+                     bool cross_check) {
+  return within("the assembler's output for " + bytecode.path, [&] {
+    Artifact read = read_artifact(std::string(noun_of(stage)), bytes, {cross_check});
+    if (read.stage != stage) fail("not {}", stage == Stage::kCubin ? "a cubin" : "PTX");
+    read.path = bytecode.path;
+    return read;
+  });
+}
+
 class Gate {
  public:
   Gate(const CheckOptions& options, const Toolchain* toolchain, Report& report)
@@ -23,14 +38,17 @@ class Gate {
         report_(report),
         inputs_(read_inputs(options)),
         judge_(options, inputs_, toolchain, report),
-        ledger_(judge_.ledger()) {}
+        ledger_(judge_.ledger()),
+        kept_(options) {}
 
   void run() {
     const std::vector<const Artifact*> given = inputs_.artifact_list();
     const Stages stages(given, options_.kernels);
     const bool has_cubin = given.back()->stage == Stage::kCubin;
-    const bool assembles =
-        !has_cubin && toolchain_ != nullptr && given.front()->stage == Stage::kBytecode;
+    const bool has_bytecode = std::ranges::any_of(given, is_file_of_bytecode);
+    const bool assembles = !has_cubin && toolchain_ != nullptr && has_bytecode;
+    if (!options_.keep.empty() && !assembles)
+      fail("--keep: nothing is assembled; that takes bytecode, no cubin and a --toolchain");
     std::optional<AssemblyCache> cache;
     if (assembles) {
       if (options_.install) toolchain_->install();
@@ -40,16 +58,14 @@ class Gate {
     for (const auto& [what, reason] : inputs_.left_out) ledger_.note(what, reason, std::nullopt);
     if (!has_cubin && !assembles) {
       ledger_.note("the cubin",
-                   given.front()->stage == Stage::kBytecode
-                       ? "neither a cubin nor a --toolchain was given"
-                       : "none was given",
+                   has_bytecode ? "neither a cubin nor a --toolchain was given" : "none was given",
                    std::nullopt);
     }
     std::vector<const Artifact*> waiting;
     for (const Artifact* artifact : given) {
       const bool has_work = !stages.selected_functions(*artifact).empty();
       if (has_work || artifact->member.empty()) waiting.push_back(artifact);
-      if (!cache || !has_work || artifact->stage != Stage::kBytecode) continue;
+      if (!cache || !has_work || !is_file_of_bytecode(artifact)) continue;
       judge_.judge_artifacts(std::exchange(waiting, {}), stages, inputs_.mode);
       assemble_and_judge(*artifact, report_.artifacts.size() - 1, *cache);
     }
@@ -80,25 +96,26 @@ class Gate {
     within(bytecode.path, [&] {
       toolchain_->require_to_read(bytecode.format_version);
       for_each_index(builds.size(), options_.jobs, [&](size_t at) {
-        assemblies[at] =
-            cache.assemble_bytecode(*toolchain_, input, {builds[at].arch, builds[at].mode});
+        assemblies[at] = cache.assemble_bytecode(
+            *toolchain_, input,
+            {.arch = builds[at].arch, .mode = builds[at].mode, .keeps_ptx = true});
       });
     });
+    kept_.start(bytecode.path);
     for (size_t at = 0; at < builds.size(); ++at) {
+      kept_.save(builds[at], assemblies[at]);
       const std::optional<std::string>& bytes = assemblies[at].cubin;
       if (!bytes) {
         account_for_refusal(bytecode, index, builds[at], assemblies[at]);
         continue;
       }
-      const Artifact cubin = within("the assembler's output for " + bytecode.path, [&] {
-        Artifact read = read_artifact("cubin", *bytes, {options_.cross_check});
-        if (read.stage != Stage::kCubin) fail("not a cubin");
-        read.path = bytecode.path;
-        return read;
-      });
+      const Artifact cubin = read_output(bytecode, *bytes, Stage::kCubin, options_.cross_check);
+      std::optional<Artifact> ptx;
+      if (const std::optional<std::string>& text = assemblies[at].ptx)
+        ptx = read_output(bytecode, *text, Stage::kPtx, false);
       judge_.judge_artifacts(std::array{&cubin},
                              Stages(std::array{&bytecode, &cubin}, options_.kernels),
-                             builds[at].mode, true);
+                             builds[at].mode, Assembled{ptx ? &*ptx : nullptr});
     }
   }
 
@@ -155,6 +172,7 @@ class Gate {
   Inputs inputs_;
   Judge judge_;
   Ledger& ledger_;
+  KeptFiles kept_;
   /// The architectures and modes that failed, by file and reason.
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> refusals_;
 };

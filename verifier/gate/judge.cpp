@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gate/coverage.h"
+#include "gate/misplaced_code.h"
 
 namespace plumbline {
 namespace {
@@ -15,11 +16,24 @@ SourceFinder source_finder(const CheckOptions& options, const Manifest* manifest
 
 bool may_hide_inlining(const Artifact& artifact) {
   const auto has_inlined = [](const Function& function) {
-    return std::ranges::any_of(function.sites, &Site::is_inlined);
+    return std::ranges::any_of(function.instructions, &Instruction::is_inlined);
   };
-  return artifact.stage >= Stage::kPtx && std::ranges::none_of(artifact.functions, has_inlined) &&
+  return capabilities(artifact).optimised &&
+         std::ranges::none_of(artifact.functions, has_inlined) &&
          std::ranges::find(artifact.tools, to_string(Component::kLibnvvm), &Tool::name) ==
              artifact.tools.end();
+}
+
+std::optional<Stage> first_stage_by_links(const FunctionSubject& subject, const Finding& finding) {
+  const Links* links = subject.lineage != nullptr ? subject.lineage->to_ptx() : nullptr;
+  if (links == nullptr) return std::nullopt;
+  if (finding.link != nullptr) return Lineage::first_with_location({finding.link, 1});
+  std::optional<Stage> first;
+  for (const Instruction* instruction : finding.instructions) {
+    const std::optional<Stage> own = Lineage::first_with_location(links->of(*instruction));
+    if (!first || (own && own < first)) first = own;
+  }
+  return first;
 }
 
 }  // namespace
@@ -36,14 +50,15 @@ Judge::Judge(const CheckOptions& options, const Settings& settings, const Toolch
       locations_(report, sources_),
       ledger_(report, manifest_),
       expectations_(manifest_),
-      kernels_(manifest_) {
+      index_(manifest_) {
   for (const auto& [rule, severity] : options.severities) {
     if (severity == "off") ledger_.note("the rule " + rule, "it is turned off", std::nullopt);
   }
 }
 
-Docket Judge::docket_of(const Artifact& artifact, const Stages& stages,
-                        std::optional<Mode> asked_mode) const {
+ArtifactContext Judge::context_of(const Artifact& artifact, const Stages& stages,
+                                  std::optional<Mode> asked_mode,
+                                  std::optional<Assembled> assembled) const {
   const std::vector<const Artifact*> texts =
       artifact.stage == Stage::kCubin ? stages.ptx_of(artifact) : std::vector<const Artifact*>();
   return {artifact,
@@ -51,45 +66,45 @@ Docket Judge::docket_of(const Artifact& artifact, const Stages& stages,
           asked_mode,
           fingerprint_of(artifact, texts, toolchain_),
           stages.selected_functions(artifact),
-          may_hide_inlining(artifact)};
+          may_hide_inlining(artifact),
+          assembled};
 }
 
 void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const Stages& stages,
-                            std::optional<Mode> asked_mode, bool assembled) {
+                            std::optional<Mode> asked_mode, std::optional<Assembled> assembled) {
   // Each artifact as a whole, then its functions.
-  std::vector<std::pair<const Docket*, const Function*>> steps;
-  std::deque<Docket> dockets;
+  std::vector<std::pair<const ArtifactContext*, const Function*>> steps;
+  std::deque<ArtifactContext> contexts;
   for_each_in_order(artifacts.size(), options_.jobs, [&](size_t index) -> Finish {
-    return [&, docket = docket_of(*artifacts[index], stages, asked_mode)] {
-      steps.emplace_back(&dockets.emplace_back(docket), nullptr);
-      for (const Function* function : docket.functions)
-        steps.emplace_back(&dockets.back(), function);
+    return [&, context = context_of(*artifacts[index], stages, asked_mode, assembled)] {
+      steps.emplace_back(&contexts.emplace_back(context), nullptr);
+      for (const Function* function : context.functions)
+        steps.emplace_back(&contexts.back(), function);
     };
   });
   for_each_in_order(steps.size(), options_.jobs, [&](size_t index) -> Finish {
-    const auto [docket, function] = steps[index];
-    return
-        [&, index,
-         finish = function != nullptr ? examine(*docket, *function) : examine(*docket, assembled)] {
-          if (finish) finish();
-          if (options_.progress) options_.progress(index + 1, steps.size(), "parts checked");
-        };
+    const auto [context, function] = steps[index];
+    return [&, index,
+            finish = function != nullptr ? examine(*context, *function) : examine(*context)] {
+      if (finish) finish();
+      if (options_.progress) options_.progress(index + 1, steps.size(), "parts checked");
+    };
   });
 }
 
-Finish Judge::examine(const Docket& docket, bool assembled) {
-  const ArtifactSubject subject{docket.artifact, docket.functions, docket.asked_mode,
-                                docket.stages.artifacts(), manifest_};
-  return [this, &docket, assembled, findings = judge(subject)] {
-    const Artifact& artifact = docket.artifact;
+Finish Judge::examine(const ArtifactContext& context) {
+  const ArtifactSubject subject{context.artifact, context.functions, context.asked_mode,
+                                context.stages.artifacts(), manifest_};
+  return [this, &context, findings = judge(subject)] {
+    const Artifact& artifact = context.artifact;
     const size_t index = report_.artifacts.size();
     report_.artifacts.push_back({artifact.path,
-                                 assembled,
+                                 context.assembled.has_value(),
                                  artifact.stage,
                                  artifact.format_version,
                                  artifact.arch,
                                  artifact.mode,
-                                 docket.fingerprint,
+                                 context.fingerprint,
                                  {},
                                  artifact.member});
     expectations_.cover(artifact.stage, nullptr, nullptr);
@@ -101,15 +116,16 @@ Finish Judge::examine(const Docket& docket, bool assembled) {
   };
 }
 
-Finish Judge::examine(const Docket& docket, const Function& function) {
-  if (!Examination::is_due(docket, function)) return {};
+Finish Judge::examine(const ArtifactContext& context, const Function& function) {
+  if (!Examination::is_due(context, function)) return {};
   auto examination =
-      std::make_shared<const Examination>(docket, function, settings_, kernels_, sources_);
+      std::make_shared<const Examination>(context, function, settings_, index_, sources_);
   const FunctionSubject& subject = examination->subject();
   ReportFunction judged{function.symbol, function.is_kernel, {}, measure_coverage(subject)};
+  judged.links = count_links(subject);
   if (options_.with_locations && !settings_.classifies && locations_.has_room())
     judged.locations = locations_of(subject);
-  if (subject.baseline != nullptr)
+  if (subject.legal_chains != nullptr)
     judged.compared_with.emplace_back(to_string(subject.earlier->stage));
   if (Ledger::checks_a_promise(subject)) judged.compared_with.emplace_back("manifest");
   return [this, examination = std::move(examination), judged = std::move(judged)]() mutable {
@@ -123,9 +139,13 @@ void Judge::record(const Examination& examination, ReportFunction judged) {
   const Stage stage = subject.function.stage;
   expectations_.cover(stage, &subject.function, subject.earlier);
   Ledger::Waivers waivers;
+  MisplacedCode misplaced;
   for (const auto& [finding, waiver, shape] : examination.rulings()) {
     if (waiver != nullptr && !finding.promise.empty()) waivers.emplace(finding.promise, waiver->id);
-    log_.add(index, finding, waiver, expectations_.accept(stage, finding, subject.earlier), shape);
+    if (misplaced.repeats(finding)) continue;
+    const ExpectedFinding* expected = expectations_.accept(stage, finding, subject.earlier);
+    misplaced.add(finding, waiver != nullptr || expected != nullptr);
+    log_.add(index, finding, waiver, expected, shape, first_stage_by_links(subject, finding));
   }
   ledger_.account_for(index, subject, waivers);
   if (judged.locations && !locations_.admit(*judged.locations)) judged.locations.reset();

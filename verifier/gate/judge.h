@@ -24,7 +24,8 @@ class Judge {
 
   /// They join the report in this order, whatever the number of threads.
   void judge_artifacts(std::span<const Artifact* const> artifacts, const Stages& stages,
-                       std::optional<Mode> asked_mode, bool assembled = false);
+                       std::optional<Mode> asked_mode,
+                       std::optional<Assembled> assembled = std::nullopt);
   /// After the last artifact.
   void judge_run();
 
@@ -32,10 +33,11 @@ class Judge {
   Ledger& ledger() { return ledger_; }
 
  private:
-  Docket docket_of(const Artifact& artifact, const Stages& stages,
-                   std::optional<Mode> asked_mode) const;
-  Finish examine(const Docket& docket, bool assembled);
-  Finish examine(const Docket& docket, const Function& function);
+  ArtifactContext context_of(const Artifact& artifact, const Stages& stages,
+                             std::optional<Mode> asked_mode,
+                             std::optional<Assembled> assembled) const;
+  Finish examine(const ArtifactContext& context);
+  Finish examine(const ArtifactContext& context, const Function& function);
   void record(const Examination& examination, ReportFunction judged);
 
   const CheckOptions& options_;
@@ -48,7 +50,7 @@ class Judge {
   LocationLog locations_;
   Ledger ledger_;
   Expectations expectations_;
-  KernelIndex kernels_;
+  ManifestIndex index_;
 };
 
 }  // namespace plumbline

@@ -7,6 +7,7 @@
 
 #include "manifest/operations.h"
 #include "manifest/pattern.h"
+#include "support/text.h"
 
 namespace plumbline {
 namespace {
@@ -18,6 +19,8 @@ bool asks_for(const ManifestEntry& entry, std::optional<Value> FramePattern::* f
         chain, [&](const FramePattern& frame) { return (frame.*field).has_value(); });
   });
 }
+
+constexpr std::string_view kRowsAgainstPtx = "each row against its PTX";
 
 struct Promise {
   std::string_view place;
@@ -68,7 +71,8 @@ void Ledger::note(std::string what, std::string reason, std::optional<size_t> ar
 }
 
 bool Ledger::checks_a_promise(const FunctionSubject& subject) {
-  return subject.function.mode != Mode::kNone &&
+  if (!subject.pins.empty()) return true;
+  return subject.function.debug.mode != Mode::kNone &&
          std::ranges::any_of(promises_made(subject),
                              [](const Promise& promise) { return promise.obstacle.empty(); });
 }
@@ -78,6 +82,10 @@ void Ledger::account_for(size_t index, const Artifact& artifact) {
       report_.artifacts[index].toolchain[Component::kPtxas].empty()) {
     note("known limitations of ptxas",
          "the cubin does not name its version; give --toolchain ptxas=VERSION", index);
+  }
+  for (const std::string& word : artifact.unknown_words) {
+    note(fmt::format("what `{}` does", abbreviate(word, 40)),
+         "this program does not know it, so it counts as no access, call or trap", index);
   }
   if (artifact.module) checked_.insert(kMergePlace);
 }
@@ -90,8 +98,12 @@ void Ledger::account_for(size_t artifact, const FunctionSubject& subject, const 
     note(function.symbol + " against the manifest", "the manifest does not name this kernel",
          artifact);
   }
-  if (function.mode == Mode::kNone) return;
+  if (function.debug.mode == Mode::kNone) return;
   account_for_promises(artifact, subject, waivers);
+  if (const PinnedCode* pin = subject.lapsed_pin) {
+    note(fmt::format("each location of {} in the {}", pin->function, noun_of(function.stage)),
+         pin->place + ": the code has changed; take the snapshot again", artifact);
+  }
   account_for_stages(artifact, subject);
   if (subject.sources == nullptr) return;
   for (const auto& [path, obstacle] : subject.sources->missing_files) {
@@ -105,17 +117,18 @@ void Ledger::account_for(size_t artifact, const FunctionSubject& subject, const 
 
 void Ledger::account_for_stages(size_t artifact, const FunctionSubject& subject) {
   const Function& function = subject.function;
-  if (subject.baseline != nullptr) {
-    for (const std::string_view callee : subject.baseline->unknown_callees()) {
+  if (subject.legal_chains != nullptr) {
+    for (const std::string_view callee : subject.legal_chains->unknown_callees()) {
       note(fmt::format("the inlined code of {}", callee),
-           fmt::format("no {} that was given defines it", subject.baseline->earlier_noun()),
+           fmt::format("no {} that was given defines it", subject.legal_chains->earlier_noun()),
            artifact);
     }
   }
-  if (function.stage < Stage::kPtx || !function.is_kernel) return;
-  if (subject.baseline == nullptr) {
-    const std::string_view inputs =
-        function.stage == Stage::kCubin ? "bytecode, LLVM IR or PTX" : "LLVM IR";
+  const Capabilities can = capabilities(function);
+  if (subject.lineage != nullptr) account_for_links(artifact, subject);
+  if (!can.optimised || !function.is_kernel) return;
+  if (subject.legal_chains == nullptr) {
+    const std::string_view inputs = can.addresses ? "bytecode, LLVM IR or PTX" : "LLVM IR";
     note(fmt::format("the {} against its input", noun_of(function.stage)),
          subject.earlier != nullptr
              ? fmt::format("the {} has no locations", noun_of(subject.earlier->stage))
@@ -123,13 +136,29 @@ void Ledger::account_for_stages(size_t artifact, const FunctionSubject& subject)
          artifact);
     return;
   }
-  if (function.stage != Stage::kCubin) return;
+  if (!can.addresses) return;
   note("columns in the cubin", "its rows have none", artifact);
-  if (subject.earlier->stage == Stage::kBytecode && !subject.baseline->has_operation_map()) {
+  if (capabilities(*subject.earlier).operations && !subject.lineage->has_operation_map()) {
     note(std::string(kOperationMap),
-         function.mapped_operations.empty()
+         function.code->listed_operations().empty()
              ? "the cubin has none"
              : "the cubin's operation map is of another module than the bytecode",
+         artifact);
+  }
+}
+
+void Ledger::account_for_links(size_t artifact, const FunctionSubject& subject) {
+  const Lineage& lineage = *subject.lineage;
+  const auto account = [&](const Links* links, std::string_view what) {
+    if (links != nullptr && !(links->obstacle.empty() && links->misfit.empty()))
+      note(std::string(what), links->obstacle + links->misfit, artifact);
+  };
+  account(lineage.to_ptx(), kRowsAgainstPtx);
+  account(lineage.to_ir(), "each instruction of the PTX against its origin");
+  if (capabilities(subject.function).addresses && lineage.ptx() == nullptr) {
+    note(std::string(kRowsAgainstPtx),
+         subject.is_assembled ? "this tileiras did not show its PTX"
+                              : "no PTX of the kernel was given",
          artifact);
   }
 }
@@ -149,7 +178,7 @@ void Ledger::account_for_promises(size_t artifact, const FunctionSubject& subjec
          fmt::format("{}: {}", promise.place, reason), artifact);
   }
   for (const ManifestKernel* kernel : subject.promises) {
-    if (subject.function.stage == Stage::kBytecode && !kernel->operations.empty() &&
+    if (capabilities(subject.function).operations && !kernel->operations.empty() &&
         align_runs(*kernel, subject.function).empty()) {
       note(fmt::format("each operation of {}", kernel->name),
            kernel->operations_place + ": the code has changed; take the snapshot again", artifact);

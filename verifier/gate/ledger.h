@@ -39,6 +39,7 @@ class Ledger {
 
  private:
   void account_for_stages(size_t artifact, const FunctionSubject& subject);
+  void account_for_links(size_t artifact, const FunctionSubject& subject);
   void account_for_promises(size_t artifact, const FunctionSubject& subject,
                             const Waivers& waivers);
   void account_for_fields(size_t artifact, const FunctionSubject& subject,

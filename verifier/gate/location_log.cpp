@@ -40,16 +40,17 @@ class Tree {
 };
 
 /// A bare row fits several calls; the earlier stage knows which of them exist.
-std::vector<Chain> chains_of(const FunctionSubject& subject, const Site& site) {
-  if (!subject.function.has_bare_rows) return {*site.chain};
+std::vector<Chain> chains_of(const FunctionSubject& subject, const Instruction& instruction) {
+  if (!subject.function.debug.has_bare_rows) return {*instruction.chain};
   std::vector<Chain> chains;
-  if (subject.baseline != nullptr) {
-    chains = possible_chains(subject.function, site);
-    std::erase_if(
-        chains, [&](const Chain& chain) { return subject.baseline->chains_at(chain, 1).empty(); });
+  if (subject.legal_chains != nullptr) {
+    chains = possible_chains(subject.function, instruction);
+    std::erase_if(chains, [&](const Chain& chain) {
+      return subject.legal_chains->chains_at(chain, 1).empty();
+    });
   }
-  if (chains.empty()) chains = likely_chains(subject.function, site);
-  if (chains.empty()) chains.push_back(*site.chain);
+  if (chains.empty()) chains = likely_chains(subject.function, instruction);
+  if (chains.empty()) chains.push_back(*instruction.chain);
   return chains;
 }
 
@@ -58,11 +59,11 @@ std::vector<Chain> chains_of(const FunctionSubject& subject, const Site& site) {
 std::vector<ReportLocation> locations_of(const FunctionSubject& subject) {
   const Function& function = subject.function;
   Tree tree;
-  for (const Site& site : function.sites) {
-    if (!site.has_line()) continue;
-    for (const Chain& chain : chains_of(subject, site)) {
+  for (const Instruction& instruction : function.instructions) {
+    if (!instruction.has_line()) continue;
+    for (const Chain& chain : chains_of(subject, instruction)) {
       const size_t node = tree.add(chain);
-      tree.nodes()[node].count += function.stage == Stage::kCubin ? site.instruction_count() : 1;
+      tree.nodes()[node].count += count_of(function, instruction);
     }
   }
   return std::move(tree.nodes());

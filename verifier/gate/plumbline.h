@@ -52,6 +52,8 @@ struct CheckOptions {
   /// If set, it is told of what does not change the result, such as a damaged entry of the cache.
   /// Calls come from any thread.
   std::function<void(std::string_view)> remark;
+  /// A folder to save the PTX and the cubins in that the check assembles.
+  std::string keep;
 };
 
 struct Report;

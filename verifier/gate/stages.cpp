@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "links/links.h"
 #include "model/callees.h"
 #include "model/compare.h"
 #include "support/error.h"
@@ -12,15 +13,16 @@ namespace plumbline {
 namespace {
 
 bool same_code(const Function& left, const Function& right) {
-  const auto same_site = [&](const Site& one, const Site& other) {
+  const auto same_instruction = [&](const Instruction& one, const Instruction& other) {
     return one.op == other.op &&
-           (left.has_bare_rows ? same_positions : same_chain)(one.chain, other.chain);
+           (left.debug.has_bare_rows ? same_positions : same_chain)(one.chain, other.chain);
   };
-  const bool is_defined = left.subprogram != nullptr && left.subprogram->file != nullptr;
-  return same_positions(left.location, right.location) &&
-         (!is_defined ||
-          (right.subprogram != nullptr && same_definition(*left.subprogram, *right.subprogram))) &&
-         std::ranges::equal(left.sites, right.sites, same_site);
+  const bool is_defined =
+      left.debug.subprogram != nullptr && left.debug.subprogram->file != nullptr;
+  return same_positions(left.debug.location, right.debug.location) &&
+         (!is_defined || (right.debug.subprogram != nullptr &&
+                          same_definition(*left.debug.subprogram, *right.debug.subprogram))) &&
+         std::ranges::equal(left.instructions, right.instructions, same_instruction);
 }
 
 bool same_arch(const Artifact& left, const Artifact& right) {
@@ -37,7 +39,7 @@ std::set<std::string> inlined_into(const Function& function) {
   for (const Chain* chain : distinct_chains(function)) {
     for (; chain->caller != nullptr; chain = chain->caller) inlined.insert(chain->frame.subprogram);
   }
-  for (const InlinedScope& scope : function.scopes) inlined.insert(scope.callee);
+  for (const Scope& scope : function.debug.inlined_calls()) inlined.insert(scope.callee);
   std::set<std::string> symbols;
   for (const Subprogram* subprogram : inlined)
     symbols.insert(canonical_symbol(subprogram->linkage_name));
@@ -95,28 +97,60 @@ std::vector<const Function*> Stages::selected_functions(const Artifact& artifact
   return selected;
 }
 
-const Function* Stages::earlier(const Artifact& artifact, const Function& function) const {
+std::vector<Stages::Definition> Stages::candidates_for(const Artifact& artifact,
+                                                       const Function& function) const {
   const Definitions all = definitions(function.symbol);
   const size_t home = homes_.at(&artifact);
-  std::vector<Definition> candidates;
-  const auto add = [&](Definitions some) {
-    std::ranges::copy_if(some, std::back_inserter(candidates), [&](const Definition& other) {
-      // tileiras inlines every call.
-      const bool is_comparable =
-          function.is_kernel ? other.function->is_kernel
-                             : !other.function->is_kernel && other.owner->stage != Stage::kBytecode;
-      return is_comparable && (home == 0 || other.home == 0 || same_arch(*other.owner, artifact));
-    });
+  // PTX for one architecture may stand beside cubins that were made from others.
+  const auto is_for_other_cubin = [&](const Definition& other) {
+    if (other.owner->stage != Stage::kPtx) return false;
+    const std::string_view target = embedded_target(function);
+    const auto is_made_from_it = [&](const Definition& cubin) {
+      return embedded_target(*cubin.function) == other.owner->arch;
+    };
+    return !target.empty() && target != other.owner->arch &&
+           (other.home != 0 || std::ranges::any_of(among(all, Stage::kCubin), is_made_from_it));
   };
+  const auto is_candidate = [&](const Definition& other) {
+    // tileiras inlines every call.
+    const bool is_comparable = function.is_kernel == other.function->is_kernel &&
+                               (function.is_kernel || capabilities(*other.owner).calls);
+    const bool fits_arch = other.owner->arch.empty() || same_arch(*other.owner, artifact);
+    return is_comparable && (home == 0 || other.home == 0 || fits_arch) &&
+           !is_for_other_cubin(other);
+  };
+  std::vector<Definition> candidates;
   for (const Stage stage : {Stage::kPtx, Stage::kLlvmIr, Stage::kBytecode}) {
     if (stage >= artifact.stage || !candidates.empty()) continue;
-    add(among(all, stage, 0, home == 0 ? SIZE_MAX : 0));
-    if (home != 0) add(among(all, stage, home, home));
+    const auto add = std::back_inserter(candidates);
+    std::ranges::copy_if(among(all, stage, 0, home == 0 ? SIZE_MAX : 0), add, is_candidate);
+    if (home != 0) std::ranges::copy_if(among(all, stage, home, home), add, is_candidate);
   }
-  if (candidates.empty()) return nullptr;
+  return candidates;
+}
 
+const Function* Stages::in_unit(const Artifact& artifact, const Function& function) const {
+  const Function* found = nullptr;
+  for (const Definition& other : among(definitions(function.symbol), Stage::kPtx)) {
+    if (other.owner->path != artifact.path || other.owner->arch != embedded_target(function) ||
+        !is_assembled_from(function, *other.function))
+      continue;
+    if (found != nullptr && !same_code(*found, *other.function)) return nullptr;
+    found = other.function;
+  }
+  return found;
+}
+
+const Function* Stages::earlier(const Artifact& artifact, const Function& function) const {
+  const std::vector<Definition> candidates = candidates_for(artifact, function);
+  if (candidates.empty()) return artifact.is_linked ? in_unit(artifact, function) : nullptr;
+
+  const size_t home = homes_.at(&artifact);
   const auto nearness = [&](const Definition& other) {
-    return std::pair(same_arch(*other.owner, artifact), home != 0 && other.home == home);
+    const bool is_its_text = candidates.size() > 1 && other.owner->stage == Stage::kPtx &&
+                             other.owner->arch == embedded_target(function);
+    return std::tuple(is_its_text, same_arch(*other.owner, artifact),
+                      home != 0 && other.home == home);
   };
   const Definition nearest = std::ranges::max(candidates, {}, nearness);
   for (const Definition& other : candidates) {
@@ -181,7 +215,7 @@ const Function* Stages::callee(const Function& caller, std::string_view symbol) 
 
 std::optional<Function> Stages::with_all_callees(const Function& function,
                                                  LocationPool& pool) const {
-  if (function.stage == Stage::kBytecode || !has_calls(function)) return std::nullopt;
+  if (!has_calls(function)) return std::nullopt;
   return with_callees(
       function,
       [this](const Function& caller, std::string_view symbol) { return callee(caller, symbol); },
@@ -190,19 +224,18 @@ std::optional<Function> Stages::with_all_callees(const Function& function,
 
 std::optional<Function> Stages::with_inlined_callees(const Function& earlier, const Function& later,
                                                      LocationPool& pool) const {
-  if (earlier.stage == Stage::kBytecode || earlier.has_bare_rows || !has_calls(earlier))
-    return std::nullopt;
+  if (earlier.debug.has_bare_rows || !has_calls(earlier)) return std::nullopt;
   const std::set<std::string> inlined = inlined_into(later);
   std::set<std::string> still_called;
-  for (const Site& site : later.sites) {
-    if (site.callee != nullptr) still_called.insert(canonical_symbol(*site.callee));
+  for (const Instruction& instruction : later.instructions) {
+    if (!instruction.callee().empty()) still_called.insert(canonical_symbol(instruction.callee()));
   }
   const auto may_be_inlined = [&](const Function& callee) {
     const std::string symbol = canonical_symbol(callee.symbol);
-    return callee.mode == Mode::kNone || inlined.contains(symbol) ||
-           (callee.subprogram != nullptr &&
-            inlined.contains(canonical_symbol(callee.subprogram->linkage_name))) ||
-           (!later.has_bare_rows && !still_called.contains(symbol));
+    return callee.debug.mode == Mode::kNone || inlined.contains(symbol) ||
+           (callee.debug.subprogram != nullptr &&
+            inlined.contains(canonical_symbol(callee.debug.subprogram->linkage_name))) ||
+           (!later.debug.has_bare_rows && !still_called.contains(symbol));
   };
   return with_callees(
       earlier,

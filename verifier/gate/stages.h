@@ -14,7 +14,7 @@
 namespace plumbline {
 
 /// The functions of the artifacts that belong together, by stage and symbol. Images of containers
-/// belong together only within one fatbin and architecture.
+/// belong together only within one fatbin and architecture, but for a linked cubin and its units.
 class Stages {
  public:
   struct Definition {
@@ -28,6 +28,10 @@ class Stages {
   Stages(std::span<const Artifact* const> artifacts, std::span<const std::string> names);
 
   std::span<const Artifact* const> artifacts() const { return artifacts_; }
+
+  const Artifact& owner(const Function& function) const;
+  /// What `caller` means by a symbol, or null.
+  const Function* callee(const Function& caller, std::string_view symbol) const;
 
   /// By stage, then by home.
   std::span<const Definition> definitions(std::string_view symbol) const;
@@ -56,8 +60,10 @@ class Stages {
   /// Those of one stage that lie from one home to another.
   static Definitions among(Definitions all, Stage stage, size_t first_home = 0,
                            size_t last_home = SIZE_MAX);
-  const Artifact& owner(const Function& function) const;
-  const Function* callee(const Function& caller, std::string_view symbol) const;
+  /// The definitions at the nearest earlier stage that `function` may have come from.
+  std::vector<Definition> candidates_for(const Artifact& artifact, const Function& function) const;
+  /// For a linked cubin: the PTX of its units, which lies in other fatbins of the file.
+  const Function* in_unit(const Artifact& artifact, const Function& function) const;
 
   std::vector<const Artifact*> artifacts_;
   bool selects_all_;

@@ -1,11 +1,10 @@
 #include "inspect/address.h"
 
+#include <algorithm>
 #include <charconv>
-#include <functional>
 
-#include "readers/source_name.h"
-#include "source/source_file.h"
-#include "support/error.h"
+#include <fmt/core.h>
+
 #include "support/text.h"
 
 namespace plumbline {
@@ -52,22 +51,31 @@ std::optional<Address> parse_offset_first(std::string_view line) {
   for (size_t colon = 0; (colon = rest.find(':', colon + 1)) != std::string_view::npos;) {
     const size_t end = rest.find_first_not_of("0123456789", colon + 1);
     if (end > colon + 1 && end != std::string_view::npos && rest[end] == ':') {
-      return Address{std::string(trim(rest.substr(end + 1))), *offset};
+      return Address{std::string(trim(rest.substr(end + 1))), *offset,
+                     parse_source_line(rest.substr(0, end))};
     }
   }
   return Address{std::string(trim(rest)), *offset};
 }
 
-std::string without_spaces(std::string_view text) {
-  std::string packed(text);
-  std::erase(packed, ' ');
-  return packed;
+constexpr std::string_view kSanitizerMark = "=========";
+
+/// `Device Frame:/src/a.cu:7:scale(float *) [0x80]`, as CUDA 11 prints it.
+std::optional<Address> parse_offset_last(std::string_view line) {
+  const size_t bracket = line.rfind(" [0x");
+  if (bracket == std::string_view::npos || line.find("Device Frame:") == std::string_view::npos)
+    return std::nullopt;
+  const std::string_view offset = line.substr(bracket + 2, line.find(']', bracket) - bracket - 2);
+  return parse_offset_first(
+      fmt::format("at {} in {}", offset, after_label(line.substr(0, bracket))));
 }
 
-/// `halve` for `void ns::halve<3>(float*)`.
-std::string_view bare_name(std::string_view name) {
-  name = trim(name.substr(0, name.find_first_of("(<", 1)));
-  return plain_function_name(name.substr(name.rfind(' ') + 1));
+/// Other output may have a `+` too, as in `sum = 1.5e+10`.
+bool may_be_function(std::string_view name) {
+  const std::string_view start = name.substr(0, name.find_first_of("(<"));
+  return start.find("operator") != std::string_view::npos ||
+         (start.find_first_of("=,") == std::string_view::npos &&
+          start.substr(start.rfind(' ') + 1).find_first_of("0123456789.-") != 0);
 }
 
 }  // namespace
@@ -79,37 +87,38 @@ std::optional<Address> parse_address(std::string_view line) {
     const std::string_view before = line.substr(0, plus);
     const std::string_view name =
         rest.starts_with('>') ? trim(inside_angle_bracket(before)) : after_label(before);
-    if (offset && !name.empty()) return Address{std::string(name), *offset};
+    if (!offset || name.empty()) continue;
+    // racecheck adds a count of hazards.
+    const std::string_view place =
+        rest.starts_with(" in ") ? rest.substr(4, rest.rfind(" [") - 4) : "";
+    return Address{std::string(name), *offset, parse_source_line(trim(place))};
   }
-  return parse_offset_first(line);
+  const std::optional<Address> address = parse_offset_first(line);
+  return address ? address : parse_offset_last(line);
 }
 
-const Function& function_named(std::span<const Artifact> cubins, std::string_view name) {
-  using Test = std::function<bool(const Function&)>;
-  // From the most exact. A debugger leaves out a template's return type, and a sanitizer does not.
-  const Test by_symbol = [&](const Function& each) { return each.symbol == name; };
-  const Test by_signature = [&](const Function& each) {
-    const std::string whole = without_spaces(demangled(each.symbol));
-    return whole == without_spaces(name) || whole == "void" + without_spaces(name);
+std::optional<SourceLine> parse_source_line(std::string_view text) {
+  const size_t colon = text.rfind(':');
+  if (colon == 0 || colon == std::string_view::npos) return std::nullopt;
+  const std::optional<uint32_t> line = number_in<uint32_t>(text.substr(colon + 1));
+  if (!line) return std::nullopt;
+  return SourceLine{std::string(text.substr(0, colon)), *line};
+}
+
+std::optional<LogReader::Entry> LogReader::read(std::string_view line) {
+  const auto has = [&](std::string_view words) {
+    return line.find(words) != std::string_view::npos;
   };
-  const Test by_source_name = [&](const Function& each) {
-    return source_name_of(each.symbol) == bare_name(name);
-  };
-  for (const Test& matches : {by_symbol, by_signature, by_source_name}) {
-    std::vector<const Function*> found;
-    for (const Artifact& cubin : cubins) {
-      for (const Function& each : cubin.functions) {
-        if (matches(each) &&
-            std::ranges::find(found, each.symbol, &Function::symbol) == found.end())
-          found.push_back(&each);
-      }
-    }
-    if (found.size() == 1) return *found.front();
-    if (found.size() > 1) {
-      fail("'{}' could be any of {}", name, abbreviate(join(found, ", ", &Function::symbol), 400));
-    }
-  }
-  fail("there is no function '{}'", name);
+  const bool is_marked = has(kSanitizerMark);
+  // Output with no end of line may stand before the mark.
+  if (is_marked) line.remove_prefix(line.find(kSanitizerMark));
+  is_sanitizers_ = is_sanitizers_ || is_marked;
+  is_clean_ = is_clean_ || (is_marked && has("SUMMARY: 0 "));
+  const bool is_debuggers = has("<") && line.find("0x") < line.find('<');
+  if (has("Host Frame:") || (is_sanitizers_ && !is_marked && !is_debuggers)) return std::nullopt;
+  const std::optional<Address> address = parse_address(line);
+  if (!address || !may_be_function(address->function)) return std::nullopt;
+  return Entry{*address, has("Device Frame:")};
 }
 
 }  // namespace plumbline

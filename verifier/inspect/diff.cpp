@@ -37,8 +37,8 @@ class Side {
 
   /// A function that another calls is compared as part of that one, as it may be inlined.
   bool stands_alone(const Function& function) const {
-    return function.is_kernel ||
-           (function.mode != Mode::kNone && !called_.contains(canonical_symbol(function.symbol)));
+    return function.is_kernel || (function.debug.mode != Mode::kNone &&
+                                  !called_.contains(canonical_symbol(function.symbol)));
   }
 
   std::vector<Candidate> candidates(bool by_image) {
@@ -49,8 +49,8 @@ class Side {
                    : "";
       for (const Function* function : stages_.selected_functions(artifact)) {
         found.push_back({function, image});
-        for (const Site& site : function->sites) {
-          if (site.callee != nullptr) called_.insert(canonical_symbol(*site.callee));
+        for (const Instruction& instruction : function->instructions) {
+          if (!instruction.callee().empty()) called_.insert(canonical_symbol(instruction.callee()));
         }
       }
     }
@@ -158,7 +158,9 @@ BuildDiff compare_builds(const DiffOptions& options) {
       fail("{}, {}: there is no kernel \"{}\"", options.base, options.head, name);
     }
   }
-  const auto is_located = [](const Candidate& one) { return one.function->mode != Mode::kNone; };
+  const auto is_located = [](const Candidate& one) {
+    return one.function->debug.mode != Mode::kNone;
+  };
   if (std::ranges::none_of(before, is_located) && std::ranges::none_of(after, is_located)) {
     fail("{}, {}: neither has debug information to compare", options.base, options.head);
   }

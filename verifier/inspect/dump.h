@@ -10,7 +10,7 @@ namespace plumbline {
 
 constexpr uint32_t kDumpSchemaVersion = 1;
 
-/// A site a line, with `a < b` for "a, called from b".
+/// An instruction a line, with `a < b` for "a, called from b".
 std::string dump_text(std::span<const Artifact> artifacts);
 /// As docs/schemas/dump.schema.json describes it.
 std::string dump_json(std::span<const Artifact> artifacts);

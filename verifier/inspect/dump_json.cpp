@@ -19,8 +19,8 @@ Json subprogram_json(const Subprogram* subprogram) {
           {"line", is_defined ? Json(subprogram->line) : Json()}};
 }
 
-Json kind_json(SiteKind kind) {
-  return kind == SiteKind::kOther ? Json() : Json(to_string(kind));
+Json kind_json(InstructionKind kind) {
+  return kind == InstructionKind::kOther ? Json() : Json(to_string(kind));
 }
 
 Json signature_json(const std::optional<Signature>& signature) {
@@ -36,44 +36,49 @@ Json variable_json(const Variable& variable) {
           {"subprogram", variable.owner != nullptr ? Json(variable.owner->name) : Json()}};
 }
 
-Json site_json(const Function& function, const Site& site) {
+Json instruction_json(const Function& function, const Instruction& instruction) {
   const bool is_code = !function.section.empty();
-  const std::optional<uint32_t> mapped = site.mapped_operation;
-  const bool is_text = function.stage == Stage::kLlvmIr || function.stage == Stage::kPtx;
-  const Json ptx = {
-      {"line", site.ptx_line}, {"op", null_if_empty(site.op)}, {"kind", kind_json(site.ptx_kind)}};
-  return {{"op", is_code ? Json() : null_if_empty(site.op)},
-          {"kind", kind_json(site.kind)},
-          {"callee", site.callee != nullptr ? Json(*site.callee) : Json()},
-          {"artifact_line", is_text ? Json(site.begin) : Json()},
-          {"ptx", site.ptx_line != 0 ? ptx : Json()},
-          {"value",
-           site.constant != nullptr ? literal_json(site.constant->shortest_literal()) : Json()},
+  const std::optional<uint32_t> mapped = instruction.mapped_operation();
+  const bool is_text = capabilities(function).text_lines;
+  const Json ptx = {{"line", instruction.ptx_line()},
+                    {"op", null_if_empty(instruction.op)},
+                    {"kind", kind_json(instruction.ptx_kind())}};
+  return {{"op", is_code ? Json() : null_if_empty(instruction.op)},
+          {"kind", kind_json(instruction.kind)},
+          {"callee", null_if_empty(instruction.callee())},
+          {"artifact_line", is_text ? Json(instruction.begin) : Json()},
+          {"ptx", instruction.ptx_line() != 0 ? ptx : Json()},
+          {"value", instruction.constant() != nullptr
+                        ? literal_json(instruction.constant()->shortest_literal())
+                        : Json()},
           {"section", null_if_empty(function.section)},
-          {"begin", is_code ? Json(site.begin) : Json()},
-          {"end", is_code ? Json(site.end) : Json()},
+          {"begin", is_code ? Json(instruction.begin) : Json()},
+          {"end", is_code ? Json(instruction.end) : Json()},
           {"mapped_op",
-           mapped ? Json{{"index", *mapped}, {"op", function.mapped_operations[*mapped]}} : Json()},
-          {"chain", chain_json(site.chain)}};
+           mapped ? Json{{"index", *mapped}, {"op", function.code->listed_operations()[*mapped]}}
+                  : Json()},
+          {"chain", chain_json(instruction.chain)}};
 }
 
-Json scope_json(const InlinedScope& scope) {
+Json scope_json(const Scope& scope) {
   return {{"subprogram", subprogram_json(scope.callee)},
-          {"begin", scope.begin},
-          {"end", scope.end},
+          {"begin", scope.hull().begin},
+          {"end", scope.hull().end},
           {"call_path", chain_json(scope.call_path)}};
 }
 
 Json function_json(const Function& function) {
   return {{"symbol", function.symbol},
           {"kernel", function.is_kernel},
-          {"mode", to_string(function.mode)},
-          {"subprogram", subprogram_json(function.subprogram)},
-          {"signature", signature_json(function.signature)},
-          {"variables", json_array(function.variables, variable_json)},
-          {"sites",
-           json_array(function.sites, [&](const Site& site) { return site_json(function, site); })},
-          {"inlined_scopes", json_array(function.scopes, scope_json)}};
+          {"mode", to_string(function.debug.mode)},
+          {"subprogram", subprogram_json(function.debug.subprogram)},
+          {"signature", signature_json(function.debug.signature)},
+          {"variables", json_array(function.debug.variables, variable_json)},
+          {"sites", json_array(function.instructions,
+                               [&](const Instruction& instruction) {
+                                 return instruction_json(function, instruction);
+                               })},
+          {"inlined_scopes", json_array(function.debug.inlined_calls(), scope_json)}};
 }
 
 Json tool_json(const Tool& tool) {

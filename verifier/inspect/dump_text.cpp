@@ -16,27 +16,31 @@ std::string chain_text(const Chain* chain) {
   return chain != nullptr ? join(frames_of(chain), " < ", frame_text) : "unknown";
 }
 
-std::string operation_text(const Site& site) {
-  const std::string value =
-      site.constant != nullptr ? " " + to_string(site.constant->shortest_literal()) : "";
-  return fmt::format("  {:<24} {}", std::string(site.op) + value, chain_text(site.chain));
+std::string operation_text(const Instruction& instruction) {
+  const std::string value = instruction.constant() != nullptr
+                                ? " " + to_string(instruction.constant()->shortest_literal())
+                                : "";
+  return fmt::format("  {:<24} {}", std::string(instruction.op) + value,
+                     chain_text(instruction.chain));
 }
 
-std::string_view kind_text(SiteKind kind) {
-  return kind == SiteKind::kOther ? "" : to_string(kind);
+std::string_view kind_text(InstructionKind kind) {
+  return kind == InstructionKind::kOther ? "" : to_string(kind);
 }
 
-std::string statement_text(const Site& site) {
-  return fmt::format("  {:>6} {:<6} {:<24} {}", site.begin, kind_text(site.kind), site.op,
-                     chain_text(site.chain));
+std::string statement_text(const Instruction& instruction) {
+  return fmt::format("  {:>6} {:<6} {:<24} {}", instruction.begin, kind_text(instruction.kind),
+                     instruction.op, chain_text(instruction.chain));
 }
 
-std::string instructions_text(const Function& function, const Site& site) {
-  std::string text = fmt::format(
-      "  {:04x}-{:04x} {:<5} {}", site.begin, site.end,
-      kind_text(site.kind != SiteKind::kOther ? site.kind : site.ptx_kind), chain_text(site.chain));
-  if (site.mapped_operation)
-    text += fmt::format(" [{}]", function.mapped_operations[*site.mapped_operation]);
+std::string instructions_text(const Function& function, const Instruction& instruction) {
+  std::string text =
+      fmt::format("  {:04x}-{:04x} {:<5} {}", instruction.begin, instruction.end,
+                  kind_text(instruction.kind != InstructionKind::kOther ? instruction.kind
+                                                                        : instruction.ptx_kind()),
+                  chain_text(instruction.chain));
+  if (const std::optional<uint32_t> mapped = instruction.mapped_operation())
+    text += fmt::format(" [{}]", function.code->listed_operations()[*mapped]);
   return text;
 }
 
@@ -44,15 +48,16 @@ std::string heading(const Function& function) {
   std::string text =
       fmt::format("{} {}", function.is_kernel ? "kernel" : "function", function.symbol);
   if (!function.section.empty()) text += " in " + function.section;
-  if (function.subprogram != nullptr && function.subprogram->file != nullptr) {
-    text += ", subprogram " + describe(*function.subprogram);
+  if (function.debug.subprogram != nullptr && function.debug.subprogram->file != nullptr) {
+    text += ", subprogram " + describe(*function.debug.subprogram);
   }
   return text;
 }
 
-std::string site_text(const Function& function, const Site& site) {
-  if (function.stage == Stage::kBytecode) return operation_text(site);
-  return function.stage == Stage::kCubin ? instructions_text(function, site) : statement_text(site);
+std::string instruction_text(const Function& function, const Instruction& instruction) {
+  if (capabilities(function).operations) return operation_text(instruction);
+  return capabilities(function).addresses ? instructions_text(function, instruction)
+                                          : statement_text(instruction);
 }
 
 std::string variable_text(const Function& function, const Variable& variable) {
@@ -60,7 +65,7 @@ std::string variable_text(const Function& function, const Variable& variable) {
       variable.argument == 0
           ? "  variable " + variable.name
           : fmt::format("  parameter {} {}: {}", variable.argument, variable.name, variable.type);
-  if (variable.owner != nullptr && variable.owner != function.subprogram)
+  if (variable.owner != nullptr && variable.owner != function.debug.subprogram)
     text += " of " + variable.owner->name;
   return text;
 }
@@ -80,17 +85,20 @@ std::string artifact_text(const Artifact& artifact) {
   for (const Function& function : artifact.functions) {
     line("");
     line(heading(function));
-    if (const std::optional<Signature>& signature = function.signature) {
+    if (const std::optional<Signature>& signature = function.debug.signature) {
       line(fmt::format("  signature {}({})",
                        signature->return_type.empty() ? "void" : signature->return_type,
                        join(signature->parameter_types, ", ")));
     }
-    for (const Variable& variable : function.variables) line(variable_text(function, variable));
-    for (const Site& site : function.sites) line(site_text(function, site));
-    for (const InlinedScope& scope : function.scopes) {
-      const std::string range = artifact.stage == Stage::kCubin
-                                    ? fmt::format("{:04x}-{:04x}", scope.begin, scope.end)
-                                    : fmt::format("{}-{}", scope.begin, scope.end);
+    for (const Variable& variable : function.debug.variables)
+      line(variable_text(function, variable));
+    for (const Instruction& instruction : function.instructions)
+      line(instruction_text(function, instruction));
+    for (const Scope& scope : function.debug.inlined_calls()) {
+      const std::string range =
+          capabilities(function).addresses
+              ? fmt::format("{:04x}-{:04x}", scope.hull().begin, scope.hull().end)
+              : fmt::format("{}-{}", scope.hull().begin, scope.hull().end);
       line(fmt::format("  {} inlined {} < {}", range, describe(*scope.callee),
                        chain_text(scope.call_path)));
     }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "manifest/pinned_code.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -35,7 +36,10 @@ FrameNamer::FrameNamer(std::span<const Artifact* const> artifacts, const std::st
   for (const Artifact* artifact : artifacts) {
     for (const Function& function : artifact->functions) {
       for (const Chain* chain : distinct_chains(function)) add_paths(chain);
-      for (const InlinedScope& scope : function.scopes) add_paths(scope.call_path);
+      for (const Scope& scope : function.debug.inlined_calls()) {
+        const Chain call = pinned_chain(scope);
+        add_paths(&call);
+      }
     }
   }
   for (const std::string& path : paths_) add_file(path, root);
@@ -84,6 +88,23 @@ const FramePattern& FrameNamer::pattern_for(const Frame& frame) {
   const auto [known, is_new] = patterns_.try_emplace({frame.subprogram, frame.file, frame.line});
   if (is_new) known->second = choose_pattern(frame);
   return known->second;
+}
+
+ChainPattern FrameNamer::pattern_for(const Chain* chain) {
+  ChainPattern pattern;
+  for (const Frame* frame : frames_of(chain)) pattern.push_back(pattern_for(*frame));
+  return pattern;
+}
+
+FramePattern FrameNamer::pattern_for_row(const Frame& row) {
+  if (const auto listed = names_.find(row.file->normal); listed != names_.end()) {
+    for (const SourceFunction* holder : listed_.at(listed->second)->functions_holding(row.line)) {
+      const Subprogram named{std::string(holder->name)};
+      FramePattern pattern = choose_pattern({&named, row.file, row.line});
+      if (!pattern.anchor.empty()) return pattern;
+    }
+  }
+  return pattern_for(row);
 }
 
 }  // namespace plumbline

@@ -21,6 +21,9 @@ class FrameNamer {
              const std::string& source_root);
 
   const FramePattern& pattern_for(const Frame& frame);
+  ChainPattern pattern_for(const Chain* chain);
+  /// A bare row names no function, so its anchor takes the one that the source has there.
+  FramePattern pattern_for_row(const Frame& row);
   /// Those that an anchor uses.
   std::vector<std::string> sources() const { return {used_.begin(), used_.end()}; }
   /// Files whose frames could have no anchors, because they are missing or far from the root.

@@ -75,21 +75,21 @@ std::string FileNames::name_of(const SourcePath& file) const {
 }
 
 Outline outline_of(const Function& function, const FileNames& names) {
-  Outline outline{function.mode};
+  Outline outline{function.debug.mode};
   Outliner outliner(outline, names);
-  for (const Site& site : function.sites) {
-    const bool is_located = site.has_line() && function.mode != Mode::kNone;
-    if (!site.is_in_callee) {
-      const size_t count = function.stage == Stage::kCubin ? site.instruction_count() : 1;
+  for (const Instruction& instruction : function.instructions) {
+    const bool is_located = instruction.has_line() && function.debug.mode != Mode::kNone;
+    if (!instruction.is_in_callee()) {
+      const size_t count = count_of(function, instruction);
       outline.located.total += count;
       if (is_located) outline.located.kept += count;
     }
     if (!is_located) continue;
-    std::vector<Chain> chains = likely_chains(function, site);
-    if (chains.empty()) chains = {*site.chain};
+    std::vector<Chain> chains = likely_chains(function, instruction);
+    if (chains.empty()) chains = {*instruction.chain};
     for (const Chain& chain : chains) outline.chains.insert(outliner.text_of(chain));
   }
-  for (const Variable* parameter : function.parameters()) {
+  for (const Variable* parameter : function.debug.parameters()) {
     outline.parameters.insert(fmt::format("{}: {}", parameter->name, parameter->type));
   }
   return outline;

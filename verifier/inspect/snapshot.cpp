@@ -8,6 +8,7 @@
 #include "gate/examination.h"
 #include "gate/stages.h"
 #include "inspect/snapshot_entries.h"
+#include "inspect/snapshot_pins.h"
 #include "manifest/builds.h"
 #include "manifest/match.h"
 #include "model/compare.h"
@@ -66,16 +67,16 @@ void relax(Snapshot& snapshot, ManifestKernel& kernel, const Artifact& artifact,
   }
 }
 
-void add_build(ManifestKernel& kernel, const Docket& docket, const Function& function,
+void add_build(ManifestKernel& kernel, const ArtifactContext& context, const Function& function,
                SourceFinder& sources) {
-  if (function.stage < Stage::kPtx) return;
-  const Examination examination(docket, function, {}, KernelIndex(nullptr), sources);
+  if (!capabilities(function).optimised) return;
+  const Examination examination(context, function, {}, ManifestIndex(nullptr), sources);
   // Without the stage before, nothing shows that an effect is right.
-  if (examination.subject().baseline == nullptr) return;
-  std::set<const Site*> at_fault;
+  if (examination.subject().legal_chains == nullptr) return;
+  std::set<const Instruction*> at_fault;
   for (const Examination::Ruling& ruling : examination.rulings())
-    at_fault.insert(ruling.finding.sites.begin(), ruling.finding.sites.end());
-  SeenBuild build = seen_build(docket.artifact, function, at_fault);
+    at_fault.insert(ruling.finding.instructions.begin(), ruling.finding.instructions.end());
+  SeenBuild build = seen_build(context.artifact, function, at_fault);
   const auto same = std::ranges::find(kernel.builds, build.code, &SeenBuild::code);
   if (same == kernel.builds.end()) return kernel.builds.push_back(std::move(build));
   for (const uint32_t effect : build.faulty_effects) add_once(same->faulty_effects, effect);
@@ -83,8 +84,28 @@ void add_build(ManifestKernel& kernel, const Docket& docket, const Function& fun
 
 /// For a second definition in bytecode.
 void unpin_if_different(ManifestKernel& kernel, const Function& function, FrameNamer& namer) {
-  if (function.stage == Stage::kBytecode && operations_for(function, namer) != kernel.operations)
+  if (capabilities(function).operations && operations_for(function, namer) != kernel.operations)
     kernel.operations.clear();
+}
+
+/// Of device functions too, which the entries see only through their callers.
+std::vector<PinnedCode> pins_of(const Stages& stages, FrameNamer& namer) {
+  std::vector<PinnedCode> pins;
+  std::multimap<std::string, size_t> by_digest;
+  for (const Artifact* artifact : stages.artifacts()) {
+    for (const Function* function : stages.selected_functions(*artifact)) {
+      if (capabilities(*function).operations || function->debug.mode == Mode::kNone ||
+          function->instructions.empty())
+        continue;
+      PinnedCode pin = pin_of(*artifact, *function, namer);
+      const auto [first, end] = by_digest.equal_range(pin.function + pin.digest);
+      const auto is_same = [&](const auto& known) { return pins[known.second] == pin; };
+      if (pin.function.empty() || std::any_of(first, end, is_same)) continue;
+      by_digest.emplace(pin.function + pin.digest, pins.size());
+      pins.push_back(std::move(pin));
+    }
+  }
+  return pins;
 }
 
 }  // namespace
@@ -107,7 +128,7 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
   for (const Artifact* artifact : artifacts) {
     for (const Function* function : stages.selected_functions(*artifact)) {
       // Other functions come and go with inlining, so they are recorded only by name.
-      if (function->mode == Mode::kNone || (!function->is_kernel && options.kernels.empty()))
+      if (function->debug.mode == Mode::kNone || (!function->is_kernel && options.kernels.empty()))
         continue;
       LocationPool scratch;
       const std::optional<Function> joined = stages.with_all_callees(*function, scratch);
@@ -117,7 +138,7 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
       if (is_new) {
         kernels.push_back(
             {.name = manifest_name(*function, meanings, stages),
-             .expect = entries_for(whole.stage == Stage::kCubin ? *function : whole, namer),
+             .expect = entries_for(capabilities(whole).addresses ? *function : whole, namer),
              .operations = operations_for(*function, namer)});
       } else {
         unpin_if_different(kernels[place->second], *function, namer);
@@ -129,6 +150,7 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
   }
   std::erase_if(kernels, [](const ManifestKernel& kernel) { return kernel.expect.empty(); });
   if (kernels.empty()) fail("{}: no kernel has locations to record", join(options.files, ", "));
+  snapshot.manifest.code = pins_of(stages, namer);
   snapshot.manifest.sources = namer.sources();
   if (const std::vector<std::string>& unlisted = namer.unlisted_files(); !unlisted.empty()) {
     snapshot.remarks.push_back(

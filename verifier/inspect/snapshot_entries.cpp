@@ -9,29 +9,24 @@
 namespace plumbline {
 namespace {
 
-ChainPattern whole_pattern(const Chain* chain, FrameNamer& namer) {
-  ChainPattern pattern;
-  for (const Frame* frame : frames_of(chain)) pattern.push_back(namer.pattern_for(*frame));
-  return pattern;
-}
-
 class EntryWriter {
  public:
   EntryWriter(const Function& function, FrameNamer& namer) : function_(function), namer_(namer) {}
 
   std::vector<ManifestEntry> for_operations() && {
-    for (const SiteKind kind : {SiteKind::kStore, SiteKind::kAtomic, SiteKind::kAssert,
-                                SiteKind::kPrint, SiteKind::kLoad}) {
+    for (const InstructionKind kind :
+         {InstructionKind::kStore, InstructionKind::kAtomic, InstructionKind::kAssert,
+          InstructionKind::kPrint, InstructionKind::kLoad}) {
       add_operations_of(kind);
     }
-    const ConstantIndex constants(function_.sites);
-    std::set<const Site*> recorded;
-    for (const Site& site : function_.sites) {
-      if (site.constant == nullptr || recorded.contains(&site)) continue;
-      const Literal value = site.constant->shortest_literal();
-      const std::vector<const Site*> sites = constants.sites_of(value);
-      recorded.insert(sites.begin(), sites.end());
-      add({.op = "constant", .value = value, .exact = true, .may_vanish = true}, sites);
+    const ConstantIndex constants(function_.instructions);
+    std::set<const Instruction*> recorded;
+    for (const Instruction& instruction : function_.instructions) {
+      if (instruction.constant() == nullptr || recorded.contains(&instruction)) continue;
+      const Literal value = instruction.constant()->shortest_literal();
+      const std::vector<const Instruction*> instructions = constants.instructions_of(value);
+      recorded.insert(instructions.begin(), instructions.end());
+      add({.op = "constant", .value = value, .exact = true, .may_vanish = true}, instructions);
     }
     add_rest({.may_vanish = true});
     return std::move(entries_);
@@ -39,67 +34,67 @@ class EntryWriter {
 
   /// For LLVM IR and PTX.
   std::vector<ManifestEntry> for_kinds() && {
-    for (const SiteKind kind : {SiteKind::kStore, SiteKind::kAtomic, SiteKind::kAssert,
-                                SiteKind::kPrint, SiteKind::kLoad}) {
+    for (const InstructionKind kind :
+         {InstructionKind::kStore, InstructionKind::kAtomic, InstructionKind::kAssert,
+          InstructionKind::kPrint, InstructionKind::kLoad}) {
       add({.op = std::string(to_string(kind)),
            .kind = kind,
            .exact = true,
-           .may_vanish = kind == SiteKind::kLoad},
-          sites_where(
-              [&](const Site& site) { return site.kind == kind && !site.has_chain_of_call; }));
+           .may_vanish = kind == InstructionKind::kLoad},
+          instructions_where([&](const Instruction& instruction) {
+            return instruction.kind == kind && !instruction.has_chain_of_call();
+          }));
     }
     add_rest({.may_vanish = true});
     return std::move(entries_);
   }
 
   std::vector<ManifestEntry> for_instructions() && {
-    add({.op = "store", .kind = SiteKind::kStore, .exact = true},
-        effect_instructions(function_, SiteKind::kWrite));
-    add({.op = "assert", .kind = SiteKind::kAssert, .exact = true},
-        effect_instructions(function_, SiteKind::kTrap));
+    add({.op = "store", .kind = InstructionKind::kStore, .exact = true},
+        effect_instructions(function_, InstructionKind::kWrite));
+    add({.op = "assert", .kind = InstructionKind::kAssert, .exact = true},
+        effect_instructions(function_, InstructionKind::kTrap));
     add_rest({});
     return std::move(entries_);
   }
 
  private:
   template <typename Wanted>
-  std::vector<const Site*> sites_where(const Wanted& wanted) const {
-    std::vector<const Site*> sites;
-    for (const Site& site : function_.sites) {
-      if (wanted(site)) sites.push_back(&site);
+  std::vector<const Instruction*> instructions_where(const Wanted& wanted) const {
+    std::vector<const Instruction*> instructions;
+    for (const Instruction& instruction : function_.instructions) {
+      if (wanted(instruction)) instructions.push_back(&instruction);
     }
-    return sites;
+    return instructions;
   }
 
-  void add_operations_of(SiteKind kind) {
-    const std::vector<const Site*> all =
-        sites_where([&](const Site& site) { return site.kind == kind; });
+  void add_operations_of(InstructionKind kind) {
+    const std::vector<const Instruction*> all = instructions_where(
+        [&](const Instruction& instruction) { return instruction.kind == kind; });
     // A print writes only if its producer takes a lock, and a true assert leaves no trap.
-    const bool must_write = kind == SiteKind::kStore || kind == SiteKind::kAtomic;
-    const std::vector<const Site*> lasting = sites_where(
-        [&](const Site& site) { return must_write && site.kind == kind && site.always_runs; });
+    const bool must_write = kind == InstructionKind::kStore || kind == InstructionKind::kAtomic;
+    const std::vector<const Instruction*> lasting =
+        instructions_where([&](const Instruction& instruction) {
+          return must_write && instruction.kind == kind && instruction.always_runs();
+        });
     const std::string op(to_string(kind));
     add({.op = op, .kind = kind, .exact = true, .may_vanish = lasting != all}, all);
     if (lasting != all) add({.op = op, .kind = kind}, lasting);
   }
 
-  bool is_located(const Site& site) const {
-    return function_.stage == Stage::kBytecode ? site.chain != nullptr : site.has_line();
-  }
-
-  ChainPattern pattern_of(const Site& site) {
-    const std::vector<Chain> chains = likely_chains(function_, site);
+  ChainPattern pattern_of(const Instruction& instruction) {
+    const std::vector<Chain> chains = likely_chains(function_, instruction);
     // Where calls overlap, any one call path might be invented.
-    if (chains.size() != 1) return {namer_.pattern_for(site.chain->frame), {.is_gap = true}};
-    return whole_pattern(&chains.front(), namer_);
+    if (chains.size() != 1) return {namer_.pattern_for(instruction.chain->frame), {.is_gap = true}};
+    return namer_.pattern_for(&chains.front());
   }
 
-  void add(ManifestEntry entry, const std::vector<const Site*>& sites) {
+  void add(ManifestEntry entry, const std::vector<const Instruction*>& instructions) {
     std::set<ChainPattern> own;
-    for (const Site* site : sites) {
-      if (!is_located(*site)) {
+    for (const Instruction* instruction : instructions) {
+      if (!is_located(function_, *instruction)) {
         entry.exact = false;
-      } else if (const auto [pattern, is_new] = own.insert(pattern_of(*site)); is_new) {
+      } else if (const auto [pattern, is_new] = own.insert(pattern_of(*instruction)); is_new) {
         entry.chains.push_back(*pattern);
       }
     }
@@ -109,8 +104,8 @@ class EntryWriter {
 
   /// The chains that no entry has yet.
   void add_rest(ManifestEntry entry) {
-    add(std::move(entry), sites_where([&](const Site& site) {
-          return is_located(site) && !recorded_.contains(pattern_of(site));
+    add(std::move(entry), instructions_where([&](const Instruction& instruction) {
+          return is_located(function_, instruction) && !recorded_.contains(pattern_of(instruction));
         }));
   }
 
@@ -131,9 +126,9 @@ std::vector<ManifestEntry> entries_for(const Function& function, FrameNamer& nam
 
 std::vector<OperationRun> operations_for(const Function& function, FrameNamer& namer) {
   std::vector<OperationRun> runs;
-  if (function.stage != Stage::kBytecode) return runs;
+  if (!capabilities(function).operations) return runs;
   for (const PinnedOperation& operation : pinned_operations(function)) {
-    OperationRun run{.chain = whole_pattern(operation.chain, namer),
+    OperationRun run{.chain = namer.pattern_for(operation.chain),
                      .leaves_scope_file = leaves_scope_file(operation.chain)};
     run.columns = columns_of(operation.chain, run.chain);
     if (runs.empty() || runs.back().chain != run.chain || runs.back().columns != run.columns ||

@@ -19,9 +19,11 @@ bool may_be_at_fault(Component component, const FunctionSubject& subject, const 
   const Stage stage = subject.artifact.stage;
   const bool writes_ptx = component < Component::kPtxas;
   if (stage != Stage::kCubin) return stage == Stage::kPtx && writes_ptx;
-  const bool is_against_ptx = subject.baseline != nullptr &&
+  const bool is_against_ptx = subject.legal_chains != nullptr &&
                               subject.earlier->stage == Stage::kPtx && finding.promise.empty();
-  return !writes_ptx || !is_against_ptx;
+  const bool differs_from_ptx =
+      finding.link != nullptr && finding.link->row_fault == RowFault::kUnexplained;
+  return !writes_ptx || !(is_against_ptx || differs_from_ptx);
 }
 
 bool fits(const std::string& pattern, std::string_view text) {
@@ -31,7 +33,8 @@ bool fits(const std::string& pattern, std::string_view text) {
 bool fits_kernel(const Symptom& symptom, const Function& function) {
   return symptom.kernels.empty() || std::ranges::any_of(symptom.kernels, [&](const auto& pattern) {
            return fits(pattern, function.symbol) ||
-                  (function.subprogram != nullptr && fits(pattern, function.subprogram->name));
+                  (function.debug.subprogram != nullptr &&
+                   fits(pattern, function.debug.subprogram->name));
          });
 }
 
@@ -40,7 +43,7 @@ std::optional<std::string> file_of(const Finding& finding) {
   if (finding.file != nullptr) return finding.file->normal;
   if (finding.is_absence() && finding.promised != nullptr) return finding.promised->front().file;
   if (finding.actual) return finding.actual->frame.file->normal;
-  if (finding.expected != nullptr) return finding.expected->frame.file->normal;
+  if (finding.nearest != nullptr) return finding.nearest->frame.file->normal;
   return std::nullopt;
 }
 

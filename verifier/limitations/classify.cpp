@@ -52,23 +52,23 @@ bool holds(std::string_view predicate, const FunctionSubject& subject, const Fin
 }
 
 Shape late_line(const FunctionSubject& subject, const Finding& finding) {
-  if (subject.baseline == nullptr || subject.earlier->stage != Stage::kBytecode ||
-      !finding.actual || finding.sites.empty())
+  if (subject.legal_chains == nullptr || !capabilities(*subject.earlier).operations ||
+      !finding.actual || finding.instructions.empty())
     return {};
   const Frame& seen = finding.actual->frame;
-  std::vector<const Site*> above;
-  for (const Site& operation : subject.earlier->sites) {
+  std::vector<const Instruction*> above;
+  for (const Instruction& operation : subject.earlier->instructions) {
     if (operation.chain != nullptr && same_file(seen, operation.chain->frame) &&
         seen.line - operation.chain->frame.line - 1 < kMostLinesLate) {
       above.push_back(&operation);
     }
   }
-  const Site* mapped = subject.baseline->mapped_operation(*finding.sites.front());
-  std::ranges::stable_sort(above, {}, [&](const Site* operation) {
+  const Instruction* mapped = subject.lineage->mapped_operation(*finding.instructions.front());
+  std::ranges::stable_sort(above, {}, [&](const Instruction* operation) {
     return std::tuple(!contains(kAssemblyOperations, operation->op), operation != mapped,
                       seen.line - operation->chain->frame.line);
   });
-  for (const Site* operation : above) {
+  for (const Instruction* operation : above) {
     const uint32_t offset = seen.line - operation->chain->frame.line;
     // A true line of other code is late only if something shows whose it is.
     const bool is_likely =

@@ -18,7 +18,7 @@ bool omits_only_same_line_frames(const Chain* seen, const Chain* whole) {
   return seen == nullptr && whole == nullptr;
 }
 
-bool is_line_of_assembly(const Evidence& evidence, const Frame& seen, const Site& origin) {
+bool is_line_of_assembly(const Evidence& evidence, const Frame& seen, const Instruction& origin) {
   const PredicateArguments& arguments = evidence.arguments;
   return contains(arguments.offsets, seen.line - origin.chain->frame.line) &&
          contains(arguments.operations, origin.op) && same_file(seen, origin.chain->frame);

@@ -8,15 +8,15 @@
 namespace plumbline {
 
 /// A location as the cubin has it.
-struct Sighting {
+struct Observation {
   Chain chain;
-  const Site* site = nullptr;
+  const Instruction* instruction = nullptr;
   /// A full-mode row, which says nothing of its callers.
   bool is_row = false;
 };
 
 /// Whether the fault would turn the location of `origin` into `seen`.
-using Distortion = bool (*)(const Evidence&, const Sighting& seen, const Site& origin);
+using Distortion = bool (*)(const Evidence&, const Observation& seen, const Instruction& origin);
 
 /// Like any_of, but outwards from where this test last succeeded. Findings come in the order of the
 /// code, and so do their causes, so a large kernel with a fault on each line is not searched whole
@@ -36,24 +36,25 @@ bool any_nearby(std::span<const Item> items, const Test& test) {
   return false;
 }
 
-/// Every site at fault must be a distorted origin. An absent chain needs one such site instead.
+/// Every instruction at fault must be a distorted origin. An absent chain needs one such
+/// instruction instead.
 template <Distortion IsDistorted>
 bool shows(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  const auto is_explained = [&](const Sighting& seen) {
-    return any_nearby(finding.origins, [&](const Site& origin) {
+  const auto is_explained = [&](const Observation& seen) {
+    return any_nearby(finding.origins, [&](const Instruction& origin) {
       return origin.chain != nullptr && IsDistorted(evidence, seen, origin);
     });
   };
   if (finding.is_absence()) {
-    return any_nearby(finding.instead, [&](const SiteChain& other) {
-      return is_explained({other.chain, other.site});
+    return any_nearby(finding.instead, [&](const InstructionChain& other) {
+      return is_explained({other.chain, other.instruction});
     });
   }
-  const bool is_row = evidence.subject.function.has_bare_rows;
-  return finding.actual && !finding.sites.empty() &&
-         std::ranges::all_of(finding.sites, [&](const Site* site) {
-           return is_explained({*finding.actual, site, is_row});
+  const bool is_row = evidence.subject.function.debug.has_bare_rows;
+  return finding.actual && !finding.instructions.empty() &&
+         std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
+           return is_explained({*finding.actual, instruction, is_row});
          });
 }
 
@@ -61,7 +62,7 @@ bool shows(const Evidence& evidence) {
 bool omits_only_same_line_frames(const Chain* seen, const Chain* whole);
 
 /// Whether `seen` is one of the offsets after `origin`, and that is one of the operations.
-bool is_line_of_assembly(const Evidence& evidence, const Frame& seen, const Site& origin);
+bool is_line_of_assembly(const Evidence& evidence, const Frame& seen, const Instruction& origin);
 
 std::span<const Predicate> predicates_on_lines();
 std::span<const Predicate> predicates_on_callers();

@@ -12,14 +12,16 @@ namespace {
 /// Whether the call at the head of `call_path` stands where a line of assembly in its callee lands.
 bool is_shadowed_call(const Evidence& evidence, const Chain& call_path) {
   const Function* earlier = evidence.subject.earlier;
-  return earlier != nullptr && std::ranges::any_of(earlier->sites, [&](const Site& operation) {
+  return earlier != nullptr &&
+         std::ranges::any_of(earlier->instructions, [&](const Instruction& operation) {
            return operation.chain != nullptr &&
                   same_positions(operation.chain->caller, &call_path) &&
                   is_line_of_assembly(evidence, call_path.frame, operation);
          });
 }
 
-bool call_frame_repeated(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool call_frame_repeated(const Evidence& evidence, const Observation& seen,
+                         const Instruction& origin) {
   const Chain* call = seen.chain.caller;
   while (call != nullptr && call->caller != nullptr &&
          same_position(call->frame, call->caller->frame)) {
@@ -35,77 +37,90 @@ bool keeps_only_ends(const Chain* seen, const Chain* whole) {
   return omits_frames_of(seen, whole) && same_position(outermost(*seen), outermost(*whole));
 }
 
-bool middle_frames_dropped(const Evidence& evidence, const Sighting& seen, const Site& origin) {
-  if (!origin.nests_in_callee || !same_position(seen.chain.frame, origin.chain->frame))
+bool middle_frames_dropped(const Evidence& evidence, const Observation& seen,
+                           const Instruction& origin) {
+  if (!origin.nests_in_callee() || !same_position(seen.chain.frame, origin.chain->frame))
     return false;
   if (!seen.is_row) return keeps_only_ends(&seen.chain, origin.chain);
   return std::ranges::any_of(
-      possible_chains(evidence.subject.function, *seen.site),
+      possible_chains(evidence.subject.function, *seen.instruction),
       [&](const Chain& chain) { return keeps_only_ends(&chain, origin.chain); });
 }
 
 /// Only PTX shows this: ptxas writes no row for line 0.
-bool follows_line_zero(const Function& function, const Site& site) {
-  if (function.stage != Stage::kPtx || site.is_in_callee) return false;
-  auto before = std::ranges::lower_bound(function.sites, site.begin, {}, &Site::begin);
-  while (before != function.sites.begin() && before->chain == site.chain) --before;
+bool follows_line_zero(const Function& function, const Instruction& instruction) {
+  if (!capabilities(function).text_lines || instruction.is_in_callee()) return false;
+  auto before =
+      std::ranges::lower_bound(function.instructions, instruction.begin, {}, &Instruction::begin);
+  while (before != function.instructions.begin() && before->chain == instruction.chain) --before;
   return before->chain != nullptr && !before->has_line();
 }
 
-bool site_without_callers(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool instruction_without_callers(const Evidence& evidence, const Observation& seen,
+                                 const Instruction& origin) {
   const Function& function = evidence.subject.function;
   // The line is repeated without its callers, so it is usually there with them too.
-  const auto has_whole_chain = [&](const Site& site) {
-    return same_positions(site.chain, origin.chain);
+  const auto has_whole_chain = [&](const Instruction& instruction) {
+    return same_positions(instruction.chain, origin.chain);
   };
   return seen.chain.caller == nullptr && origin.is_inlined() &&
          same_position(seen.chain.frame, origin.chain->frame) &&
-         (follows_line_zero(function, *seen.site) ||
-          std::ranges::any_of(function.sites, has_whole_chain));
+         (follows_line_zero(function, *seen.instruction) ||
+          std::ranges::any_of(function.instructions, has_whole_chain));
 }
 
 bool callers_dropped(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (!finding.is_against_source) return shows<site_without_callers>(evidence);
-  return !finding.sites.empty() && std::ranges::all_of(finding.sites, [&](const Site* site) {
-    return !site->is_inlined() && follows_line_zero(evidence.subject.function, *site);
-  });
+  if (!finding.is_against_source) return shows<instruction_without_callers>(evidence);
+  return !finding.instructions.empty() &&
+         std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
+           return !instruction->is_inlined() &&
+                  follows_line_zero(evidence.subject.function, *instruction);
+         });
 }
 
-bool same_line_inherited(const Evidence& evidence, const Sighting& seen, const Site& origin) {
-  const Baseline* baseline = evidence.subject.baseline;
+/// Where the PTX is at hand, a fault of ptxas's rows excuses only what it predicts.
+bool is_predicted(const Evidence& evidence, const Observation& seen) {
+  const Lineage* lineage = evidence.subject.lineage;
+  return lineage == nullptr || lineage->has_predicted_rows(*seen.instruction);
+}
+
+bool same_line_inherited(const Evidence& evidence, const Observation& seen,
+                         const Instruction& origin) {
+  const LegalChains* legal_chains = evidence.subject.legal_chains;
   const bool is_legal =
-      baseline == nullptr ||
-      (seen.is_row ? baseline->allows(seen.chain) : !baseline->chains_at(seen.chain, 1).empty());
-  const bool differs = evidence.subject.function.has_bare_rows
+      legal_chains == nullptr || (seen.is_row ? legal_chains->allows(seen.chain)
+                                              : !legal_chains->chains_at(seen.chain, 1).empty());
+  const bool differs = evidence.subject.function.debug.has_bare_rows
                            ? !same_file(seen.chain.frame, origin.chain->frame)
                            : !same_positions(&seen.chain, origin.chain);
-  return seen.chain.frame.line == origin.chain->frame.line && !seen.site->has_own_row() &&
-         differs && is_legal;
+  return seen.chain.frame.line == origin.chain->frame.line && !seen.instruction->has_own_row() &&
+         differs && is_legal && is_predicted(evidence, seen);
 }
 
-bool site_without_same_line_frame(const Evidence& /*evidence*/, const Sighting& seen,
-                                  const Site& origin) {
+bool instruction_without_same_line_frame(const Evidence& evidence, const Observation& seen,
+                                         const Instruction& origin) {
   return depth(&seen.chain) < depth(origin.chain) &&
-         omits_only_same_line_frames(&seen.chain, origin.chain);
+         omits_only_same_line_frames(&seen.chain, origin.chain) && is_predicted(evidence, seen);
 }
 
 bool same_line_frame_dropped(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (!finding.is_absence() || !finding.promise.empty())
-    return shows<site_without_same_line_frame>(evidence);
+    return shows<instruction_without_same_line_frame>(evidence);
   // No inlined frame is left, so each must have been on its caller's line.
-  return !finding.origins.empty() && std::ranges::all_of(finding.origins, [](const Site& origin) {
-    const Chain kernel_frame{outermost(*origin.chain)};
-    return omits_only_same_line_frames(&kernel_frame, origin.chain);
-  });
+  return !finding.origins.empty() &&
+         std::ranges::all_of(finding.origins, [](const Instruction& origin) {
+           const Chain kernel_frame{outermost(*origin.chain)};
+           return omits_only_same_line_frames(&kernel_frame, origin.chain);
+         });
 }
 
-bool latest_caller(const Evidence& evidence, const Sighting& seen, const Site& origin) {
-  const Baseline* baseline = evidence.subject.baseline;
+bool latest_caller(const Evidence& evidence, const Observation& seen, const Instruction& origin) {
+  const LegalChains* legal_chains = evidence.subject.legal_chains;
   const Chain* call = seen.chain.caller;
   const Chain* true_call = origin.chain->caller;
-  if (baseline == nullptr || depth(call) < 2 || depth(true_call) < 2 ||
+  if (legal_chains == nullptr || depth(call) < 2 || depth(true_call) < 2 ||
       !same_position(seen.chain.frame, origin.chain->frame) || same_chain(call, true_call)) {
     return false;
   }
@@ -113,7 +128,7 @@ bool latest_caller(const Evidence& evidence, const Sighting& seen, const Site& o
   for (; call->caller != nullptr && true_call->caller != nullptr &&
          same_position(call->frame, true_call->frame);
        call = call->caller, true_call = true_call->caller) {
-    if (judge_names(*baseline, *call, baseline->chains_at(*call)).is_one_call) return true;
+    if (judge_names(*legal_chains, *call, legal_chains->chains_at(*call)).is_one_call) return true;
   }
   return false;
 }
@@ -121,51 +136,56 @@ bool latest_caller(const Evidence& evidence, const Sighting& seen, const Site& o
 /// The repeated row shifts every later one of its section.
 bool follows_inlined_entry(const FunctionSubject& subject) {
   const Function& function = subject.function;
-  const Chain* entry = function.sites.front().chain;
-  if (subject.baseline != nullptr && entry != nullptr &&
-      std::ranges::any_of(subject.baseline->chains_from(entry->frame), &Chain::caller)) {
+  const Chain* entry = function.instructions.front().chain;
+  if (subject.legal_chains != nullptr && entry != nullptr &&
+      std::ranges::any_of(subject.legal_chains->chains_from(entry->frame), &Chain::caller)) {
     return true;
   }
   return std::ranges::any_of(subject.artifact.functions, [&](const Function& other) {
     return !other.is_kernel && other.section == function.section && other.begin <= function.begin &&
-           !other.sites.empty() && other.sites.front().is_inlined();
+           !other.instructions.empty() && other.instructions.front().is_inlined();
   });
 }
 
-bool keeps_innermost_frame(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
+bool keeps_innermost_frame(const Evidence& /*evidence*/, const Observation& seen,
+                           const Instruction& origin) {
   return origin.is_inlined() && same_position(seen.chain.frame, origin.chain->frame);
 }
 
 bool entry_row_repeated(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   const Finding& finding = evidence.finding;
-  if (function.is_kernel || function.sites.empty()) return false;
+  if (function.is_kernel || function.instructions.empty()) return false;
   if (!finding.is_against_source)
     return follows_inlined_entry(evidence.subject) && shows<keeps_innermost_frame>(evidence);
-  const Chain* entry = function.sites.front().chain;
+  const Chain* entry = function.instructions.front().chain;
   return entry != nullptr && entry->caller == nullptr && finding.actual == *entry;
 }
 
-bool is_call_without_range(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool is_call_without_range(const Evidence& evidence, const Observation& seen,
+                           const Instruction& origin) {
   return seen.is_row && same_position(seen.chain.frame, origin.chain->frame) &&
-         std::ranges::any_of(evidence.subject.function.scopes, [&](const InlinedScope& scope) {
-           return scope.begin >= scope.end && same_positions(scope.call_path, origin.chain->caller);
-         });
+         std::ranges::any_of(evidence.subject.function.debug.inlined_calls(),
+                             [&](const Scope& scope) {
+                               return scope.hull().is_empty() &&
+                                      same_positions(scope.call_path, origin.chain->caller);
+                             });
 }
 
 bool call_on_line_zero(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (finding.scope == nullptr || finding.expected == nullptr) return false;
+  if (finding.scope == nullptr || finding.nearest == nullptr) return false;
   return std::ranges::count(frames_of(finding.scope->call_path), 0U, &Frame::line) > 0 &&
-         omits_frames_of(finding.scope->call_path, finding.expected);
+         omits_frames_of(finding.scope->call_path, finding.nearest);
 }
 
-bool is_code_of_twin_store(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool is_code_of_twin_store(const Evidence& evidence, const Observation& seen,
+                           const Instruction& origin) {
   const Function* earlier = evidence.subject.earlier;
-  return earlier != nullptr && origin.kind == SiteKind::kStore &&
-         seen.site->kind == SiteKind::kOther &&
+  return earlier != nullptr && origin.kind == InstructionKind::kStore &&
+         seen.instruction->kind == InstructionKind::kOther &&
          same_position(seen.chain.frame, origin.chain->frame) &&
-         std::ranges::any_of(earlier->sites, [&](const Site& twin) {
+         std::ranges::any_of(earlier->instructions, [&](const Instruction& twin) {
            return twin.op == origin.op && twin.chain != origin.chain &&
                   same_positions(&seen.chain, twin.chain);
          });
@@ -174,10 +194,10 @@ bool is_code_of_twin_store(const Evidence& evidence, const Sighting& seen, const
 /// Follows a chain outwards beside the true one, and counts the faults that it takes to explain it.
 class FaultCounter {
  public:
-  FaultCounter(const Evidence& evidence, const Baseline& baseline)
-      : evidence_(evidence), baseline_(baseline) {}
+  FaultCounter(const Evidence& evidence, const LegalChains& legal_chains)
+      : evidence_(evidence), legal_chains_(legal_chains) {}
 
-  bool takes_two(const Chain* seen, const Site& origin) const {
+  bool takes_two(const Chain* seen, const Instruction& origin) const {
     if (is_line_of_assembly(evidence_, seen->frame, origin))
       return follows(seen->caller, origin.chain->caller, 1, true);
     return follows(seen, origin.chain, 0, false);
@@ -187,12 +207,12 @@ class FaultCounter {
   /// The rest is that of some other row, whose own frames may be at fault too.
   bool has_true_frames(const Chain* seen) const {
     return std::ranges::all_of(frames_of(seen), [&](const Frame* frame) {
-      return !baseline_.chains_from(*frame, 1).empty();
+      return !legal_chains_.chains_from(*frame, 1).empty();
     });
   }
 
   bool is_ambiguous(const Frame& call) const {
-    const Baseline::Chains uses = baseline_.chains_from(call);
+    const LegalChains::Chains uses = legal_chains_.chains_from(call);
     return std::ranges::any_of(
         uses, [&](const Chain* use) { return !same_positions(use, uses.front()); });
   }
@@ -209,18 +229,19 @@ class FaultCounter {
     // From here on it is another row: one with the same line number, or a later use of this call.
     const bool is_other_row =
         !is_right || (is_call && seen->caller != nullptr && is_ambiguous(truth->frame));
-    const bool is_second_fault = faults > 0 || !baseline_.allows(*seen) || (is_call && !is_right);
+    const bool is_second_fault =
+        faults > 0 || !legal_chains_.allows(*seen) || (is_call && !is_right);
     return is_other_row && is_second_fault && has_true_frames(seen);
   }
 
   const Evidence& evidence_;
-  const Baseline& baseline_;
+  const LegalChains& legal_chains_;
 };
 
-bool faults_combine(const Evidence& evidence, const Sighting& seen, const Site& origin) {
-  const Baseline* baseline = evidence.subject.baseline;
-  return baseline != nullptr && !seen.is_row &&
-         FaultCounter(evidence, *baseline).takes_two(&seen.chain, origin);
+bool faults_combine(const Evidence& evidence, const Observation& seen, const Instruction& origin) {
+  const LegalChains* legal_chains = evidence.subject.legal_chains;
+  return legal_chains != nullptr && !seen.is_row && is_predicted(evidence, seen) &&
+         FaultCounter(evidence, *legal_chains).takes_two(&seen.chain, origin);
 }
 
 constexpr auto kCallerPredicates = std::to_array<Predicate>({

@@ -19,27 +19,30 @@ bool is_printed_module(const SourcePath& file) {
 bool kernel_in_printed_module(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   const Finding& finding = evidence.finding;
-  const auto is_printed = [](const Site& site) {
-    return site.chain != nullptr && site.chain->caller == nullptr &&
-           is_printed_module(*site.chain->frame.file);
+  const auto is_printed = [](const Instruction& instruction) {
+    return instruction.chain != nullptr && instruction.chain->caller == nullptr &&
+           is_printed_module(*instruction.chain->frame.file);
   };
   // With the bytecode, other rules judge the remaining rows. Without it nothing would.
-  const auto is_prologue = [&](const Site& site) {
-    return site.chain == function.sites.front().chain;
+  const auto is_prologue = [&](const Instruction& instruction) {
+    return instruction.chain == function.instructions.front().chain;
   };
-  if (evidence.subject.baseline == nullptr &&
-      !std::ranges::all_of(function.sites, [&](const Site& site) {
-        return is_printed(site) || is_prologue(site);
+  if (evidence.subject.legal_chains == nullptr &&
+      !std::ranges::all_of(function.instructions, [&](const Instruction& instruction) {
+        return is_printed(instruction) || is_prologue(instruction);
       })) {
     return false;
   }
-  if (finding.is_absence()) return std::ranges::any_of(function.sites, is_printed);
-  return !finding.sites.empty() &&
-         std::ranges::all_of(finding.sites, [&](const Site* site) { return is_printed(*site); });
+  if (finding.is_absence()) return std::ranges::any_of(function.instructions, is_printed);
+  return !finding.instructions.empty() &&
+         std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
+           return is_printed(*instruction);
+         });
 }
 
 /// Every ptxas drops a caller on its own caller's line, so that must not hide this fault.
-bool line_after_operation(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool line_after_operation(const Evidence& evidence, const Observation& seen,
+                          const Instruction& origin) {
   return is_line_of_assembly(evidence, seen.chain.frame, origin) &&
          (seen.is_row || omits_only_same_line_frames(seen.chain.caller, origin.chain->caller));
 }
@@ -49,22 +52,24 @@ bool spreads_operation(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (!finding.is_against_source) return shows<line_after_operation>(evidence);
   const Function& function = evidence.subject.function;
-  return !finding.sites.empty() && std::ranges::all_of(finding.sites, [&](const Site* site) {
-    return finding.actual == *site->chain && site->mapped_operation &&
-           contains(evidence.arguments.operations,
-                    function.mapped_operations[*site->mapped_operation]);
-  });
+  return !finding.instructions.empty() &&
+         std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
+           const std::optional<uint32_t> mapped = instruction->mapped_operation();
+           return finding.actual == *instruction->chain && mapped &&
+                  contains(evidence.arguments.operations,
+                           function.code->listed_operations()[*mapped]);
+         });
 }
 
 /// libdevice reduces the argument of these with assembly of three lines.
-uint32_t lines_of_assembly_in(const Site& origin) {
+uint32_t lines_of_assembly_in(const Instruction& origin) {
   constexpr auto kReducing =
       std::to_array<std::string_view>({"__nv_cosf", "__nv_sinf", "__nv_tanf"});
-  return origin.callee != nullptr && contains(kReducing, *origin.callee) ? 3
-                                                                         : origin.assembly_lines;
+  return contains(kReducing, origin.callee()) ? 3 : origin.assembly_lines();
 }
 
-bool line_in_assembly(const Evidence& /*evidence*/, const Sighting& seen, const Site& origin) {
+bool line_in_assembly(const Evidence& /*evidence*/, const Observation& seen,
+                      const Instruction& origin) {
   const Frame& start = origin.chain->frame;
   const Frame& frame = seen.chain.frame;
   return same_file(frame, start) && start.line < frame.line &&
@@ -75,12 +80,14 @@ bool line_in_assembly(const Evidence& /*evidence*/, const Sighting& seen, const 
 
 /// Whether the kernel's own code, with no caller, has a row in this file.
 bool has_own_row_in(const Function& function, const Frame& frame) {
-  return std::ranges::any_of(function.sites, [&](const Site& site) {
-    return site.chain != nullptr && !site.is_inlined() && site.chain->frame.file == frame.file;
+  return std::ranges::any_of(function.instructions, [&](const Instruction& instruction) {
+    return instruction.chain != nullptr && !instruction.is_inlined() &&
+           instruction.chain->frame.file == frame.file;
   });
 }
 
-bool only_last_file_differs(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool only_last_file_differs(const Evidence& evidence, const Observation& seen,
+                            const Instruction& origin) {
   const Frame& last = outermost(seen.chain);
   const Frame& truth = outermost(*origin.chain);
   if (seen.chain.caller == nullptr || !same_position(seen.chain.frame, origin.chain->frame) ||
@@ -93,49 +100,52 @@ bool only_last_file_differs(const Evidence& evidence, const Sighting& seen, cons
   const Chain* repaired = nullptr;
   for (size_t left = frames.size(); left > 0; --left)
     repaired = pool.chain(*frames[left - 1], repaired);
-  const Baseline* baseline = evidence.subject.baseline;
+  const LegalChains* legal_chains = evidence.subject.legal_chains;
   return same_positions(repaired, origin.chain) ||
-         (baseline != nullptr && baseline->allows(*repaired));
+         (legal_chains != nullptr && legal_chains->allows(*repaired));
 }
 
 bool call_keeps_file(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (!finding.is_against_source) return shows<only_last_file_differs>(evidence);
   const Function& function = evidence.subject.function;
-  const Chain* entry = function.sites.front().chain;
+  const Chain* entry = function.instructions.front().chain;
   return finding.actual && finding.actual->caller == nullptr && entry != nullptr &&
          finding.actual->frame.file != entry->frame.file &&
-         has_own_row_in(function, finding.actual->frame) && !finding.sites.empty() &&
-         std::ranges::all_of(finding.sites, &Site::is_inlined);
+         has_own_row_in(function, finding.actual->frame) && !finding.instructions.empty() &&
+         std::ranges::all_of(finding.instructions, &Instruction::is_inlined);
 }
 
-bool is_at(const Sighting& seen, const Chain* chain) {
+bool is_at(const Observation& seen, const Chain* chain) {
   return chain != nullptr && (seen.is_row ? same_position(seen.chain.frame, chain->frame)
                                           : same_positions(&seen.chain, chain));
 }
 
-bool scatter_inherits_row(const Evidence& evidence, const Sighting& seen, const Site& origin) {
-  const Baseline* baseline = evidence.subject.baseline;
-  if (baseline == nullptr || origin.op != "store_ptr_tko" || is_at(seen, origin.chain))
+bool scatter_inherits_row(const Evidence& evidence, const Observation& seen,
+                          const Instruction& origin) {
+  const LegalChains* legal_chains = evidence.subject.legal_chains;
+  if (legal_chains == nullptr || origin.op != "store_ptr_tko" || is_at(seen, origin.chain))
     return false;
   bool has_product = false;
-  bool is_earlier_row = is_at(seen, baseline->earlier().location);
-  for (const Site& before : baseline->earlier().sites) {
+  bool is_earlier_row = is_at(seen, legal_chains->earlier().debug.location);
+  for (const Instruction& before : legal_chains->earlier().instructions) {
     if (before.op == origin.op && before.chain == origin.chain) break;
     has_product = has_product || before.op == "mmaf";
     is_earlier_row =
-        is_earlier_row || (before.effect() != SiteKind::kWrite && is_at(seen, before.chain));
+        is_earlier_row || (before.effect() != InstructionKind::kWrite && is_at(seen, before.chain));
   }
   return has_product && is_earlier_row;
 }
 
-bool has_chain_of_its_loop(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool has_chain_of_its_loop(const Evidence& evidence, const Observation& seen,
+                           const Instruction& origin) {
   const Function* earlier = evidence.subject.earlier;
-  if (earlier == nullptr || !origin.is_in_loop || origin.kind != SiteKind::kStore ||
+  if (earlier == nullptr || !origin.is_in_loop() || origin.kind != InstructionKind::kStore ||
       is_at(seen, origin.chain))
     return false;
-  return std::ranges::any_of(earlier->sites, [&](const Site& other) {
-    if (!other.is_in_loop || other.effect() != SiteKind::kOther || !is_at(seen, other.chain))
+  return std::ranges::any_of(earlier->instructions, [&](const Instruction& other) {
+    if (!other.is_in_loop() || other.effect() != InstructionKind::kOther ||
+        !is_at(seen, other.chain))
       return false;
     const Chain* call = origin.chain;
     while (call != nullptr && call->caller != other.chain->caller) call = call->caller;
@@ -149,8 +159,8 @@ bool helpers_only_scale(const Evidence& evidence) {
   const Function* earlier = evidence.subject.earlier;
   if (earlier == nullptr) return false;
   std::vector<std::string_view> inlined;
-  for (const Site& site : earlier->sites) {
-    if (site.is_inlined()) add_once(inlined, site.op);
+  for (const Instruction& instruction : earlier->instructions) {
+    if (instruction.is_inlined()) add_once(inlined, instruction.op);
   }
   return contains(inlined, "broadcast") && contains(inlined, "mulf") &&
          std::ranges::all_of(inlined, [&](std::string_view op) { return contains(kScaling, op); });
@@ -158,17 +168,18 @@ bool helpers_only_scale(const Evidence& evidence) {
 
 bool input_has_no_locations(const Evidence& evidence) {
   const Function* earlier = evidence.subject.earlier;
-  return earlier != nullptr && earlier->mode == Mode::kNone;
+  return earlier != nullptr && earlier->debug.mode == Mode::kNone;
 }
 
 bool input_has_empty_file_name(const Evidence& evidence) {
   const Function* earlier = evidence.subject.earlier;
-  const std::vector<const Site*>& sites = evidence.finding.sites;
-  return earlier != nullptr && !sites.empty() && std::ranges::all_of(sites, [&](const Site* site) {
-           return site->chain != nullptr &&
-                  std::ranges::any_of(earlier->sites, [&](const Site& origin) {
+  const std::vector<const Instruction*>& instructions = evidence.finding.instructions;
+  return earlier != nullptr && !instructions.empty() &&
+         std::ranges::all_of(instructions, [&](const Instruction* instruction) {
+           return instruction->chain != nullptr &&
+                  std::ranges::any_of(earlier->instructions, [&](const Instruction& origin) {
                     return origin.chain != nullptr && origin.chain->frame.file->text.empty() &&
-                           origin.chain->frame.line == site->chain->frame.line;
+                           origin.chain->frame.line == instruction->chain->frame.line;
                   });
          });
 }

@@ -10,11 +10,11 @@ namespace plumbline {
 namespace {
 
 bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth) {
-  if (const Baseline* baseline = evidence.subject.baseline) {
+  if (const LegalChains* legal_chains = evidence.subject.legal_chains) {
     // That rule objects to the name of another call of the right function.
     if (evidence.finding.rule->id == "wrong-call-site")
-      return baseline->is_same_name(seen.subprogram, truth.subprogram);
-    return is_same_function(*baseline, seen.subprogram, *truth.subprogram);
+      return legal_chains->is_same_name(seen.subprogram, truth.subprogram);
+    return is_same_function(*legal_chains, seen.subprogram, *truth.subprogram);
   }
   // A manifest's frame may leave the name open.
   return truth.subprogram->name.empty() ||
@@ -25,7 +25,8 @@ using MayBeMisnamed = bool (*)(const Evidence&, const Chain& link, bool is_inner
 
 /// Whether every position is right, and each wrong name is one that `may_be_wrong` accepts.
 template <MayBeMisnamed MayBeWrong>
-bool only_names_differ(const Evidence& evidence, const Sighting& seen, const Site& origin) {
+bool only_names_differ(const Evidence& evidence, const Observation& seen,
+                       const Instruction& origin) {
   if (!same_positions(&seen.chain, origin.chain)) return false;
   bool has_wrong_name = false;
   const Chain* truth = origin.chain;
@@ -52,22 +53,24 @@ bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_inner
     return false;
   // In line mode ptxas keeps the name from the helper's own code, where it is the innermost.
   const Function* earlier = evidence.subject.earlier;
-  return is_innermost || (earlier != nullptr && evidence.subject.function.mode == Mode::kLine &&
-                          std::ranges::any_of(earlier->sites, [&](const Site& operation) {
-                            return operation.chain != nullptr &&
-                                   same_positions(operation.chain->caller, seen.caller);
-                          }));
+  return is_innermost ||
+         (earlier != nullptr && evidence.subject.function.debug.mode == Mode::kLine &&
+          std::ranges::any_of(earlier->instructions, [&](const Instruction& operation) {
+            return operation.chain != nullptr &&
+                   same_positions(operation.chain->caller, seen.caller);
+          }));
 }
 
 bool innermost_named_after_kernel(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
-  const InlinedScope* scope = evidence.finding.scope;
+  const Scope* scope = evidence.finding.scope;
   if (scope == nullptr) return shows<only_names_differ<has_kernels_name>>(evidence);
-  const auto is_inside = [&](const InlinedScope& other) {
+  const auto is_inside = [&](const Scope& other) {
     return other.call_path->caller == scope->call_path &&
            other.call_path->frame.subprogram == scope->callee;
   };
-  return scope->callee == function.subprogram && std::ranges::none_of(function.scopes, is_inside);
+  return scope->callee == function.debug.subprogram &&
+         std::ranges::none_of(function.debug.inlined_calls(), is_inside);
 }
 
 bool is_inlined(const Evidence& /*evidence*/, const Chain& link, bool /*is_innermost*/) {
@@ -76,8 +79,8 @@ bool is_inlined(const Evidence& /*evidence*/, const Chain& link, bool /*is_inner
 
 bool has_name_of_sibling(const Evidence& evidence, const Chain& link, bool /*is_innermost*/) {
   const Function* earlier = evidence.subject.earlier;
-  const auto has_sibling = [&](const Site& site, bool may_share_line) {
-    for (const Chain* other = site.chain; other != nullptr && other->caller != nullptr;
+  const auto has_sibling = [&](const Instruction& instruction, bool may_share_line) {
+    for (const Chain* other = instruction.chain; other != nullptr && other->caller != nullptr;
          other = other->caller) {
       if ((may_share_line || !same_position(other->frame, link.frame)) &&
           same_position(other->caller->frame, link.caller->frame) &&
@@ -86,13 +89,17 @@ bool has_name_of_sibling(const Evidence& evidence, const Chain& link, bool /*is_
     }
     return false;
   };
-  const auto is_in_cubin = [&](const Site& site) { return has_sibling(site, false); };
+  const auto is_in_cubin = [&](const Instruction& instruction) {
+    return has_sibling(instruction, false);
+  };
   // A macro may define both on one line, which only the earlier stage can show.
-  const auto is_in_input = [&](const Site& site) { return has_sibling(site, true); };
+  const auto is_in_input = [&](const Instruction& instruction) {
+    return has_sibling(instruction, true);
+  };
   // A dropped frame makes siblings in the cubin that the earlier stage does not have.
   return link.caller != nullptr &&
-         (std::ranges::any_of(evidence.subject.function.sites, is_in_cubin) ||
-          (earlier != nullptr && std::ranges::any_of(earlier->sites, is_in_input)));
+         (std::ranges::any_of(evidence.subject.function.instructions, is_in_cubin) ||
+          (earlier != nullptr && std::ranges::any_of(earlier->instructions, is_in_input)));
 }
 
 constexpr auto kNamePredicates = std::to_array<Predicate>({

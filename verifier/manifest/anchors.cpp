@@ -1,5 +1,7 @@
 #include "manifest/anchors.h"
 
+#include <algorithm>
+
 #include "source/masking.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -10,13 +12,20 @@ namespace {
 constexpr std::string_view kSeparator = ": ";
 constexpr size_t kFragment = 5;
 
+/// Without its comment, an anchor survives a reworded one.
+std::string_view code_of(std::string_view line, const SourceFile& file) {
+  const std::string_view whole = trim(line);
+  const std::string masked = mask_non_code(whole, language_of(file.path()));
+  return whole.substr(0, masked.find_last_not_of(" \t") + 1);
+}
+
 }  // namespace
 
 void Anchors::add_source(const std::string& name, const SourceFile& file) {
   sources_.push_back({name, &file});
 }
 
-const Anchors::Body& Anchors::body_of(std::string_view function) {
+Anchors::Body& Anchors::body_of(std::string_view function) {
   const auto [known, is_new] = bodies_.try_emplace(std::string(function));
   Body& body = known->second;
   if (!is_new) return body;
@@ -54,6 +63,31 @@ std::vector<Anchors::Line> Anchors::lines_with(std::string_view function, std::s
   return found;
 }
 
+const std::vector<Anchors::Line>& Anchors::lines_of_code(std::string_view function,
+                                                         std::string_view code) {
+  Body& body = body_of(function);
+  if (body.by_code.empty()) {
+    for (const Line& line : body.lines)
+      body.by_code[code_of(line.text, *line.source->file)].push_back(line);
+  }
+  static const std::vector<Line> none;
+  const auto found = body.by_code.find(code);
+  return found != body.by_code.end() ? found->second : none;
+}
+
+/// Takes the number, if there is one, off `function`.
+std::vector<Anchors::Line> Anchors::lines_meant(std::string_view& function, std::string_view text) {
+  const size_t mark = function.rfind('#');
+  const std::optional<uint32_t> number = mark != std::string_view::npos
+                                             ? number_in<uint32_t>(function.substr(mark + 1))
+                                             : std::nullopt;
+  if (!number) return lines_with(function, text);
+  function = function.substr(0, mark);
+  const std::vector<Line>& lines = lines_of_code(function, text);
+  if (*number == 0 || *number > lines.size()) return {};
+  return {lines[*number - 1]};
+}
+
 FramePattern Anchors::resolve(const std::string& anchor) {
   const size_t separator = anchor.find(kSeparator);
   const std::string_view text =
@@ -65,12 +99,12 @@ FramePattern Anchors::resolve(const std::string& anchor) {
   }
   if (sources_.empty()) fail(R"(the anchor "{}" needs the manifest to list "sources")", anchor);
 
-  const std::string function = anchor.substr(0, separator);
-  const std::vector<Line> found = lines_with(function, text);
+  std::string_view function = std::string_view(anchor).substr(0, separator);
+  const std::vector<Line> found = lines_meant(function, text);
   if (found.size() == 1) {
     return {.anchor = anchor,
             .anchor_offset = static_cast<uint32_t>(found.front().text.find(text)),
-            .subprogram = function,
+            .subprogram = std::string(function),
             .file = found.front().source->name,
             .line = found.front().number};
   }
@@ -82,15 +116,29 @@ FramePattern Anchors::resolve(const std::string& anchor) {
     fail(R"(the anchor "{}" does not resolve: the sources define no function {})", anchor,
          function);
   }
+  if (function.size() != separator)
+    fail(R"(the anchor "{}" does not resolve: {} has no such line)", anchor, function);
   fail(R"(the anchor "{}" does not resolve: no line of {} holds the text)", anchor, function);
+}
+
+std::optional<std::string> Anchors::numbered_anchor_for(std::string_view function,
+                                                        std::string_view code,
+                                                        const SourceFile& file, uint32_t line) {
+  const std::vector<Line>& lines = lines_of_code(function, code);
+  // Across files, the number would depend on which of them a manifest lists.
+  if (lines.empty() || lines.front().source->file != &file || lines.back().source->file != &file)
+    return std::nullopt;
+  const auto own = std::ranges::lower_bound(lines, line, {}, &Line::number);
+  if (own == lines.end() || own->number != line) return std::nullopt;
+  std::string anchor =
+      fmt::format("{}#{}{}{}", function, own - lines.begin() + 1, kSeparator, code);
+  return printable(anchor) == anchor ? std::optional(anchor) : std::nullopt;
 }
 
 std::optional<std::string> Anchors::anchor_for(std::string_view function, const SourceFile& file,
                                                uint32_t line, bool is_heading) {
   const std::string_view whole = trim(file.line(line).value_or(""));
-  // Without its comment, the anchor survives a reworded one.
-  const std::string masked = mask_non_code(whole, language_of(file.path()));
-  const std::string_view code = whole.substr(0, masked.find_last_not_of(" \t") + 1);
+  const std::string_view code = code_of(whole, file);
   if (code.empty() || function.empty() || function.find(kSeparator) != std::string_view::npos) {
     return std::nullopt;
   }
@@ -104,7 +152,7 @@ std::optional<std::string> Anchors::anchor_for(std::string_view function, const 
       return anchor;
     }
   }
-  return std::nullopt;
+  return numbered_anchor_for(function, code, file, line);
 }
 
 }  // namespace plumbline

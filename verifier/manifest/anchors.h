@@ -15,12 +15,13 @@
 namespace plumbline {
 
 /// Frames written as `"function: text"`, which survive edits elsewhere in the file.
+/// `"function#2: text"` is the second of the function's lines that have just that code.
 class Anchors {
  public:
   /// `name` is as the manifest's `sources` has it. All come before the first question.
   void add_source(const std::string& name, const SourceFile& file);
 
-  /// Throws Error unless exactly one line of the function holds the text.
+  /// Throws Error unless it means exactly one line.
   FramePattern resolve(const std::string& anchor);
 
   /// An anchor that resolves to this line, if there is one. For a `heading` it leaves out the
@@ -46,11 +47,17 @@ class Anchors {
     std::pmr::monotonic_buffer_resource memory;
     /// The lines that hold each run of a few bytes, rising.
     std::pmr::unordered_map<std::string_view, std::pmr::vector<size_t>> by_fragment{&memory};
+    /// Filled by `lines_of_code`.
+    std::unordered_map<std::string_view, std::vector<Line>> by_code;
   };
 
-  const Body& body_of(std::string_view function);
+  Body& body_of(std::string_view function);
   /// The first two.
   std::vector<Line> lines_with(std::string_view function, std::string_view text);
+  const std::vector<Line>& lines_of_code(std::string_view function, std::string_view code);
+  std::vector<Line> lines_meant(std::string_view& function, std::string_view text);
+  std::optional<std::string> numbered_anchor_for(std::string_view function, std::string_view code,
+                                                 const SourceFile& file, uint32_t line);
 
   std::vector<Source> sources_;
   std::map<std::string, Body, std::less<>> bodies_;

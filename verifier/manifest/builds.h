@@ -11,12 +11,12 @@
 /// has seen, an effect that was right then is known to need no excuse.
 namespace plumbline {
 
-/// `at_fault` are the sites of the function's findings.
+/// `at_fault` are the instructions of the function's findings.
 SeenBuild seen_build(const Artifact& artifact, const Function& function,
-                     const std::set<const Site*>& at_fault);
+                     const std::set<const Instruction*>& at_fault);
 
 /// The effects that were right when one of the kernels saw this code. None if it is other code.
-std::set<const Site*> effects_seen_right(std::span<const ManifestKernel* const> kernels,
-                                         const Artifact& artifact, const Function& function);
+std::set<const Instruction*> effects_seen_right(std::span<const ManifestKernel* const> kernels,
+                                                const Artifact& artifact, const Function& function);
 
 }  // namespace plumbline

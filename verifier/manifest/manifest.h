@@ -41,10 +41,10 @@ using ChainPattern = std::vector<FramePattern>;
 struct ManifestEntry {
   /// Where it stands in the file: `kernels[0].expect[2]`.
   std::string place;
-  /// An operation's name or a kind. Empty selects every site.
+  /// An operation's name or a kind. Empty selects every instruction.
   std::string op;
   /// The kind that `op` is or belongs to.
-  SiteKind kind = SiteKind::kOther;
+  InstructionKind kind = InstructionKind::kOther;
   std::optional<Literal> value;
   bool exact = false;
   bool may_vanish = false;
@@ -101,6 +101,48 @@ struct ManifestKernel {
   std::vector<SeenBuild> builds;
 };
 
+struct PinnedLocation {
+  ChainPattern chain;
+  /// Of each frame that has one, less its anchor's offset. Empty if none has.
+  std::vector<std::optional<int64_t>> columns;
+
+  auto operator<=>(const PinnedLocation&) const = default;
+};
+
+/// Every location of a function of LLVM IR, PTX or a cubin. It binds while the code is the same.
+struct PinnedCode {
+  /// Instructions that follow each other with one location.
+  struct Run {
+    /// An index into `locations`. Nothing for the unknown one.
+    std::optional<uint32_t> location;
+    uint32_t count = 1;
+
+    bool operator==(const Run&) const = default;
+  };
+
+  struct Call {
+    /// Its first frame is the callee's definition.
+    uint32_t location = 0;
+    /// Numbers of instructions, from 0.
+    Range instructions;
+
+    bool operator==(const Call&) const = default;
+  };
+
+  /// Its source name.
+  std::string function;
+  /// The stage, the architecture and the mode.
+  std::string build;
+  /// Of the opcodes and the flow.
+  std::string digest;
+  std::vector<PinnedLocation> locations;
+  std::vector<Run> rows;
+  std::vector<Call> calls;
+  std::string place;
+
+  bool operator==(const PinnedCode&) const = default;
+};
+
 /// A fault that a team knows of. What is not given fits any finding.
 struct ExpectedFinding {
   std::string place;
@@ -127,6 +169,7 @@ struct Manifest {
   /// Frames outside `sources` count as their caller.
   bool fold_frames = false;
   std::vector<ExpectedFinding> expected_findings;
+  std::vector<PinnedCode> code;
 
   /// Both take a normal path.
   bool has_source(std::string_view file) const;

@@ -5,7 +5,7 @@
 #include "manifest/nearest.h"
 #include "manifest/origins.h"
 #include "model/compare.h"
-#include "model/site_index.h"
+#include "model/instruction_index.h"
 
 namespace plumbline {
 namespace {
@@ -50,10 +50,10 @@ class FunctionMatcher {
 
   bool can_check(const ManifestEntry& entry) const {
     if (can_.operations || selects_everything(entry)) return true;
-    if (entry.value || entry.kind == SiteKind::kOther) return false;
+    if (entry.value || entry.kind == InstructionKind::kOther) return false;
     // Any call may have been inlined.
-    if (entry.kind == SiteKind::kCall) return !can_.optimised;
-    return can_.kinds || effect_of(entry.kind) != SiteKind::kOther;
+    if (entry.kind == InstructionKind::kCall) return !can_.optimised;
+    return can_.kinds || effect_of(entry.kind) != InstructionKind::kOther;
   }
 
   /// Whether some entry that `counts` has the chain.
@@ -71,16 +71,17 @@ class FunctionMatcher {
     EntryOutcome outcome{.entry = &entry, .checkable = can_check(entry), .is_forbidding = true};
     if (!outcome.checkable) return outcome;
     const auto is_it = [&](const ManifestEntry& other) { return &other == &entry; };
-    for (const Site* site : selector_.select(entry)->sites) {
+    for (const Instruction* instruction : selector_.select(entry)->instructions) {
       const bool is_other_kind = !can_.kinds && !selects_everything(entry) &&
-                                 site->ptx_kind != SiteKind::kOther && site->ptx_kind != entry.kind;
+                                 instruction->ptx_kind() != InstructionKind::kOther &&
+                                 instruction->ptx_kind() != entry.kind;
       if (is_other_kind) continue;
-      std::vector<Chain> chains = likely_chains(function_, *site);
-      if (chains.empty()) chains = possible_chains(function_, *site);
+      std::vector<Chain> chains = likely_chains(function_, *instruction);
+      if (chains.empty()) chains = possible_chains(function_, *instruction);
       if (!chains.empty() && std::ranges::all_of(chains, [&](const Chain& chain) {
             return has_chain(forbidden_, chain, is_it);
           })) {
-        outcome.forbidden.push_back({site, chains.front()});
+        outcome.forbidden.push_back({instruction, chains.front()});
       }
     }
     return outcome;
@@ -91,7 +92,7 @@ class FunctionMatcher {
     if (!outcome.checkable) return outcome;
 
     const std::shared_ptr<const Selection> selected = selector_.select(entry);
-    outcome.selects_nothing = !can_.optimised && selected->sites.empty();
+    outcome.selects_nothing = !can_.optimised && selected->instructions.empty();
     if (outcome.selects_nothing) return outcome;
 
     for (const ChainPattern& pattern : entry.chains) {
@@ -103,34 +104,35 @@ class FunctionMatcher {
                                    origins().of(entry, pattern)});
       }
     }
-    if (entry.exact) find_unexpected(selected->sites, outcome);
+    if (entry.exact) find_unexpected(selected->instructions, outcome);
     return outcome;
   }
 
   /// An optimiser adds stores to the stack and merges lines, and a callee answers for itself.
-  bool is_held_to_exact(const ManifestEntry& entry, const Site& site) const {
-    if (site.has_chain_of_call) return false;
+  bool is_held_to_exact(const ManifestEntry& entry, const Instruction& instruction) const {
+    if (instruction.has_chain_of_call()) return false;
     if (!can_.optimised) return true;
-    if (site.is_in_callee && (!can_.kinds || function_.has_bare_rows)) return false;
-    if (!can_.kinds) return selects_everything(entry) || site.kind != SiteKind::kOther;
-    return site.has_line() && (selects_everything(entry) || !site.is_generic);
+    if (instruction.is_in_callee() && (!can_.kinds || function_.debug.has_bare_rows)) return false;
+    if (!can_.kinds)
+      return selects_everything(entry) || instruction.kind != InstructionKind::kOther;
+    return instruction.has_line() && (selects_everything(entry) || !instruction.is_generic());
   }
 
-  /// Whether a site of `entry` may have a chain of `other`. A cubin does not tell a store's write
-  /// from an atomic's or a print's, and outside bytecode an assert may print its message.
-  bool shares_sites(const ManifestEntry& entry, const ManifestEntry& other) const {
+  /// Whether an instruction of `entry` may have a chain of `other`. A cubin does not tell a store's
+  /// write from an atomic's or a print's, and outside bytecode an assert may print its message.
+  bool shares_instructions(const ManifestEntry& entry, const ManifestEntry& other) const {
     if (can_.operations || selects_everything(entry)) return &other == &entry;
-    const bool is_alike = can_.optimised && effect_of(entry.kind) != SiteKind::kOther &&
+    const bool is_alike = can_.optimised && effect_of(entry.kind) != InstructionKind::kOther &&
                           effect_of(other.kind) == effect_of(entry.kind);
-    const bool prints_too =
-        can_.kinds && entry.kind == SiteKind::kPrint && other.kind == SiteKind::kAssert;
+    const bool prints_too = can_.kinds && entry.kind == InstructionKind::kPrint &&
+                            other.kind == InstructionKind::kAssert;
     return is_alike || prints_too || other.kind == entry.kind;
   }
 
   /// An optimiser may leave just the callers of a chain, and adds the prologue.
   bool is_left_by_optimiser(const ManifestEntry& entry, const Chain& chain) const {
     if (!can_.optimised || !selects_everything(entry)) return false;
-    if (same_positions(&chain, function_.sites.front().chain)) return true;
+    if (same_positions(&chain, function_.instructions.front().chain)) return true;
     // Code after an inlined call's range inherits its last row, so only the row can be judged.
     const auto has_row = [&](const ChainPattern& pattern) {
       return std::ranges::any_of(pattern, [&](const FramePattern& frame) {
@@ -138,7 +140,7 @@ class FunctionMatcher {
                matcher_.matches({{.file = frame.file, .line = frame.line}}, &chain);
       });
     };
-    if (function_.has_bare_rows) return std::ranges::any_of(entry.chains, has_row);
+    if (function_.debug.has_bare_rows) return std::ranges::any_of(entry.chains, has_row);
     return std::ranges::any_of(entry.chains, [&](ChainPattern callers) {
       while (!callers.empty() && !callers.front().is_gap) {
         callers.erase(callers.begin());
@@ -149,46 +151,49 @@ class FunctionMatcher {
   }
 
   /// The earlier stage knows the writes of operations that the manifest does not mention.
-  bool is_write_of_another(const ManifestEntry& entry, const Site& operation) const {
-    return effect_of(entry.kind) == SiteKind::kWrite && operation.effect() == SiteKind::kWrite &&
-           !selects_operation(entry, operation, earlier_->stage);
+  bool is_write_of_another(const ManifestEntry& entry, const Instruction& operation) const {
+    return effect_of(entry.kind) == InstructionKind::kWrite &&
+           operation.effect() == InstructionKind::kWrite &&
+           !selects_operation(entry, operation, *earlier_);
   }
 
   bool has_chain_of_another_write(const ManifestEntry& entry, const Chain& chain) {
     if (earlier_ == nullptr) return false;
-    if (!earlier_sites_) earlier_sites_.emplace(earlier_->sites);
-    return earlier_sites_->has(
-        chain, [&](const Site& operation) { return is_write_of_another(entry, operation); });
+    if (!earlier_instructions_) earlier_instructions_.emplace(earlier_->instructions);
+    return earlier_instructions_->has(
+        chain, [&](const Instruction& operation) { return is_write_of_another(entry, operation); });
   }
 
-  void find_unexpected(const std::vector<const Site*>& sites, EntryOutcome& outcome) {
+  void find_unexpected(const std::vector<const Instruction*>& instructions, EntryOutcome& outcome) {
     const ManifestEntry& entry = *outcome.entry;
-    const auto shares = [&](const ManifestEntry& other) { return shares_sites(entry, other); };
+    const auto shares = [&](const ManifestEntry& other) {
+      return shares_instructions(entry, other);
+    };
     const auto is_allowed = [&](const Chain& chain) {
       return has_chain(expected_, chain, shares) || is_left_by_optimiser(entry, chain) ||
              has_chain_of_another_write(entry, chain);
     };
-    for (const Site* site : sites) {
-      if (!is_held_to_exact(entry, *site)) continue;
-      const std::vector<Chain> chains = possible_chains(function_, *site);
+    for (const Instruction* instruction : instructions) {
+      if (!is_held_to_exact(entry, *instruction)) continue;
+      const std::vector<Chain> chains = possible_chains(function_, *instruction);
       if (std::ranges::none_of(chains, is_allowed)) {
-        outcome.unexpected.push_back(nearest_.pattern_for(entry, *site, chains));
+        outcome.unexpected.push_back(nearest_.pattern_for(entry, *instruction, chains));
       }
     }
     if (!outcome.unexpected.empty() && can_.optimised) outcome.allowed = allowed_operations(entry);
   }
 
-  std::vector<Site> allowed_operations(const ManifestEntry& entry) {
-    std::vector<Site> allowed;
+  std::vector<Instruction> allowed_operations(const ManifestEntry& entry) {
+    std::vector<Instruction> allowed;
     for (const ManifestEntry* other : entries_) {
-      if (!shares_sites(entry, *other)) continue;
+      if (!shares_instructions(entry, *other)) continue;
       for (const ChainPattern& pattern : other->chains)
         std::ranges::copy(origins().of(*other, pattern), std::back_inserter(allowed));
     }
     if (earlier_ != nullptr) {
       std::ranges::copy_if(
-          earlier_->sites, std::back_inserter(allowed),
-          [&](const Site& operation) { return is_write_of_another(entry, operation); });
+          earlier_->instructions, std::back_inserter(allowed),
+          [&](const Instruction& operation) { return is_write_of_another(entry, operation); });
     }
     return allowed;
   }
@@ -209,7 +214,7 @@ class FunctionMatcher {
   NearestFinder nearest_{matcher_};
   // Made on first use, since a function that keeps its promises needs neither.
   std::optional<PromisedOrigins> origins_;
-  std::optional<SiteIndex> earlier_sites_;
+  std::optional<InstructionIndex> earlier_instructions_;
 };
 
 }  // namespace

@@ -17,17 +17,17 @@ struct EntryOutcome {
     const ChainPattern* pattern = nullptr;
     std::optional<Chain> nearest;
     /// As PromisedOrigins gives them.
-    std::vector<Site> promised;
+    std::vector<Instruction> promised;
   };
   struct Unexpected {
-    const Site* site = nullptr;
-    /// The site's chain; in full mode, the possible chain nearest to a pattern.
+    const Instruction* instruction = nullptr;
+    /// The instruction's chain; in full mode, the possible chain nearest to a pattern.
     std::optional<Chain> chain;
     const ChainPattern* nearest = nullptr;
   };
 
   const ManifestEntry* entry = nullptr;
-  /// False if the function cannot tell the entry's sites from others.
+  /// False if the function cannot tell the entry's instructions from others.
   bool checkable = true;
   /// No operation fits the entry, so its chains are not listed as missing.
   bool selects_nothing = false;
@@ -37,10 +37,11 @@ struct EntryOutcome {
   /// Not those that may vanish, where an optimiser has run.
   std::vector<Missing> missing;
   std::vector<Unexpected> unexpected;
-  /// Like Missing::promised, for all that an unexpected site could rightly have.
-  std::vector<Site> allowed;
-  /// For an entry of `forbid`, the sites that have one of its chains. Such an entry finds none.
-  std::vector<SiteChain> forbidden;
+  /// Like Missing::promised, for all that an unexpected instruction could rightly have.
+  std::vector<Instruction> allowed;
+  /// For an entry of `forbid`, the instructions that have one of its chains. Such an entry finds
+  /// none.
+  std::vector<InstructionChain> forbidden;
   bool is_forbidding = false;
 };
 

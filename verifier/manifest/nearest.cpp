@@ -25,7 +25,7 @@ size_t nearest_index(size_t count, const Bound& bound_of, const Distance& distan
 }  // namespace
 
 std::optional<Chain> NearestFinder::chain_for(const ChainPattern& pattern,
-                                              const std::vector<SiteChain>& candidates) {
+                                              const std::vector<InstructionChain>& candidates) {
   if (candidates.empty() || !budget_.spend(candidates.size())) return std::nullopt;
   const ChainPattern innermost = {pattern.front(), {.is_gap = true}};
   const auto bound = [&](size_t at) {
@@ -38,11 +38,12 @@ std::optional<Chain> NearestFinder::chain_for(const ChainPattern& pattern,
   return candidates[nearest_index(candidates.size(), bound, distance)].chain;
 }
 
-EntryOutcome::Unexpected NearestFinder::pattern_for(const ManifestEntry& entry, const Site& site,
+EntryOutcome::Unexpected NearestFinder::pattern_for(const ManifestEntry& entry,
+                                                    const Instruction& instruction,
                                                     const std::vector<Chain>& chains) {
-  if (chains.empty()) return {.site = &site, .nearest = &entry.chains.front()};
+  if (chains.empty()) return {.instruction = &instruction, .nearest = &entry.chains.front()};
   const size_t patterns = entry.chains.size();
-  if (!budget_.spend(chains.size() * patterns)) return {&site, chains.front()};
+  if (!budget_.spend(chains.size() * patterns)) return {&instruction, chains.front()};
   const auto bound = [&](size_t at) {
     return matcher_.least_distance(entry.chains[at % patterns], &chains[at / patterns]);
   };
@@ -50,7 +51,7 @@ EntryOutcome::Unexpected NearestFinder::pattern_for(const ManifestEntry& entry, 
     return std::pair(matcher_.distance(entry.chains[at % patterns], &chains[at / patterns]), 0.0);
   };
   const size_t nearest = nearest_index(chains.size() * patterns, bound, distance);
-  return {&site, chains[nearest / patterns], &entry.chains[nearest % patterns]};
+  return {&instruction, chains[nearest / patterns], &entry.chains[nearest % patterns]};
 }
 
 }  // namespace plumbline

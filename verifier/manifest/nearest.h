@@ -11,9 +11,9 @@ class NearestFinder {
   explicit NearestFinder(const PatternMatcher& matcher) : matcher_(matcher) {}
 
   std::optional<Chain> chain_for(const ChainPattern& pattern,
-                                 const std::vector<SiteChain>& candidates);
-  /// `chains` are those that the site may have.
-  EntryOutcome::Unexpected pattern_for(const ManifestEntry& entry, const Site& site,
+                                 const std::vector<InstructionChain>& candidates);
+  /// `chains` are those that the instruction may have.
+  EntryOutcome::Unexpected pattern_for(const ManifestEntry& entry, const Instruction& instruction,
                                        const std::vector<Chain>& chains);
 
  private:

@@ -5,14 +5,15 @@
 namespace plumbline {
 
 std::vector<PinnedOperation> pinned_operations(const Function& function) {
-  std::vector<PinnedOperation> operations = {{kEntryOperation, nullptr, function.location}};
-  for (const Site& site : function.sites) operations.push_back({site.op, &site, site.chain});
+  std::vector<PinnedOperation> operations = {{kEntryOperation, nullptr, function.debug.location}};
+  for (const Instruction& instruction : function.instructions)
+    operations.push_back({instruction.op, &instruction, instruction.chain});
   return operations;
 }
 
 std::vector<const OperationRun*> align_runs(const ManifestKernel& kernel,
                                             const Function& function) {
-  if (function.stage != Stage::kBytecode || kernel.operations.empty()) return {};
+  if (!capabilities(function).operations || kernel.operations.empty()) return {};
   std::vector<std::string_view> ops;
   std::vector<const OperationRun*> runs;
   for (const OperationRun& run : kernel.operations) {

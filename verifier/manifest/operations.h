@@ -11,7 +11,7 @@ namespace plumbline {
 struct PinnedOperation {
   std::string_view op;
   /// Null for the function's own location.
-  const Site* site = nullptr;
+  const Instruction* instruction = nullptr;
   const Chain* chain = nullptr;
 };
 

@@ -16,18 +16,19 @@ PromisedOrigins::PromisedOrigins(const Function& function, const Function* earli
     }
     return;
   }
-  for (const Site& operation : earlier->sites) {
+  for (const Instruction& operation : earlier->instructions) {
     if (operation.chain == nullptr) continue;
     for (const size_t key : matcher.keys_of(operation.chain))
       operations_[key].push_back(&operation);
   }
 }
 
-std::vector<Site> PromisedOrigins::of(const ManifestEntry& entry, const ChainPattern& pattern) {
-  std::vector<Site> promised;
+std::vector<Instruction> PromisedOrigins::of(const ManifestEntry& entry,
+                                             const ChainPattern& pattern) {
+  std::vector<Instruction> promised;
   if (earlier_ != nullptr) {
-    for (const Site* operation : operations_[PatternMatcher::key_of(pattern)]) {
-      if (selects_operation(entry, *operation, earlier_->stage) &&
+    for (const Instruction* operation : operations_[PatternMatcher::key_of(pattern)]) {
+      if (selects_operation(entry, *operation, *earlier_) &&
           matcher_.matches(pattern, operation->chain))
         promised.push_back(*operation);
     }

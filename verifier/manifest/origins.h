@@ -15,7 +15,7 @@ class PromisedOrigins {
   PromisedOrigins(const Function& function, const Function* earlier, const PatternMatcher& matcher,
                   LocationPool& scratch);
 
-  std::vector<Site> of(const ManifestEntry& entry, const ChainPattern& pattern);
+  std::vector<Instruction> of(const ManifestEntry& entry, const ChainPattern& pattern);
 
  private:
   const Chain* chain_from(const ChainPattern& pattern);
@@ -25,7 +25,7 @@ class PromisedOrigins {
   const PatternMatcher& matcher_;
   LocationPool& scratch_;
   /// The earlier stage's, by the matcher's keys.
-  std::unordered_map<size_t, std::vector<const Site*>> operations_;
+  std::unordered_map<size_t, std::vector<const Instruction*>> operations_;
   /// The function's, by first use.
   std::vector<const SourcePath*> files_;
 };

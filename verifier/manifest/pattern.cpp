@@ -38,7 +38,7 @@ bool leaves_helpers_unnamed(const Function& function, const Function* earlier) {
 PatternMatcher::PatternMatcher(const Manifest& manifest, const Function& function,
                                const Function* earlier)
     : manifest_(manifest),
-      stand_in_(leaves_helpers_unnamed(function, earlier) ? function.subprogram : nullptr) {
+      stand_in_(leaves_helpers_unnamed(function, earlier) ? function.debug.subprogram : nullptr) {
   if (earlier == nullptr) return;
   for (const Chain* chain : distinct_chains(*earlier)) {
     for (const Frame* frame : frames_of(chain)) {

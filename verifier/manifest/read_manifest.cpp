@@ -6,6 +6,7 @@
 
 #include "manifest/anchors.h"
 #include "manifest/manifest.h"
+#include "manifest/pin_lists.h"
 #include "readers/bytecode/bytecode_reader.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -31,7 +32,7 @@ Literal read_value(const JsonInput& input) {
 
 void read_selection(const JsonInput& op, ManifestEntry& entry) {
   entry.op = op.string();
-  if (const std::optional<SiteKind> kind = parse_operation_kind(entry.op)) {
+  if (const std::optional<InstructionKind> kind = parse_operation_kind(entry.op)) {
     entry.kind = *kind;
   } else if (const tileir::OperationSpec* operation = tileir::find_operation(entry.op)) {
     entry.op = operation->name;
@@ -78,7 +79,7 @@ class ManifestReader {
   void read(const JsonInput& root) {
     root.require_schema_version(kManifestSchemaVersion);
     root.allow_keys({"$schema", "schema_version", "sources", "kernels", "mode", kMergePlace,
-                     kFilesPlace, "fold_frames", "expected_findings"});
+                     kFilesPlace, "fold_frames", "expected_findings", "code"});
     if (const std::optional<JsonInput> sources = root.find("sources")) {
       for (const JsonInput& source : sources->items()) {
         add_once(manifest_.sources, normal_path(source.string()));
@@ -88,6 +89,9 @@ class ManifestReader {
     if (const auto expected = root.find("expected_findings")) {
       for (const JsonInput& finding : expected->items())
         manifest_.expected_findings.push_back(read_expected(finding));
+    }
+    if (const auto code = root.find("code")) {
+      for (const JsonInput& pin : code->nonempty_items()) manifest_.code.push_back(read_pin(pin));
     }
     const bool says_more = manifest_.mode || manifest_.merges_as_error || manifest_.files ||
                            root.find("expected_findings");
@@ -178,6 +182,36 @@ class ManifestReader {
     if (const auto leaves = input.find("leaves_scope_file"))
       run.leaves_scope_file = leaves->boolean();
     return run;
+  }
+
+  PinnedCode read_pin(const JsonInput& input) {
+    input.allow_keys({"function", "build", "digest", "locations", "rows", "calls"});
+    PinnedCode pin{.function = input.at("function").string(),
+                   .build = input.at("build").string(),
+                   .digest = input.at("digest").string(),
+                   .place = input.place()};
+    for (const JsonInput& location : input.at("locations").items())
+      pin.locations.push_back(read_pinned_location(location));
+    read_rows(input.at("rows"), pin);
+    if (const auto calls = input.find("calls")) read_calls(*calls, pin);
+    return pin;
+  }
+
+  PinnedLocation read_pinned_location(const JsonInput& input) {
+    input.allow_keys({"chain", "columns"});
+    PinnedLocation location{read_chain(input.at("chain"))};
+    const std::optional<JsonInput> columns = input.find("columns");
+    if (!columns) return location;
+    for (const JsonInput& column : columns->nonempty_items()) {
+      const Json& value = column.raw();
+      if (!value.is_null() && !value.is_number_integer())
+        column.reject("expected a whole number or null");
+      location.columns.push_back(value.is_null() ? std::nullopt
+                                                 : std::optional(value.get<int64_t>()));
+    }
+    if (location.columns.size() != location.chain.size())
+      columns->reject("expected one for each frame");
+    return location;
   }
 
   void read_order(const JsonInput& input, ManifestKernel& kernel) {

@@ -11,17 +11,17 @@
 
 namespace plumbline {
 
-/// A chain that a site has or, in full mode, may have.
-struct SiteChain {
-  const Site* site = nullptr;
+/// A chain that an instruction has or, in full mode, may have.
+struct InstructionChain {
+  const Instruction* instruction = nullptr;
   Chain chain;
 };
 
-/// The sites that an entry's `op` and `value` select.
+/// The instructions that an entry's `op` and `value` select.
 struct Selection {
-  std::vector<const Site*> sites;
+  std::vector<const Instruction*> instructions;
   /// The different chains of those.
-  std::vector<SiteChain> chains;
+  std::vector<InstructionChain> chains;
   /// Places in `chains`, by PatternMatcher's keys.
   std::unordered_map<size_t, std::vector<size_t>> by_key;
 
@@ -30,7 +30,8 @@ struct Selection {
 
 bool selects_everything(const ManifestEntry& entry);
 /// Only bytecode has the names and values of Tile IR, so elsewhere an entry selects its kind.
-bool selects_operation(const ManifestEntry& entry, const Site& site, Stage stage);
+bool selects_operation(const ManifestEntry& entry, const Instruction& instruction,
+                       const Function& function);
 
 /// Makes each selection of a function once, for all the entries that share it.
 class Selector {
@@ -41,7 +42,7 @@ class Selector {
   std::shared_ptr<const Selection> select(const ManifestEntry& entry);
 
  private:
-  std::vector<const Site*> sites_of(const ManifestEntry& entry);
+  std::vector<const Instruction*> instructions_of(const ManifestEntry& entry);
 
   const Function& function_;
   const PatternMatcher& matcher_;

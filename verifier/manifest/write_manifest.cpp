@@ -6,6 +6,7 @@
 
 #include "manifest/json_forms.h"
 #include "manifest/manifest.h"
+#include "manifest/pin_lists.h"
 #include "support/json.h"
 #include "support/text.h"
 
@@ -75,14 +76,34 @@ std::string kernel_text(const ManifestKernel& kernel) {
                      list_text("builds", join(kernel.builds, ",\n", build_text)));
 }
 
+std::string pinned_location_text(const PinnedLocation& location) {
+  const std::string columns = join(location.columns, ", ", [](std::optional<int64_t> column) {
+    return column ? std::to_string(*column) : "null";
+  });
+  return fmt::format(R"(    {{"chain": {}{}}})", chain_text(location.chain),
+                     columns.empty() ? "" : fmt::format(R"(, "columns": [{}])", columns));
+}
+
+std::string pin_text(const PinnedCode& pin) {
+  return fmt::format(
+      "  {{\"function\": {}, \"build\": {}, \"digest\": {}, \"locations\": [\n{}\n  ], \"rows\": "
+      "\"{}\"{}}}",
+      json_string(pin.function), json_string(pin.build), json_string(pin.digest),
+      join(pin.locations, ",\n", pinned_location_text), rows_text(pin),
+      pin.calls.empty() ? "" : fmt::format(R"(, "calls": "{}")", calls_text(pin)));
+}
+
 }  // namespace
 
 std::string write_manifest(const Manifest& manifest) {
-  return fmt::format("{{\"schema_version\": {}, \"sources\": [{}], {}{}\"kernels\": [\n{}\n]}}\n",
+  return fmt::format("{{\"schema_version\": {}, \"sources\": [{}], {}{}\"kernels\": [\n{}\n]{}}}\n",
                      kManifestSchemaVersion, join(manifest.sources, ", ", json_string),
                      manifest.merges_as_error ? R"("debug_version_merge": "error", )" : "",
                      manifest.fold_frames ? R"("fold_frames": true, )" : "",
-                     join(manifest.kernels, ",\n", kernel_text));
+                     join(manifest.kernels, ",\n", kernel_text),
+                     manifest.code.empty() ? ""
+                                           : fmt::format(", \"code\": [\n{}\n]",
+                                                         join(manifest.code, ",\n", pin_text)));
 }
 
 }  // namespace plumbline

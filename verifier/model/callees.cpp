@@ -8,31 +8,36 @@
 namespace plumbline {
 namespace {
 
-/// What tells a callee's sites apart.
-auto identity_of(const Site& site) {
-  return std::tuple(site.chain, site.kind, site.ptx_kind, site.callee, site.is_generic,
-                    site.is_inline_assembly, site.is_arithmetic ? site.op : "");
+/// What tells a callee's instructions apart.
+auto identity_of(const Instruction& one) {
+  return std::tuple(one.chain, one.kind, one.ptx_kind(), one.callee(), one.is_generic(),
+                    one.is_barrier(), one.is_inline_assembly(), one.assembly_mnemonics(),
+                    one.is_arithmetic() ? one.op : "");
 }
 
 class Joiner {
  public:
   Joiner(const Function& function, LocationPool& pool)
-      : joined_(function), owners_(function.sites.size(), &function), pool_(pool) {}
+      : joined_(function), owners_(function.instructions.size(), &function), pool_(pool) {}
 
   /// Breadth first, so that the limit cuts off only the deepest calls.
   Function join(const CalleeFinder& find,
                 const std::function<bool(const Function&)>& is_wanted) && {
-    const size_t limit = joined_.sites.size() + kCalleeSiteLimit;
-    for (size_t index = 0; index < joined_.sites.size() && joined_.sites.size() < limit; ++index) {
-      const Site call = joined_.sites[index];
+    const size_t limit = joined_.instructions.size() + kCalleeInstructionLimit;
+    for (size_t index = 0; index < joined_.instructions.size(); ++index) {
+      const Instruction call = joined_.instructions[index];
+      if (call.callee().empty()) continue;
       const Function* callee =
-          call.callee != nullptr ? find(*owners_[index], *call.callee) : nullptr;
-      if (callee == nullptr) continue;
-      joined_.sites[index].has_known_callee = true;
+          joined_.instructions.size() < limit ? find(*owners_[index], call.callee()) : nullptr;
+      if (callee == nullptr) {
+        joined_.known_callees.erase(call.callee());
+        continue;
+      }
+      joined_.known_callees.insert(call.callee());
       if (!is_wanted(*callee)) continue;
       for (const Chain* path : whole_chains(joined_, call)) {
         if (!is_recursive(*callee, path) && joined_calls_.emplace(callee, path).second) {
-          add_sites(*callee, path);
+          add_instructions(*callee, path);
         }
       }
     }
@@ -42,39 +47,37 @@ class Joiner {
  private:
   /// An inliner may unroll a recursion once.
   static bool is_recursive(const Function& callee, const Chain* path) {
-    return std::ranges::count(frames_of(path), callee.subprogram, &Frame::subprogram) > 1;
+    return std::ranges::count(frames_of(path), callee.debug.subprogram, &Frame::subprogram) > 1;
   }
 
-  std::vector<const Chain*> whole_chains(const Function& function, const Site& site) {
-    std::vector<Chain> chains = fitting_chains(function, site);
-    if (chains.empty()) chains = possible_chains(function, site);
+  std::vector<const Chain*> whole_chains(const Function& function, const Instruction& instruction) {
+    std::vector<Chain> chains = fitting_chains(function, instruction);
+    if (chains.empty()) chains = possible_chains(function, instruction);
     std::vector<const Chain*> whole;
     whole.reserve(chains.size());
     for (const Chain& chain : chains) whole.push_back(pool_.chain(chain.frame, chain.caller));
     return whole;
   }
 
-  const std::vector<Site>& distinct_sites(const Function& callee) {
+  const std::vector<Instruction>& distinct_instructions(const Function& callee) {
     const auto [known, is_new] = distinct_.try_emplace(&callee);
     if (!is_new) return known->second;
-    std::set<decltype(identity_of(Site()))> seen;
-    const auto add = [&](Site site, const Chain* chain) {
-      site.chain = chain;
-      site.is_in_callee = true;
-      site.mapped_operation.reset();
-      if (seen.insert(identity_of(site)).second) known->second.push_back(site);
+    std::set<decltype(identity_of(Instruction()))> seen;
+    const auto add = [&](Instruction instruction, const Chain* chain) {
+      instruction.chain = chain;
+      if (seen.insert(identity_of(instruction)).second) known->second.push_back(instruction);
     };
-    for (const Site& site : callee.sites) {
-      if (site.chain == nullptr || callee.mode == Mode::kNone) {
-        add(site, nullptr);
+    for (const Instruction& instruction : callee.instructions) {
+      if (instruction.chain == nullptr || callee.debug.mode == Mode::kNone) {
+        add(instruction, nullptr);
       } else {
-        for (const Chain* chain : whole_chains(callee, site)) add(site, chain);
+        for (const Chain* chain : whole_chains(callee, instruction)) add(instruction, chain);
       }
     }
-    if (const Subprogram* own = callee.subprogram; own != nullptr && own->file != nullptr) {
+    if (const Subprogram* own = callee.debug.subprogram; own != nullptr && own->file != nullptr) {
       add({}, pool_.chain({own, own->file, own->line}, nullptr));
     }
-    if (callee.location != nullptr) add({}, callee.location);
+    if (callee.debug.location != nullptr) add({}, callee.debug.location);
     return known->second;
   }
 
@@ -83,27 +86,28 @@ class Joiner {
     return chain == nullptr ? path : pool_.chain(chain->frame, under(chain->caller, path));
   }
 
-  void add_sites(const Function& callee, const Chain* path) {
-    for (Site site : distinct_sites(callee)) {
-      site.has_chain_of_call = site.chain == nullptr;
-      site.chain = under(site.chain, path);
-      joined_.sites.push_back(site);
+  void add_instructions(const Function& callee, const Chain* path) {
+    for (Instruction instruction : distinct_instructions(callee)) {
+      instruction.call = path;
+      instruction.chain = under(instruction.chain, path);
+      joined_.instructions.push_back(instruction);
       owners_.push_back(&callee);
     }
   }
 
   Function joined_;
-  /// The function that each site came from.
+  /// The function that each instruction came from.
   std::vector<const Function*> owners_;
   LocationPool& pool_;
-  std::map<const Function*, std::vector<Site>> distinct_;
+  std::map<const Function*, std::vector<Instruction>> distinct_;
   std::set<std::pair<const Function*, const Chain*>> joined_calls_;
 };
 
 }  // namespace
 
 bool has_calls(const Function& function) {
-  return std::ranges::any_of(function.sites, &Site::callee);
+  return std::ranges::any_of(function.instructions,
+                             [](const Instruction& one) { return !one.callee().empty(); });
 }
 
 Function with_callees(const Function& function, const CalleeFinder& find,

@@ -15,27 +15,27 @@ double key_of(const Literal& literal) {
 
 }  // namespace
 
-ConstantIndex::ConstantIndex(std::span<const Site> sites) {
-  for (const Site& site : sites) {
-    const Constant* constant = site.constant;
+ConstantIndex::ConstantIndex(std::span<const Instruction> instructions) {
+  for (const Instruction& instruction : instructions) {
+    const Constant* constant = instruction.constant();
     if (constant == nullptr) continue;
     auto& by_value = by_tolerance_[constant->tolerance];
-    by_value.emplace(key_of(constant->value), &site);
-    if (const auto twin = constant->unsigned_value()) by_value.emplace(key_of(*twin), &site);
+    by_value.emplace(key_of(constant->value), &instruction);
+    if (const auto twin = constant->unsigned_value()) by_value.emplace(key_of(*twin), &instruction);
   }
 }
 
-std::vector<const Site*> ConstantIndex::sites_of(const Literal& literal) const {
+std::vector<const Instruction*> ConstantIndex::instructions_of(const Literal& literal) const {
   const double key = key_of(literal);
-  std::vector<const Site*> sites;
+  std::vector<const Instruction*> instructions;
   for (const auto& [tolerance, by_value] : by_tolerance_) {
     for (auto near = by_value.lower_bound(key - 2 * tolerance);
          near != by_value.end() && near->first <= key + 2 * tolerance; ++near) {
-      if (near->second->constant->is(literal)) sites.push_back(near->second);
+      if (near->second->constant()->is(literal)) instructions.push_back(near->second);
     }
   }
-  std::ranges::sort(sites);
-  return sites;
+  std::ranges::sort(instructions);
+  return instructions;
 }
 
 }  // namespace plumbline

@@ -1,14 +1,16 @@
 #include "readers/demangle.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Demangle/ItaniumDemangle.h>
+#include <llvm/Support/Allocator.h>
 #include <llvm/Support/thread.h>
 
+#include <algorithm>
+#include <cmath>
 #include <memory>
-#include <memory_resource>
 
 #include "model/chain.h"
-#include "readers/rust_symbol.h"
 
 namespace plumbline {
 namespace {
@@ -19,54 +21,49 @@ namespace itanium = llvm::itanium_demangle;
 constexpr size_t kShortName = 100;
 constexpr size_t kOwnStackFrom = 2048;
 constexpr size_t kStackPerByte = 2048;
-constexpr size_t kWeightLimit = 4'000'000;
+/// A part that a name refers back to is printed again, so each reference may double the length.
+constexpr double kPrintLimit = 16'000'000;
 
-/// Makes the parser's nodes, and works out about how long each would be in print. A part that a
-/// name refers back to is printed again, so each reference may double the length.
-class Scales {
- public:
+/// Is told of each node that LLVM's parser makes, and adds up how long it would be in print.
+// NOLINTBEGIN(readability-identifier-naming): the parser calls these by LLVM's names.
+struct PrintedLengths {
   template <typename Kind, typename... Parts>
-  Kind* makeNode(Parts&&... parts) {  // NOLINT(readability-identifier-naming): LLVM's.
-    const double weight = (1.0 + ... + weight_of(parts));
-    heaviest_ = std::max(heaviest_, weight);
-    auto* place = static_cast<double*>(memory_.allocate(sizeof(Kind) + 2 * sizeof weight));
-    place[1] = weight;
-    return new (place + 2) Kind(std::forward<Parts>(parts)...);
+  Kind* makeNode(Parts&&... parts) {
+    const double length = (1.0 + ... + of(parts));
+    Kind* node = new (nodes.Allocate<Kind>()) Kind(std::forward<Parts>(parts)...);
+    longest = std::max(longest, lengths[node] = length);
+    return node;
   }
+  void* allocateNodeArray(size_t count) { return nodes.Allocate<void*>(count); }
 
-  void* allocateNodeArray(size_t count) {  // NOLINT(readability-identifier-naming): LLVM's.
-    return memory_.allocate(std::max<size_t>(count, 1) * sizeof(void*));
-  }
-
-  double heaviest() const { return heaviest_; }
-
- private:
-  template <typename Part>
-  static double weight_of(const Part& part) {
-    if constexpr (std::is_convertible_v<Part, const itanium::Node*>) {
-      const itanium::Node* node = part;
-      return node != nullptr ? reinterpret_cast<const double*>(node)[-1] : 0;
-    } else if constexpr (std::is_same_v<Part, itanium::NodeArray>) {
-      double total = 0;
-      for (const itanium::Node* node : part) total += weight_of(node);
-      return total;
-    } else if constexpr (std::is_same_v<Part, std::string_view>) {
-      return static_cast<double>(part.size());
-    } else {
-      return 0;
+  double of(const auto& part) const {
+    using Part = std::decay_t<decltype(part)>;
+    double length = 0;
+    if constexpr (std::is_convertible_v<Part, const itanium::Node*>) length = lengths.lookup(part);
+    if constexpr (std::is_same_v<Part, std::string_view>) length = static_cast<double>(part.size());
+    if constexpr (std::is_same_v<Part, itanium::NodeArray>) {
+      for (const itanium::Node* node : part) length += of(node);
     }
+    return length;
   }
 
-  std::pmr::monotonic_buffer_resource memory_;
-  double heaviest_ = 0;
+  llvm::BumpPtrAllocator nodes;
+  llvm::DenseMap<const itanium::Node*, double> lengths;
+  double longest = 0;
 };
+// NOLINTEND(readability-identifier-naming)
 
 bool is_printable(std::string_view symbol) {
   if (symbol.size() <= kShortName) return true;
-  if (symbol.starts_with("_R")) return is_rust_symbol_within(symbol, kWeightLimit);
-  itanium::ManglingParser<Scales> parser(symbol.begin(), symbol.end());
+  const auto size = static_cast<double>(symbol.size());
+  if (symbol.starts_with("_R")) {
+    // Each reference starts with B. Three to a level multiply most, and Punycode is quadratic.
+    const auto references = static_cast<double>(std::ranges::count(symbol, 'B'));
+    return size * std::max(size, std::pow(3, references / 3)) < kPrintLimit;
+  }
+  itanium::ManglingParser<PrintedLengths> parser(symbol.begin(), symbol.end());
   parser.parse();
-  return parser.ASTAllocator.heaviest() < kWeightLimit;
+  return parser.ASTAllocator.longest < kPrintLimit / 4;
 }
 
 /// What `demangle` gives, or else the symbol. The parser recurses for as little as one letter.

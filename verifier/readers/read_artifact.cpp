@@ -41,8 +41,8 @@ Artifact read_image(std::string_view bytes, const ReadOptions& options) {
     if (bytes.starts_with(refusal.magic)) fail("{}", refusal.advice);
   }
   const std::string_view text = without_byte_order_mark(bytes);
-  if (is_ptx(text)) return read_ptx(text);
-  if (is_llvm_ir(text)) return read_llvm_ir(text);
+  if (is_ptx(text)) return read_ptx({text, options.owner});
+  if (is_llvm_ir(text)) return read_llvm_ir({text, options.owner});
   fail("neither Tile IR bytecode nor a cubin, LLVM IR, PTX or a file that holds fatbins");
 }
 

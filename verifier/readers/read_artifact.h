@@ -6,6 +6,7 @@
 
 #include "model/artifact.h"
 #include "support/progress.h"
+#include "support/shared_bytes.h"
 
 namespace plumbline {
 
@@ -17,6 +18,8 @@ struct ReadOptions {
   /// Threads, or 0 for one on each core.
   size_t jobs = 1;
   Progress progress;
+  /// Keeps the bytes in memory. Without one, an artifact copies those that it needs.
+  SharedBytes::Owner owner;
 };
 
 /// Anything but a container. Its kind comes from its content.

@@ -1,7 +1,8 @@
 #include "readers/read_file.h"
 
-#include <deque>
+#include <memory>
 
+#include "readers/containers/host_file.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -14,8 +15,12 @@ Artifact decode(const containers::Image& image, const std::string& path, ReadOpt
   // A file of its own is judged as a whole, whatever its kernels.
   if (image.member.empty()) options.kernels = {};
   containers::FatbinEntry::Buffer buffer;
-  Artifact artifact =
-      within(image.place, [&] { return read_image(image.content.unpack(buffer), options); });
+  Artifact artifact = within(image.place, [&] {
+    const std::string_view bytes = image.content.unpack(buffer);
+    // Little of a cubin is kept, so a library's need not all stay unpacked.
+    if (buffer != nullptr) options.owner = containers::is_elf(bytes) ? nullptr : buffer;
+    return read_image(bytes, options);
+  });
   artifact.path = path;
   artifact.member = image.member;
   artifact.fatbin = image.fatbin;
@@ -32,12 +37,12 @@ std::vector<FileContents> read_files(std::span<const std::string> paths, const R
     size_t file;
     size_t index;
   };
-  std::deque<MappedFile> mapped;
+  std::vector<std::shared_ptr<const MappedFile>> mapped;
   std::vector<FileContents> files;
   std::vector<Piece> pieces;
   for (const std::string& path : paths) {
-    containers::Listing listing =
-        containers::list_images(path, mapped.emplace_back(path, kBinaryFileLimit).bytes(), archs);
+    mapped.push_back(std::make_shared<const MappedFile>(path, kBinaryFileLimit));
+    containers::Listing listing = containers::list_images(path, mapped.back()->bytes(), archs);
     for (size_t index = 0; index < listing.images.size(); ++index)
       pieces.push_back({std::move(listing.images[index]), files.size(), index});
     files.push_back({listing, std::vector<Artifact>(listing.images.size())});
@@ -46,7 +51,9 @@ std::vector<FileContents> read_files(std::span<const std::string> paths, const R
   if (pieces.size() > 1) each.jobs = 1;
   for_each_in_order(pieces.size(), options.jobs, [&](size_t number) -> Finish {
     const Piece& piece = pieces[number];
-    files[piece.file].artifacts[piece.index] = decode(piece.image, paths[piece.file], each);
+    ReadOptions own = each;
+    own.owner = mapped[piece.file];
+    files[piece.file].artifacts[piece.index] = decode(piece.image, paths[piece.file], own);
     return [&, number] {
       if (options.progress) options.progress(number + 1, pieces.size(), "images read");
     };

@@ -51,7 +51,7 @@ std::string chains_text(const ReportFinding& finding) {
           &chain[index]);
     }
   };
-  add_rows("expected", finding.expected, finding.chain);
+  add_rows(finding.label_of_expected(), finding.expected, finding.chain);
   add_rows("actual", finding.chain, finding.expected);
   size_t width = 0;
   for (const auto& [position, frame] : rows) width = std::max(width, position.size());

@@ -29,12 +29,12 @@ bool Grid::is_sound(Row row) {
   return std::ranges::all_of(row, [](const Cell& cell) { return cell.state <= CellState::kKnown; });
 }
 
-const std::vector<size_t>& Grid::causes_of(const Cell& cell) const {
+const std::vector<size_t>& Grid::sources_of(const Cell& cell) const {
   return causes_[&cell - matrix_.cells.data()];
 }
 
 std::string Grid::label_of(const Cell& cell) const {
-  const std::vector<size_t>& causes = causes_of(cell);
+  const std::vector<size_t>& causes = sources_of(cell);
   return fmt::format("{}{}{}", word_for(cell.state), causes.empty() ? "" : " ",
                      join(causes, ",", [](size_t cause) { return std::to_string(cause + 1); }));
 }

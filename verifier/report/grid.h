@@ -22,7 +22,7 @@ class Grid {
   static bool is_sound(Row row);
 
   /// Indices into the report's causes.
-  const std::vector<size_t>& causes_of(const Cell& cell) const;
+  const std::vector<size_t>& sources_of(const Cell& cell) const;
   /// Its state and the numbers of its causes: "known 2,3".
   std::string label_of(const Cell& cell) const;
 

@@ -74,10 +74,11 @@ std::string key_of(const ReportFinding& finding, const std::string& build) {
     return join(frames, "\n", [&](const ReportFrame& frame) { return key_of(frame, with_lines); });
   };
   // Where the true line is known, the false one may be any, and an edit may change what it says.
-  const bool has_chains = !finding.chain.empty() || !finding.expected.empty();
-  const std::string detail = has_chains ? chain(finding.expected, true) + "\n\n" +
-                                              chain(finding.chain, finding.expected.empty())
-                                        : gist_of(finding.message);
+  const std::vector<ReportFrame>& nearest = finding.nearest ? *finding.nearest : finding.expected;
+  const bool has_chains = !finding.chain.empty() || !nearest.empty();
+  const std::string detail =
+      has_chains ? chain(nearest, true) + "\n\n" + chain(finding.chain, nearest.empty())
+                 : gist_of(finding.message);
   return subject_of(build, finding.function) + as_saved(finding.rule + '\n' + detail);
 }
 

@@ -91,14 +91,22 @@ std::vector<ReportLocation> read_locations(const JsonInput& input) {
   return locations;
 }
 
+LinkCounts read_link_counts(const JsonInput& input) {
+  return {named(input.at("from"), Stage::kCubin), named(input.at("to"), Stage::kCubin),
+          need<size_t>(input, "exact"), need<size_t>(input, "one_of"),
+          need<size_t>(input, "unknown")};
+}
+
 ReportFunction read_function(const JsonInput& input) {
   const JsonInput coverage = input.at("coverage");
-  return {need<std::string>(input, "symbol"),
-          input.at("kernel").boolean(),
-          need<std::vector<std::string>>(input, "compared_with"),
-          {read_share(coverage.at("chains")), read_share(coverage.at("calls")),
-           read_share(coverage.at("manifest_chains"))},
-          read_if_there(input, "locations", read_locations)};
+  return {
+      need<std::string>(input, "symbol"),
+      input.at("kernel").boolean(),
+      need<std::vector<std::string>>(input, "compared_with"),
+      {read_share(coverage.at("chains")), read_share(coverage.at("calls")),
+       read_share(coverage.at("manifest_chains"))},
+      read_if_there(input, "locations", read_locations),
+      input.find("links") ? each(input.at("links"), read_link_counts) : std::vector<LinkCounts>()};
 }
 
 ReportArtifact read_artifact_entry(const JsonInput& input) {
@@ -129,6 +137,8 @@ ReportFinding read_finding(const JsonInput& input, const Report& report) {
   const auto place = [](const JsonInput& one) {
     return Place{one.at("path").string(), one.at("line").number()};
   };
+  const auto chain = [](const JsonInput& one) { return each(one, read_frame); };
+  const auto stage = [](const JsonInput& one) { return named(one, Stage::kCubin); };
   const auto novelty = [](const JsonInput& one) { return named(one, Novelty::kUnchanged); };
   return {
       .rule = input.at("rule").string(),
@@ -141,10 +151,13 @@ ReportFinding read_finding(const JsonInput& input, const Report& report) {
       .manifest_entry = maybe<std::string>(input, "manifest_entry"),
       .chain = each(input.at("chain"), read_frame),
       .expected = each(input.at("expected"), read_frame),
+      .is_exact = maybe<bool>(input, "expected_is_exact").value_or(false),
+      .nearest = read_if_there(input, "nearest", chain),
       .count = need<size_t>(input, "count"),
       .offset = maybe<uint64_t>(input, "offset"),
       .artifact_line = maybe<uint64_t>(input, "artifact_line"),
       .first_stage = named(input.find("first_stage").value_or(input.at("stage")), Stage::kCubin),
+      .introduced_in = read_if_there(input, "introduced_in", stage),
       .accepted = maybe<std::string>(input, "accepted"),
       .shape = {text(input, "symptom"), maybe<uint32_t>(input, "lines_late")},
       .place = read_if_there(input, "place", place),

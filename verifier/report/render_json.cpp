@@ -37,6 +37,14 @@ Json location_json(const ReportLocation& location) {
           {"count", location.count}};
 }
 
+Json links_json(const LinkCounts& links) {
+  return {{"from", to_string(links.from)},
+          {"to", to_string(links.to)},
+          {"exact", links.exact},
+          {"one_of", links.one_of},
+          {"unknown", links.unknown}};
+}
+
 Json function_json(const ReportFunction& function) {
   const Coverage& coverage = function.coverage;
   return {
@@ -47,6 +55,7 @@ Json function_json(const ReportFunction& function) {
        {{"chains", share_json(coverage.chains)},
         {"calls", share_json(coverage.calls)},
         {"manifest_chains", share_json(coverage.manifest_chains)}}},
+      {"links", json_array(function.links, links_json)},
       {"locations", function.locations ? json_array(*function.locations, location_json) : Json()}};
 }
 
@@ -78,6 +87,9 @@ Json finding_json(const Report& report, const ReportFinding& finding, const std:
       {"manifest_entry", or_null(finding.manifest_entry)},
       {"chain", chain_json(finding.chain)},
       {"expected", chain_json(finding.expected)},
+      {"expected_is_exact", finding.is_exact},
+      {"nearest", finding.nearest ? chain_json(*finding.nearest) : Json()},
+      {"introduced_in", finding.introduced_in ? Json(to_string(*finding.introduced_in)) : Json()},
       {"count", finding.count},
       {"offset", or_null(finding.offset)},
       {"artifact_line", or_null(finding.artifact_line)},

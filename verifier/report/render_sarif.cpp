@@ -160,7 +160,8 @@ class SarifRenderer {
     if (!finding.chain.empty())
       result["codeFlows"].push_back(code_flow("actual", finding.chain, place));
     if (!finding.expected.empty())
-      result["codeFlows"].push_back(code_flow("expected", finding.expected, place));
+      result["codeFlows"].push_back(
+          code_flow(std::string(finding.label_of_expected()), finding.expected, place));
     if (finding.novelty) result["baselineState"] = to_string(*finding.novelty);
     if (finding.counts()) return;
     const std::string reason = finding.limitation

@@ -57,7 +57,12 @@ struct ReportFinding {
   std::optional<std::string> function;
   std::optional<std::string> manifest_entry;
   std::vector<ReportFrame> chain;
+  /// The true chain or the promised one, if `is_exact`. Else the nearest of those that may be
+  /// right.
   std::vector<ReportFrame> expected;
+  bool is_exact = false;
+  /// Set where the nearest is not the true one. A finding's identity rests on it.
+  std::optional<std::vector<ReportFrame>> nearest;
   /// Of operations or instructions; of images, for a finding about several of one container.
   size_t count = 0;
   /// Of the first instruction, from the function's start.
@@ -66,6 +71,8 @@ struct ReportFinding {
   std::optional<uint64_t> artifact_line;
   /// The earliest stage that has this finding.
   Stage first_stage = Stage::kBytecode;
+  /// For a cubin that is linked to its PTX: which of the two first has the location.
+  std::optional<Stage> introduced_in;
   /// The manifest's reason, if it expects the finding.
   std::optional<std::string> accepted;
   /// In a triage.
@@ -77,6 +84,7 @@ struct ReportFinding {
   bool fails = false;
 
   bool counts() const { return !limitation && !accepted; }
+  std::string_view label_of_expected() const { return is_exact ? "expected" : "nearest"; }
   bool is_new() const { return novelty == Novelty::kNew; }
 };
 
@@ -90,6 +98,15 @@ struct Coverage {
   std::optional<Share> chains;
   std::optional<Share> calls;
   std::optional<Share> manifest_chains;
+};
+
+/// How many instructions of one stage are linked to the stage before.
+struct LinkCounts {
+  Stage from = Stage::kCubin;
+  Stage to = Stage::kPtx;
+  size_t exact = 0;
+  size_t one_of = 0;
+  size_t unknown = 0;
 };
 
 /// A node of a function's tree of inlined calls.
@@ -111,6 +128,7 @@ struct ReportFunction {
   Coverage coverage;
   /// Nothing if they were not recorded.
   std::optional<std::vector<ReportLocation>> locations;
+  std::vector<LinkCounts> links;
 };
 
 struct ReportArtifact {

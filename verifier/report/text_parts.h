@@ -20,7 +20,7 @@ std::string problem_text(const Report& report, const Problem& problem);
 /// Empty if all was checked.
 std::string not_checked_text(const Report& report);
 
-/// The expected chain and the actual one, with their source lines.
+/// The expected or the nearest chain, and the actual one, with their source lines.
 std::string chains_text(const ReportFinding& finding);
 
 /// The grid, and what became of each operation in a probe.

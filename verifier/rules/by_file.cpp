@@ -22,7 +22,7 @@ void report_files(const Function& function, const std::function<bool(const Sourc
   // A file's index in `findings`, or nothing if there is no objection to it.
   std::unordered_map<const SourcePath*, std::optional<size_t>> files;
   const SourcePath* last_clean = nullptr;
-  const auto visit = [&](const Chain* chain, const Site* site, const InlinedScope* scope) {
+  const auto visit = [&](const Chain* chain, const Instruction* instruction, const Scope* scope) {
     for (const Chain* rest = chain; rest != nullptr; rest = rest->caller) {
       const SourcePath* file = rest->frame.file;
       if (file == last_clean) continue;
@@ -40,12 +40,14 @@ void report_files(const Function& function, const std::function<bool(const Sourc
         continue;
       }
 
-      std::vector<const Site*>& sites = findings[*index].sites;
-      if (site != nullptr && (sites.empty() || sites.back() != site)) sites.push_back(site);
+      std::vector<const Instruction*>& instructions = findings[*index].instructions;
+      if (instruction != nullptr && (instructions.empty() || instructions.back() != instruction))
+        instructions.push_back(instruction);
     }
   };
-  for (const Site& site : function.sites) visit(site.chain, &site, nullptr);
-  for (const InlinedScope& scope : function.scopes) visit(scope.call_path, nullptr, &scope);
+  for (const Instruction& instruction : function.instructions)
+    visit(instruction.chain, &instruction, nullptr);
+  for (const Scope& scope : function.debug.inlined_calls()) visit(scope.call_path, nullptr, &scope);
 }
 
 }  // namespace plumbline

@@ -24,6 +24,7 @@ extern const Rule kNoDebugInfo;
 extern const Rule kWrongMode;
 extern const Rule kLineModeBecameDebug;
 extern const Rule kKernelMissing;
+extern const Rule kStageMismatch;
 extern const Rule kFunctionScope;
 extern const Rule kLinkageMismatch;
 extern const Rule kUnlocatedFunction;
@@ -43,7 +44,9 @@ extern const Rule kWrongName;
 extern const Rule kWrongCallSite;
 extern const Rule kEffectMisplaced;
 extern const Rule kAssemblyMisplaced;
+extern const Rule kWrongLocation;
 extern const Rule kHelpersLost;
+extern const Rule kLocationsLost;
 extern const Rule kPlaceholderFile;
 extern const Rule kLineOutsideFile;
 extern const Rule kLineWithoutCode;
@@ -62,6 +65,7 @@ extern const Rule kManifestUnlistedFile;
 extern const Rule kExpectedFindingGone;
 extern const Rule kEscapedFileName;
 extern const Rule kOverlappingScopes;
+extern const Rule kMergedRows;
 
 constexpr std::array kAll = {
     &kRepeatedSection,
@@ -82,6 +86,7 @@ constexpr std::array kAll = {
     &kWrongMode,
     &kLineModeBecameDebug,
     &kKernelMissing,
+    &kStageMismatch,
     &kFunctionScope,
     &kLinkageMismatch,
     &kUnlocatedFunction,
@@ -101,7 +106,9 @@ constexpr std::array kAll = {
     &kWrongCallSite,
     &kEffectMisplaced,
     &kAssemblyMisplaced,
+    &kWrongLocation,
     &kHelpersLost,
+    &kLocationsLost,
     &kPlaceholderFile,
     &kLineOutsideFile,
     &kLineWithoutCode,
@@ -120,6 +127,7 @@ constexpr std::array kAll = {
     &kExpectedFindingGone,
     &kEscapedFileName,
     &kOverlappingScopes,
+    &kMergedRows,
 };
 
 }  // namespace rules
@@ -136,6 +144,18 @@ Findings run_rules(void (*Rule::*judge)(const Subject&, Findings&), const Subjec
     for (Finding& finding : std::span(findings).subspan(before)) finding.rule = rule;
   }
   return findings;
+}
+
+/// Null unless the finding is about what its instructions came from, and that is one location.
+const Instruction* common_origin(const Lineage& lineage, const Finding& finding) {
+  if (finding.origins.empty() || !finding.promise.empty()) return nullptr;
+  const Instruction* first = nullptr;
+  for (const Instruction* instruction : finding.instructions) {
+    const Instruction* origin = lineage.origin_of(*instruction);
+    if (origin == nullptr || (first != nullptr && origin->chain != first->chain)) return nullptr;
+    first = origin;
+  }
+  return first;
 }
 
 }  // namespace
@@ -160,7 +180,11 @@ Findings judge(const ArtifactSubject& subject) {
 
 Findings judge(const FunctionSubject& subject) {
   Findings findings = run_rules(&Rule::judge_function, subject);
-  for (Finding& finding : findings) finding.function = &subject.function;
+  for (Finding& finding : findings) {
+    finding.function = &subject.function;
+    if (subject.lineage != nullptr && finding.link == nullptr)
+      finding.origin = common_origin(*subject.lineage, finding);
+  }
   return findings;
 }
 

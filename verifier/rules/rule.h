@@ -8,9 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "links/lineage.h"
 #include "manifest/match.h"
 #include "model/artifact.h"
-#include "rules/baseline.h"
+#include "rules/legal_chains.h"
 #include "source/review.h"
 
 namespace plumbline {
@@ -37,8 +38,17 @@ struct FunctionSubject {
   /// The same function at the stage before, if that was given, with the callees that were inlined.
   const Function* earlier = nullptr;
   /// What `earlier` allows. Null unless both have debug information.
-  const Baseline* baseline = nullptr;
+  const LegalChains* legal_chains = nullptr;
+  /// Where its instructions came from. Set if `legal_chains` is.
+  const Lineage* lineage = nullptr;
+  /// This run made it from `earlier`.
+  bool is_assembled = false;
   const Manifest* manifest = nullptr;
+  /// What a snapshot saw of just this code, and of the PTX that it is linked to.
+  std::span<const PinnedCode* const> pins;
+  bool has_pinned_ptx = false;
+  /// What it saw of other code of this name and stage, if none fits.
+  const PinnedCode* lapsed_pin = nullptr;
   /// The manifest's kernels that name the function, and how their entries fare.
   std::span<const ManifestKernel* const> promises;
   std::span<const EntryOutcome> outcomes;
@@ -63,29 +73,37 @@ struct Finding {
   const Function* function = nullptr;
   /// What the artifact has.
   std::optional<Chain> actual;
-  /// The nearest that would have been right, from the earlier stage or from the manifest.
-  const Chain* expected = nullptr;
+  /// The one that looks most like it, of those that would have been right.
+  const Chain* nearest = nullptr;
+  /// What the code came from, if a link is exact. Its chain is the true one.
+  const Instruction* origin = nullptr;
   const ChainPattern* promised = nullptr;
+  /// `promised` is only the nearest of what the manifest allows.
+  bool is_promise_nearest = false;
   /// The place in the manifest of what was promised.
   std::string_view promise;
 
-  /// What is at fault: some sites, or an inlined scope, whose call path is then `actual`. With
-  /// neither, the fault is that something is absent.
-  std::vector<const Site*> sites;
-  const InlinedScope* scope = nullptr;
+  /// What is at fault: some instructions, or an inlined scope, whose call path is then `actual`.
+  /// With neither, the fault is that something is absent.
+  std::vector<const Instruction*> instructions;
+  const Scope* scope = nullptr;
+  /// The parts of those that are at fault, if it is not all.
+  std::vector<Range> parts;
+  /// Set if the finding is about this link.
+  const Link* link = nullptr;
   /// For an absent chain, the chains that are there instead.
-  std::span<const SiteChain> instead;
+  std::span<const InstructionChain> instead;
   /// The operations that the code could rightly have come from.
-  std::span<const Site> origins;
+  std::span<const Instruction> origins;
   /// Keeps them, if the subject does not.
-  std::shared_ptr<const std::vector<Site>> own_origins;
+  std::shared_ptr<const std::vector<Instruction>> own_origins;
   /// The file, if the finding is about every row that names it.
   const SourcePath* file = nullptr;
   /// `actual` then starts at the frame that is at fault.
   bool is_against_source = false;
   const Rule* rule = nullptr;
 
-  bool is_absence() const { return sites.empty() && scope == nullptr; }
+  bool is_absence() const { return instructions.empty() && scope == nullptr; }
 };
 
 using Findings = std::vector<Finding>;
@@ -98,6 +116,11 @@ struct Rule {
   std::string_view summary;
   /// Why it matters, what does not count, and what to do.
   std::string_view explanation;
+  /// Its findings say that code has the wrong file, line or callers, so that wrong-location need
+  /// not.
+  bool is_about_positions = false;
+  /// It is silent on code that such a finding is about.
+  bool comes_second = false;
   /// At least one is set.
   void (*judge_artifact)(const ArtifactSubject&, Findings&) = nullptr;
   void (*judge_function)(const FunctionSubject&, Findings&) = nullptr;
@@ -128,7 +151,7 @@ void report_source_faults(const FunctionSubject& subject, Findings& findings) {
     if (fault.kind != Kind) continue;
     findings.push_back({.message = fault.detail,
                         .actual = fault.chain,
-                        .sites = fault.sites,
+                        .instructions = fault.instructions,
                         .scope = fault.scope,
                         .is_against_source = true});
   }

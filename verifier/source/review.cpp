@@ -26,25 +26,27 @@ class Reviewer {
   Reviewer(const Function& function, Producer producer, SourceFinder& sources)
       : function_(function),
         sources_(sources),
-        chains_(sites_by_chain(function)),
-        names_no_helper_(function.stage != Stage::kBytecode &&
+        chains_(instructions_by_chain(function)),
+        names_no_helper_(!capabilities(function).operations &&
                          names_every_frame_after_itself(function)),
         has_python_frames_(producer.compiles_python || comes_from_tile_ir(function, nullptr)),
-        may_hide_inlining_(producer.may_hide_inlining && !function.has_bare_rows) {
-    for (const SitesOfChain& group : chains_) note_inlined(group.chain);
-    add_row_name(function.subprogram);
-    for (const InlinedScope& scope : function.scopes) add_row_name(scope.callee);
+        may_hide_inlining_(producer.may_hide_inlining && !function.debug.has_bare_rows) {
+    for (const InstructionsOfChain& group : chains_) note_inlined(group.chain);
+    add_row_name(function.debug.subprogram);
+    for (const Scope& scope : function.debug.inlined_calls()) add_row_name(scope.callee);
   }
 
   SourceReview review() && {
-    review_definition(function_.subprogram);
-    for (const auto& [chain, sites] : chains_) {
+    review_definition(function_.debug.subprogram);
+    for (const auto& [chain, instructions] : chains_) {
       for (const Chain* rest = chain; rest != nullptr; rest = rest->caller) {
         SourceFault* fault = review_frame(*rest, rest != chain);
-        if (fault != nullptr) fault->sites.insert(fault->sites.end(), sites.begin(), sites.end());
+        if (fault != nullptr)
+          fault->instructions.insert(fault->instructions.end(), instructions.begin(),
+                                     instructions.end());
       }
     }
-    for (const InlinedScope& scope : function_.scopes) {
+    for (const Scope& scope : function_.debug.inlined_calls()) {
       review_definition(scope.callee);
       SourceFault* fault = review_frame(*scope.call_path, true);
       if (fault != nullptr && fault->scope == nullptr) fault->scope = &scope;
@@ -90,10 +92,10 @@ class Reviewer {
 
   bool has_true_name(const Chain& link) const {
     const Frame& frame = link.frame;
-    if (function_.stage == Stage::kBytecode) return true;
-    if (names_no_helper_ && (link.caller != nullptr || function_.has_bare_rows)) return false;
+    if (capabilities(function_).operations) return true;
+    if (names_no_helper_ && (link.caller != nullptr || function_.debug.has_bare_rows)) return false;
     // Under #line, a function's lines are in another file than its definition.
-    if (function_.stage == Stage::kLlvmIr)
+    if (!capabilities(function_).optimised)
       return frame.subprogram != nullptr && frame.subprogram->file == frame.file;
     // The stage rules tell when a helper's line has lost its callers; it is in its place.
     if (link.caller == nullptr && inlined_lines_.contains({frame.file, frame.line})) return false;
@@ -158,7 +160,7 @@ class Reviewer {
 
   const Function& function_;
   SourceFinder& sources_;
-  std::vector<SitesOfChain> chains_;
+  std::vector<InstructionsOfChain> chains_;
   bool names_no_helper_;
   /// Otherwise lines of Python may be `#line` directives in one C++ function.
   bool has_python_frames_;

@@ -26,8 +26,8 @@ struct SourceFault {
   std::string detail;
   /// From the frame at fault outwards.
   std::optional<Chain> chain;
-  std::vector<const Site*> sites;
-  const InlinedScope* scope = nullptr;
+  std::vector<const Instruction*> instructions;
+  const Scope* scope = nullptr;
 };
 
 struct SourceReview {

@@ -59,7 +59,7 @@ const SourceFile::Structure& SourceFile::structure() const {
   std::call_once(has_structure_, [&] {
     Structure& found = structure_;
     found.code = mask_non_code(text_, language_);
-    std::vector<IntervalIndex::Range> ranges;
+    std::vector<Range> ranges;
     for (const FunctionExtent& extent : find_functions(found.code, language_)) {
       found.functions.push_back(
           {extent.name, line_at(extent.first), line_at(extent.last), line_at(extent.mark)});

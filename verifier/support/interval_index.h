@@ -4,16 +4,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "support/range.h"
+
 namespace plumbline {
 
 /// Finds the ranges that overlap another, without looking at the rest.
 class IntervalIndex {
  public:
-  struct Range {
-    uint64_t begin = 0;
-    uint64_t end = 0;
-  };
-
   IntervalIndex() = default;
   explicit IntervalIndex(const std::vector<Range>& ranges);
 

@@ -66,6 +66,14 @@ bool contains(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+/// The enumerator that stands where `name` does in `names`.
+template <typename Enum, typename Names>
+std::optional<Enum> enum_named(const Names& names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == std::end(names)) return std::nullopt;
+  return static_cast<Enum>(found - std::begin(names));
+}
+
 /// Appends `value` unless it is there already. For short lists whose order matters.
 template <typename Value>
 void add_once(std::vector<Value>& values, const Value& value) {

@@ -1,10 +1,11 @@
 // How a Toolchain runs its programs.
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 
 #include "support/error.h"
 #include "support/files.h"
-#include "toolchain/probe.h"
+#include "toolchain/detection.h"
 #include "toolchain/time_limit.h"
 #include "toolchain/toolchain.h"
 
@@ -90,7 +91,11 @@ Assembly Toolchain::assemble_bytecode(std::string_view bytes,
   Command command =
       command_in(work, parts[Component::kTileiras], request.tileiras_flags(), request);
   command.arguments.insert(command.arguments.end(), {input, "-o", root / "out.cubin"});
-  if (!is_by_path_ || request.keeps_ptx) make_root(root, parts, request.keeps_ptx, command);
+  // A script that stands for tileiras may know of components that are not beside it.
+  const bool has_parts =
+      std::ranges::none_of(kComponents, [&](Component part) { return parts[part].empty(); });
+  if (!is_by_path_ || (request.keeps_ptx && has_parts))
+    make_root(root, parts, request.keeps_ptx, command);
 
   Assembly assembly{.completion = run(command), .ptx = read_if_there(root / "kept")};
   if (assembly.completion.succeeded()) assembly.cubin = read_if_there(root / "out.cubin");

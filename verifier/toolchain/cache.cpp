@@ -12,7 +12,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/process.h"
-#include "toolchain/probe.h"
+#include "toolchain/detection.h"
 #include "toolchain/time_limit.h"
 
 namespace plumbline {
@@ -59,7 +59,7 @@ void fetch(Component component, const std::string& version, const fs::path& targ
       .show_output = true,
   });
   if (!pip.succeeded()) fail("pip {}", pip.summary());
-  const std::string found = probe_version(component, target / package_of(component, version).file);
+  const std::string found = detect_version(component, target / package_of(component, version).file);
   if (found != version) fail("the package holds version \"{}\"", found);
 }
 

@@ -6,7 +6,7 @@
 #include "support/files.h"
 #include "support/process.h"
 #include "support/text.h"
-#include "toolchain/probe.h"
+#include "toolchain/detection.h"
 #include "toolchain/time_limit.h"
 
 namespace plumbline {

@@ -10,7 +10,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "toolchain/cache.h"
-#include "toolchain/probe.h"
+#include "toolchain/detection.h"
 #include "toolchain/releases.h"
 
 namespace plumbline {
@@ -46,7 +46,7 @@ Toolchain::Toolchain(std::string name) : name_(std::move(name)) {
     files_ = files_used_by(find_tileiras(name_));
     for (const Component component : kComponents) {
       if (files_[component].empty()) continue;
-      fingerprint_[component] = probe_version(component, files_[component]);
+      fingerprint_[component] = detect_version(component, files_[component]);
     }
     if (fingerprint_[Component::kTileiras].empty()) fail("--version prints no version of tileiras");
   });

@@ -26,7 +26,7 @@ constexpr auto kStoredFiles = std::to_array<StoredFile>({
 });
 
 std::string content_of(const std::string& name, const std::string& table) {
-  if (const auto probe = std::ranges::find(built_in_probes(), name, &Specimen::name);
+  if (const auto probe = std::ranges::find(built_in_probes(), name, &TestCase::name);
       probe != built_in_probes().end())
     return probe->contents.front();
   if (!table.empty())
@@ -40,37 +40,37 @@ std::string content_of(const std::string& name, const std::string& table) {
 }
 
 /// Each by itself, but for a linker, which needs them together.
-std::vector<Specimen> reproducers_of(const Limitation& entry) {
+std::vector<TestCase> reproducers_of(const Limitation& entry) {
   const Reproducer& reproducer = entry.reproducer;
-  std::vector<Specimen> specimens;
+  std::vector<TestCase> test_cases;
   std::vector<std::string> together;
   for (const std::string& name :
        reproducer.artifacts.empty() ? std::vector{reproducer.source} : reproducer.artifacts) {
     together.push_back(content_of(name, reproducer.table));
-    specimens.push_back(specimen_of(name, {together.back()}));
-    if (specimens.back().stage() == Stage::kCubin) fail("{}: a cubin cannot be replayed", name);
+    test_cases.push_back(test_case_of(name, {together.back()}));
+    if (test_cases.back().stage() == Stage::kCubin) fail("{}: a cubin cannot be replayed", name);
   }
-  if (entry.component != Component::kNvlink) return specimens;
-  specimens.clear();
-  specimens.push_back(specimen_of(entry.id, std::move(together)));
-  return specimens;
+  if (entry.component != Component::kNvlink) return test_cases;
+  test_cases.clear();
+  test_cases.push_back(test_case_of(entry.id, std::move(together)));
+  return test_cases;
 }
 
 enum class ReplayResult : uint8_t { kNoEvidence, kAbsent, kShows };
 
 struct Replay {
   const Limitation* entry;
-  const std::vector<Specimen>* specimens;
+  const std::vector<TestCase>* test_cases;
   const Toolchain* toolchain;
   ReplayResult result = ReplayResult::kNoEvidence;
   std::string obstacle;
 };
 
-bool can_replay(const Toolchain& toolchain, const Specimen& specimen) {
+bool can_replay(const Toolchain& toolchain, const TestCase& test_case) {
   const Component first =
-      specimen.stage() == Stage::kLlvmIr ? Component::kLibnvvm : Component::kPtxas;
+      test_case.stage() == Stage::kLlvmIr ? Component::kLibnvvm : Component::kPtxas;
   return !toolchain
-              .fingerprint()[specimen.stage() == Stage::kBytecode ? Component::kTileiras : first]
+              .fingerprint()[test_case.stage() == Stage::kBytecode ? Component::kTileiras : first]
               .empty();
 }
 
@@ -95,12 +95,13 @@ void replay(const Runner& runner, Replay& replayed) {
           : entry.reproducer.arch;
   size_t runs = 0;
   size_t clean_runs = 0;
-  for (const Specimen& specimen : *replayed.specimens) {
-    if (!can_replay(*replayed.toolchain, specimen)) continue;
+  for (const TestCase& test_case : *replayed.test_cases) {
+    if (!can_replay(*replayed.toolchain, test_case)) continue;
     for (const Mode mode : entry.modes) {
       // PTX and LLVM IR have been made for one mode.
-      if (specimen.stage() != Stage::kBytecode && specimen.artifacts.front().mode != mode) continue;
-      const Outcome outcome = runner.run({specimen, *replayed.toolchain, arch, mode}, settings);
+      if (test_case.stage() != Stage::kBytecode && test_case.artifacts.front().mode != mode)
+        continue;
+      const Outcome outcome = runner.run({test_case, *replayed.toolchain, arch, mode}, settings);
       const ReplayResult result = result_of(outcome, entry);
       if (result == ReplayResult::kShows) {
         replayed.result = result;
@@ -151,10 +152,10 @@ Audit run_audit(const TriageOptions& options) {
   const std::vector<Toolchain> toolchains = ready_toolchains(options);
 
   Audit audit;
-  std::vector<std::vector<Specimen>> specimens(table.entries().size());
+  std::vector<std::vector<TestCase>> test_cases(table.entries().size());
   std::vector<Replay> replays;
   for (const Limitation& entry : table.entries()) {
-    std::vector<Specimen>& own = specimens[audit.entries.size()];
+    std::vector<TestCase>& own = test_cases[audit.entries.size()];
     AuditedEntry& audited = audit.entries.emplace_back(AuditedEntry{entry.id});
     try {
       own = reproducers_of(entry);

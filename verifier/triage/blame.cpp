@@ -15,15 +15,16 @@ namespace {
 
 enum class SwapResult : uint8_t { kShows, kFree, kNoEvidence };
 
-class Inquiry {
+class ComponentSearch {
  public:
-  Inquiry(const Runner& runner, const Settings& settings, const Job& bad, const Cause& cause)
+  ComponentSearch(const Runner& runner, const Settings& settings, const Job& bad,
+                  const Cause& cause)
       : runner_(runner), settings_(settings), bad_(bad), cause_(cause) {}
 
-  Blame conclude(const Toolchain* good) && {
-    if (bad_.specimen.stage() == Stage::kPtx)
+  Blame conclude(const Toolchain* good, std::span<const ReportFinding* const> findings) && {
+    if (bad_.test_case.stage() == Stage::kPtx)
       return {{"ptxas"}, false, {"the input is PTX, which is free of it"}};
-    look_at_ptx();
+    if (!follow_links(findings)) look_at_ptx();
     try_own_components(good);
     if (!blame_.is_incompatible && good != nullptr) swap_with(*good);
     if (!blame_.is_incompatible && good == nullptr)
@@ -35,6 +36,30 @@ class Inquiry {
 
  private:
   bool is_refusal() const { return cause_.rules.front() == kRefusal; }
+
+  /// False if they tell nothing. A caller that PTX leaves open is not wrong before ptxas picks one.
+  bool follow_links(std::span<const ReportFinding* const> findings) {
+    size_t in_ptx = 0;
+    size_t in_cubin = 0;
+    for (const ReportFinding* finding : findings) {
+      if (finding->introduced_in == Stage::kPtx) in_ptx += finding->count;
+      if (finding->introduced_in == Stage::kCubin) in_cubin += finding->count;
+    }
+    if (in_ptx == in_cubin || cause_.symptom == "latest-caller") return false;
+    const size_t linked = in_ptx + in_cubin;
+    if (in_ptx > in_cubin) {
+      blame_.evidence.push_back(
+          fmt::format("the PTX that ptxas is given has it already, in {} of {}", in_ptx,
+                      counted(linked, "linked instruction")));
+      suspects_.erase(Component::kPtxas);
+    } else {
+      blame_.evidence.push_back(
+          fmt::format("the PTX that ptxas is given is free of it, in {} of {}", in_cubin,
+                      counted(linked, "linked instruction")));
+      suspects_ = {Component::kPtxas};
+    }
+    return true;
+  }
 
   void look_at_ptx() {
     const Outcome ptx = runner_.run_to_ptx(bad_, settings_);
@@ -72,7 +97,7 @@ class Inquiry {
         results_.try_emplace(toolchain.identity(), SwapResult::kNoEvidence);
     if (!is_new) return known->second;
     const Outcome outcome =
-        runner_.run({bad_.specimen, toolchain, bad_.arch, bad_.mode}, settings_);
+        runner_.run({bad_.test_case, toolchain, bad_.arch, bad_.mode}, settings_);
     std::string verdict = outcome.has_run() ? "loses every location, which is no evidence"
                                             : "cannot run, which is no evidence";
     // A mix that refuses everything says nothing about one refusal.
@@ -162,8 +187,9 @@ class Inquiry {
 }  // namespace
 
 Blame assign_blame(const Runner& runner, const Settings& settings, const Job& bad,
-                   const Toolchain* good, const Cause& cause) {
-  return Inquiry(runner, settings, bad, cause).conclude(good);
+                   const Toolchain* good, const Cause& cause,
+                   std::span<const ReportFinding* const> findings) {
+  return ComponentSearch(runner, settings, bad, cause).conclude(good, findings);
 }
 
 }  // namespace plumbline::triage

@@ -9,6 +9,7 @@ namespace plumbline::triage {
 /// swaps components with the tileiras's own release, or else with `good`, which is free of the
 /// symptom and may be null. `settings` must have no limitations.
 Blame assign_blame(const Runner& runner, const Settings& settings, const Job& bad,
-                   const Toolchain* good, const Cause& cause);
+                   const Toolchain* good, const Cause& cause,
+                   std::span<const ReportFinding* const> findings);
 
 }  // namespace plumbline::triage

@@ -107,7 +107,7 @@ std::string draft_limitations(const Report& report, const Matrix& matrix, const 
     const Cell& example = matrix.cells[*cause.example_cell];
     std::string source =
         reduced.contains(cause.id) ? reduced.at(cause.id) : matrix.rows[example.row].input;
-    if (std::ranges::count(built_in_probes(), source, &Specimen::name) == 0)
+    if (std::ranges::count(built_in_probes(), source, &TestCase::name) == 0)
       source = fs::proximate(source, fs::absolute(path).parent_path());
     entries.push_back(entry_for(report, matrix, index, example, source));
   }

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "links/lineage.h"
 #include "model/compare.h"
-#include "rules/baseline.h"
 
 namespace plumbline::triage {
 namespace {
@@ -21,33 +21,34 @@ struct Tally {
 
 void tally_function(const Function& earlier, const Function& later,
                     std::map<std::string_view, Tally>& tallies) {
-  std::map<uint32_t, const Site*> by_line;
-  for (const Site& operation : earlier.sites) {
+  std::map<uint32_t, const Instruction*> by_line;
+  for (const Instruction& operation : earlier.instructions) {
     if (operation.chain != nullptr) by_line.emplace(operation.chain->frame.line, &operation);
   }
-  const Baseline baseline(earlier, later);
-  std::map<const Site*, Fate> fates;
-  std::set<const Site*> with_code;
+  const Lineage lineage(later, earlier, nullptr, {});
+  std::map<const Instruction*, Fate> fates;
+  std::set<const Instruction*> with_code;
   bool has_stray_write = false;
-  for (const Site& site : later.sites) {
-    with_code.insert(baseline.mapped_operation(site));
-    const auto own = site.chain != nullptr ? by_line.find(site.chain->frame.line) : by_line.end();
-    has_stray_write =
-        has_stray_write || (site.kind == SiteKind::kWrite &&
-                            (own == by_line.end() || own->second->effect() != SiteKind::kWrite));
-    auto above =
-        site.chain != nullptr ? by_line.upper_bound(site.chain->frame.line) : by_line.begin();
+  for (const Instruction& instruction : later.instructions) {
+    with_code.insert(lineage.mapped_operation(instruction));
+    const auto own =
+        instruction.chain != nullptr ? by_line.find(instruction.chain->frame.line) : by_line.end();
+    has_stray_write = has_stray_write ||
+                      (instruction.kind == InstructionKind::kWrite &&
+                       (own == by_line.end() || own->second->effect() != InstructionKind::kWrite));
+    auto above = instruction.chain != nullptr ? by_line.upper_bound(instruction.chain->frame.line)
+                                              : by_line.begin();
     if (above == by_line.begin()) continue;
     const auto& [line, operation] = *--above;
-    if (!same_file(site.chain->frame, operation->chain->frame)) continue;
-    const uint32_t late = site.chain->frame.line - line;
+    if (!same_file(instruction.chain->frame, operation->chain->frame)) continue;
+    const uint32_t late = instruction.chain->frame.line - line;
     fates[operation] = std::max(fates[operation], late == 0 ? Fate::kKept : Fate::kInvented);
     if (late != 0) tallies[operation->op].lines_late.insert(late);
   }
   for (const auto& [line, operation] : by_line) {
     const bool has_moved = !fates.contains(operation) &&
                            (with_code.contains(operation) ||
-                            (has_stray_write && operation->effect() == SiteKind::kWrite));
+                            (has_stray_write && operation->effect() == InstructionKind::kWrite));
     Fate& worst = tallies[operation->op].fate;
     worst = std::max(worst, has_moved ? Fate::kMoved : fates[operation]);
   }

@@ -149,7 +149,7 @@ constexpr auto kShapes = std::to_array<Variation>({
     {"equal-lines", &Scene::equal_lines},
 });
 
-Specimen probe(Module module, const std::string& prefix, const Variation& variation) {
+TestCase probe(Module module, const std::string& prefix, const Variation& variation) {
   module.debug_attributes = Module().debug_attributes;
   const DebugId unit =
       module.debug_attributes.add(DiCompileUnit{Scene::new_file(module, "kernel.tile")});
@@ -164,16 +164,16 @@ Specimen probe(Module module, const std::string& prefix, const Variation& variat
       line += kLinesApart;
     });
   }
-  Specimen specimen =
-      specimen_of(prefix + ":" + std::string(variation.name), {write_module(module)});
-  specimen.is_probe = true;
-  specimen.has_own_lines = variation.locate == kOwnLines.locate;
-  return specimen;
+  TestCase test_case =
+      test_case_of(prefix + ":" + std::string(variation.name), {write_module(module)});
+  test_case.is_probe = true;
+  test_case.has_own_lines = variation.locate == kOwnLines.locate;
+  return test_case;
 }
 
-std::vector<Specimen> probes_from(const Module& for_shapes, const Module& for_lines,
+std::vector<TestCase> probes_from(const Module& for_shapes, const Module& for_lines,
                                   const std::string& prefix) {
-  std::vector<Specimen> probes;
+  std::vector<TestCase> probes;
   probes.reserve(kShapes.size() + 1);
   for (const Variation& shape : kShapes) probes.push_back(probe(for_shapes, prefix, shape));
   probes.push_back(probe(for_lines, prefix, kOwnLines));
@@ -182,14 +182,14 @@ std::vector<Specimen> probes_from(const Module& for_shapes, const Module& for_li
 
 }  // namespace
 
-std::vector<Specimen> probes_of(const Specimen& specimen) {
-  if (specimen.stage() != Stage::kBytecode) fail("{}: --probe needs bytecode", specimen.name);
-  const Module module = tileir::read_module(specimen.contents.front()).module;
-  return probes_from(module, module, specimen.name);
+std::vector<TestCase> probes_of(const TestCase& test_case) {
+  if (test_case.stage() != Stage::kBytecode) fail("{}: --probe needs bytecode", test_case.name);
+  const Module module = tileir::read_module(test_case.contents.front()).module;
+  return probes_from(module, module, test_case.name);
 }
 
-const std::vector<Specimen>& built_in_probes() {
-  static const std::vector<Specimen> probes = probes_from(plain_kernel(), varied_kernel(), "probe");
+const std::vector<TestCase>& built_in_probes() {
+  static const std::vector<TestCase> probes = probes_from(plain_kernel(), varied_kernel(), "probe");
   return probes;
 }
 

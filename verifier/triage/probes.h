@@ -3,16 +3,16 @@
 #include <vector>
 
 #include "tileir/module.h"
-#include "triage/specimen.h"
+#include "triage/test_case.h"
 
 /// Modules whose debug information is made up so as to show what an assembler does with it.
 namespace plumbline::triage {
 
-/// The code of `specimen` under each shape of debug information.
-std::vector<Specimen> probes_of(const Specimen& specimen);
+/// The code of `test case` under each shape of debug information.
+std::vector<TestCase> probes_of(const TestCase& test_case);
 
 /// The first is the plainest: a toolchain that refuses it does not work at all.
-const std::vector<Specimen>& built_in_probes();
+const std::vector<TestCase>& built_in_probes();
 
 /// Without locations. A load, a product, a sum and a store.
 tileir::Module plain_kernel();

@@ -33,7 +33,7 @@ class Reducer {
     best_.operations_before = best_.operations_after = operation_count(module_);
     std::optional<Outcome> outcome = outcome_if_it_shows(best_.bytecode);
     if (!outcome)
-      fail("{}: {} shows only against the manifest, so it cannot be reduced", job_.specimen.name,
+      fail("{}: {} shows only against the manifest, so it cannot be reduced", job_.test_case.name,
            cause_.id);
     best_.outcome = std::move(*outcome);
 
@@ -50,8 +50,8 @@ class Reducer {
 
  private:
   std::optional<Outcome> outcome_if_it_shows(const std::string& bytecode) const {
-    const Specimen specimen = specimen_of(job_.specimen.name, {bytecode});
-    Outcome outcome = runner_.run({specimen, job_.toolchain, job_.arch, job_.mode}, settings_);
+    const TestCase test_case = test_case_of(job_.test_case.name, {bytecode});
+    Outcome outcome = runner_.run({test_case, job_.toolchain, job_.arch, job_.mode}, settings_);
     // The example's rule stays, so that an error does not shrink to a warning.
     const bool shows =
         outcome.cell.limitation.value_or(outcome.cell.symptom) == cause_.id ||

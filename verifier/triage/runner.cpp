@@ -26,30 +26,30 @@ std::optional<tileir::Version> older_version_for(const Job& job) {
   const std::string& tileiras = job.toolchain.fingerprint()[Component::kTileiras];
   if (tileiras.empty()) fail("bytecode needs a tileiras");
   const tileir::Version readable = version_of(tileiras);
-  return version_of(job.specimen.artifacts.front().format_version) > readable
+  return version_of(job.test_case.artifacts.front().format_version) > readable
              ? std::optional(readable)
              : std::nullopt;
 }
 
 /// The components that had a part in it.
 Toolchain at_work(const Job& job) {
-  if (job.specimen.stage() == Stage::kBytecode) return job.toolchain;
-  return job.toolchain.only(job.specimen.stage() == Stage::kPtx ? Component::kPtxas
-                                                                : Component::kLibnvvm);
+  if (job.test_case.stage() == Stage::kBytecode) return job.toolchain;
+  return job.toolchain.only(job.test_case.stage() == Stage::kPtx ? Component::kPtxas
+                                                                 : Component::kLibnvvm);
 }
 
 void describe_refusal(const Job& job, const Assembly& assembly, const Settings& settings,
                       Outcome& outcome) {
   Cell& cell = outcome.cell;
   const Completion& completion = assembly.completion;
-  const bool is_bytecode = job.specimen.stage() == Stage::kBytecode;
+  const bool is_bytecode = job.test_case.stage() == Stage::kBytecode;
   cell.reason = fmt::format("{} {}", is_bytecode ? "tileiras" : "ptxas", assembly.failure());
   if (is_bytecode && completion.exit_code == kInvalidBytecode) cell.state = CellState::kRefused;
   // Any other exit code is for an option or an architecture that it does not know.
   if (!completion.has_crashed && !(is_bytecode && completion.exit_code == kFailedToCompile)) return;
 
   cell.state = CellState::kRefused;
-  const Artifact& input = job.specimen.artifacts.front();
+  const Artifact& input = job.test_case.artifacts.front();
   const bool has_units =
       job.mode == Mode::kFull && input.compile_units > 1 && !completion.has_crashed;
   cell.symptom = has_units ? "several-compile-units" : std::string(kRefusal);
@@ -136,7 +136,7 @@ Runner::Runner(CheckOptions options, std::optional<std::chrono::seconds> time_li
 }
 
 std::string Runner::bytecode_for(const Job& job) {
-  const std::string& bytes = job.specimen.contents.front();
+  const std::string& bytes = job.test_case.contents.front();
   const std::optional<tileir::Version> older = older_version_for(job);
   if (!older) return bytes;
   return within(
@@ -144,33 +144,34 @@ std::string Runner::bytecode_for(const Job& job) {
       [&] { return in_older_version(bytes, *older, job.arch); });
 }
 
-Assembly Runner::assemble(const Job& job, bool keeps_ptx, Cell& cell) const {
+Assembly Runner::assemble(const Job& job, Cell& cell) const {
   const AssemblyRequest request{
-      .arch = job.arch, .mode = job.mode, .keeps_ptx = keeps_ptx, .time_limit = time_limit_};
+      .arch = job.arch, .mode = job.mode, .keeps_ptx = true, .time_limit = time_limit_};
   const Toolchain toolchain = at_work(job);
   if (!toolchain.is_installed()) fail("{} is not installed", toolchain.name());
-  const std::vector<std::string>& contents = job.specimen.contents;
-  if (job.specimen.stage() == Stage::kLlvmIr) {
+  const std::vector<std::string>& contents = job.test_case.contents;
+  if (job.test_case.stage() == Stage::kLlvmIr) {
     const std::string option = nvvm_arch_option(job.arch);
     return {.ptx =
                 compile_with_nvvm(toolchain.files()[Component::kLibnvvm], contents, {&option, 1})};
   }
-  if (job.specimen.stage() == Stage::kPtx) return cache_.assemble_ptx(toolchain, contents, request);
+  if (job.test_case.stage() == Stage::kPtx)
+    return cache_.assemble_ptx(toolchain, contents, request);
   const std::string bytes = bytecode_for(job);
   if (const std::optional<tileir::Version> older = older_version_for(job))
     cell.rewritten_to = older->text();
   return cache_.assemble_bytecode(toolchain, bytes, request);
 }
 
-void Runner::judge(const Job& job, std::string_view made, const Settings& settings,
-                   Outcome& outcome) const {
+void Runner::judge(const Job& job, std::string_view made, const Artifact* ptx,
+                   const Settings& settings, Outcome& outcome) const {
   Artifact output = read_artifact("the assembler's output", made, {options_.cross_check});
-  if (output.stage <= job.specimen.stage())
+  if (output.stage <= job.test_case.stage())
     fail("the assembler's output is {}", noun_of(output.stage));
-  output.path = job.specimen.name;
+  output.path = job.test_case.name;
   std::vector<const Artifact*> artifacts;
-  artifacts.reserve(job.specimen.artifacts.size() + 1);
-  for (const Artifact& input : job.specimen.artifacts) artifacts.push_back(&input);
+  artifacts.reserve(job.test_case.artifacts.size() + 1);
+  for (const Artifact& input : job.test_case.artifacts) artifacts.push_back(&input);
   artifacts.push_back(&output);
   const Stages stages(artifacts, options_.kernels);
 
@@ -180,11 +181,11 @@ void Runner::judge(const Job& job, std::string_view made, const Settings& settin
   for (const Artifact* artifact : artifacts) {
     judging.judge_artifacts({&artifact, 1}, stages,
                             artifact == &output ? std::optional(job.mode) : std::nullopt,
-                            artifact == &output);
+                            artifact == &output ? std::optional(Assembled{ptx}) : std::nullopt);
   }
   keep_last_artifact(report);
   keep_causes(report);
-  if (job.specimen.has_own_lines && output.stage == Stage::kCubin)
+  if (job.test_case.has_own_lines && output.stage == Stage::kCubin)
     outcome.cell.operations = fates_of(stages, output);
   outcome.cell.state = state_of(report, options_.fail_on_warning);
   outcome.report = std::move(report);
@@ -194,11 +195,14 @@ void Runner::judge(const Job& job, std::string_view made, const Settings& settin
 Outcome Runner::run(const Job& job, const Settings& settings) const {
   Outcome outcome;
   try {
-    const Assembly assembly = assemble(job, false, outcome.cell);
+    const Assembly assembly = assemble(job, outcome.cell);
     const std::optional<std::string>& made =
-        job.specimen.stage() == Stage::kLlvmIr ? assembly.ptx : assembly.cubin;
+        job.test_case.stage() == Stage::kLlvmIr ? assembly.ptx : assembly.cubin;
     if (made) {
-      judge(job, *made, settings, outcome);
+      std::optional<Artifact> ptx;
+      if (assembly.cubin && assembly.ptx)
+        ptx = read_artifact("the assembler's PTX", *assembly.ptx, {});
+      judge(job, *made, ptx ? &*ptx : nullptr, settings, outcome);
     } else {
       describe_refusal(job, assembly, settings, outcome);
     }
@@ -211,9 +215,9 @@ Outcome Runner::run(const Job& job, const Settings& settings) const {
 Outcome Runner::run_to_ptx(const Job& job, const Settings& settings) const {
   Outcome outcome;
   try {
-    const Assembly assembly = assemble(job, true, outcome.cell);
+    const Assembly assembly = assemble(job, outcome.cell);
     if (assembly.ptx) {
-      judge(job, *assembly.ptx, settings, outcome);
+      judge(job, *assembly.ptx, nullptr, settings, outcome);
     } else if (assembly.completion.exit_code == kFailedToCompile) {
       outcome.cell.state = CellState::kRefused;
     }

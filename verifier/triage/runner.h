@@ -7,7 +7,7 @@
 #include "gate/inputs.h"
 #include "report/report.h"
 #include "toolchain/assembly_cache.h"
-#include "triage/specimen.h"
+#include "triage/test_case.h"
 
 namespace plumbline::triage {
 
@@ -15,7 +15,7 @@ namespace plumbline::triage {
 inline constexpr std::string_view kTotalLoss = "kernel-in-printed-module";
 
 struct Job {
-  const Specimen& specimen;
+  const TestCase& test_case;
   const Toolchain& toolchain;
   std::string arch;
   Mode mode;
@@ -55,8 +55,9 @@ class Runner {
   static std::string bytecode_for(const Job& job);
 
  private:
-  Assembly assemble(const Job& job, bool keeps_ptx, Cell& cell) const;
-  void judge(const Job& job, std::string_view made, const Settings& settings,
+  Assembly assemble(const Job& job, Cell& cell) const;
+  /// `ptx` may be null. Else it is what a cubin was assembled from.
+  void judge(const Job& job, std::string_view made, const Artifact* ptx, const Settings& settings,
              Outcome& outcome) const;
 
   CheckOptions options_;

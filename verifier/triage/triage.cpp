@@ -33,15 +33,15 @@ void read_shard(const std::string& text, Matrix& matrix) {
   }
 }
 
-bool has_selected_function(const Specimen& specimen, const std::vector<std::string>& names) {
-  const Artifact* artifact = &specimen.artifacts.front();
+bool has_selected_function(const TestCase& test_case, const std::vector<std::string>& names) {
+  const Artifact* artifact = &test_case.artifacts.front();
   return !Stages({&artifact, 1}, names).selected_functions(*artifact).empty();
 }
 
-std::vector<Mode> modes_for(const Specimen& specimen, std::optional<Mode> asked) {
+std::vector<Mode> modes_for(const TestCase& test_case, std::optional<Mode> asked) {
   if (asked) return {*asked};
-  if (specimen.stage() == Stage::kPtx)
-    return {std::max(specimen.artifacts.front().mode, Mode::kLine)};
+  if (test_case.stage() == Stage::kPtx)
+    return {std::max(test_case.artifacts.front().mode, Mode::kLine)};
   return {Mode::kLine, Mode::kFull};
 }
 
@@ -110,40 +110,41 @@ Triage::Triage(const TriageOptions& options)
   settings_.classifies = true;
   for (const std::string& arch : options.check.archs) require_arch_name(arch);
   read_shard(options.shard, matrix_);
-  read_specimens();
-  const auto is_ptx = [](const Specimen* specimen) { return specimen->stage() == Stage::kPtx; };
-  toolchains_ = ready_toolchains(options, std::ranges::all_of(specimens_, is_ptx));
+  read_test_cases();
+  const auto is_ptx = [](const TestCase* test_case) { return test_case->stage() == Stage::kPtx; };
+  toolchains_ = ready_toolchains(options, std::ranges::all_of(test_cases_, is_ptx));
   plan();
 }
 
-void Triage::read_specimens() {
+void Triage::read_test_cases() {
   const CheckOptions& check = options_.check;
   if (settings_.manifest && (check.files.empty() || options_.probes))
     fail("{}: probes have locations of their own, and take no manifest", check.manifest);
   std::vector<std::string> files;
   for (const std::string& path : check.files) add_once(files, path);
   for (const std::string& path : files) {
-    Specimen specimen = read_specimen(path);
+    TestCase test_case = read_test_case(path);
     if (options_.probes) {
-      std::ranges::move(probes_of(specimen), std::back_inserter(owned_));
+      std::ranges::move(probes_of(test_case), std::back_inserter(owned_));
     } else {
-      owned_.push_back(std::move(specimen));
+      owned_.push_back(std::move(test_case));
     }
   }
-  for (const Specimen& specimen : owned_) specimens_.push_back(&specimen);
+  for (const TestCase& test_case : owned_) test_cases_.push_back(&test_case);
   if (files.empty()) {
-    for (const Specimen& probe : built_in_probes()) specimens_.push_back(&probe);
+    for (const TestCase& probe : built_in_probes()) test_cases_.push_back(&probe);
   }
   for (const std::string& name : check.kernels) {
-    if (std::ranges::none_of(
-            specimens_, [&](const Specimen* one) { return has_selected_function(*one, {name}); })) {
+    if (std::ranges::none_of(test_cases_, [&](const TestCase* one) {
+          return has_selected_function(*one, {name});
+        })) {
       fail("{}: there is no kernel \"{}\"",
            files.empty() ? "the probes" : abbreviate(join(files, ", "), 200), name);
     }
   }
-  std::erase_if(specimens_,
-                [&](const Specimen* one) { return !has_selected_function(*one, check.kernels); });
-  if (specimens_.empty())
+  std::erase_if(test_cases_,
+                [&](const TestCase* one) { return !has_selected_function(*one, check.kernels); });
+  if (test_cases_.empty())
     fail("{}: there is no function to check", abbreviate(join(files, ", "), 200));
 }
 
@@ -163,21 +164,21 @@ void Triage::plan() {
     how += toolchain.name() + describe(toolchain.fingerprint());
   }
   std::vector<std::string_view> contents;
-  for (const Specimen* specimen : specimens_) {
+  for (const TestCase* test_case : test_cases_) {
     std::vector<std::string> archs;
     for (const std::string& arch : check.archs) add_once(archs, arch);
     if (archs.empty())
-      archs.emplace_back(specimen->stage() == Stage::kPtx ? specimen->artifacts.front().arch
-                                                          : kDefaultArch);
+      archs.emplace_back(test_case->stage() == Stage::kPtx ? test_case->artifacts.front().arch
+                                                           : kDefaultArch);
     for (const std::string& arch : archs) {
-      within(specimen->name, [&] { require_arch_name(arch); });
-      for (const Mode mode : modes_for(*specimen, settings_.mode)) {
-        matrix_.rows.push_back({specimen->name, arch, mode, specimen->is_probe});
-        row_specimens_.push_back(specimen);
-        how += fmt::format("\n{} {} {}", specimen->name, arch, to_string(mode));
+      within(test_case->name, [&] { require_arch_name(arch); });
+      for (const Mode mode : modes_for(*test_case, settings_.mode)) {
+        matrix_.rows.push_back({test_case->name, arch, mode, test_case->is_probe});
+        row_test_cases_.push_back(test_case);
+        how += fmt::format("\n{} {} {}", test_case->name, arch, to_string(mode));
       }
     }
-    contents.emplace_back(specimen->contents.front());
+    contents.emplace_back(test_case->contents.front());
   }
   contents.emplace_back(how);
   matrix_.id = digest_of(contents);
@@ -185,15 +186,15 @@ void Triage::plan() {
 
 Job Triage::job_of(const Cell& cell) const {
   const MatrixRow& row = matrix_.rows[cell.row];
-  return {*row_specimens_[cell.row], toolchains_[cell.toolchain], row.arch, row.mode};
+  return {*row_test_cases_[cell.row], toolchains_[cell.toolchain], row.arch, row.mode};
 }
 
 Report Triage::check_inputs() const {
   Report report;
   if (settings_.manifest) report.manifest = settings_.manifest->path;
   Judge judge(options_.check, settings_, nullptr, report);
-  for (const Specimen* specimen : specimens_) {
-    const Artifact* artifact = &specimen->artifacts.front();
+  for (const TestCase* test_case : test_cases_) {
+    const Artifact* artifact = &test_case->artifacts.front();
     judge.judge_artifacts({&artifact, 1}, Stages({&artifact, 1}, options_.check.kernels),
                           settings_.mode);
   }
@@ -202,7 +203,7 @@ Report Triage::check_inputs() const {
   if (gap)
     (report.findings.empty() ? report.errors : report.errors_behind_findings).push_back(*gap);
   // Probes have no source.
-  if (specimens_.front()->is_probe) report.not_checked.clear();
+  if (test_cases_.front()->is_probe) report.not_checked.clear();
   return report;
 }
 
@@ -238,12 +239,15 @@ void Triage::blame_causes(Report& report, std::span<const Outcome> outcomes,
                      matrix_, cause);
     // Only the example's own rules, which are the same in a shard.
     Cause seen{.id = cause.id, .symptom = cause.symptom, .rules = {cause.rules.front()}};
+    std::vector<const ReportFinding*> findings;
     for (const ReportFinding& finding : outcomes[example].report.findings) {
-      if (cause_id_of(finding) == cause.id) add_once(seen.rules, finding.rule);
+      if (cause_id_of(finding) != cause.id) continue;
+      add_once(seen.rules, finding.rule);
+      findings.push_back(&finding);
     }
-    cause.blame =
-        assign_blame(runner, without_table, job_of(cell),
-                     good != nullptr ? &toolchains_[good->cell.toolchain] : nullptr, seen);
+    cause.blame = assign_blame(runner, without_table, job_of(cell),
+                               good != nullptr ? &toolchains_[good->cell.toolchain] : nullptr, seen,
+                               findings);
   });
 }
 

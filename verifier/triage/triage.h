@@ -52,7 +52,7 @@ class Triage {
   const Settings& settings() const { return settings_; }
 
  private:
-  void read_specimens();
+  void read_test_cases();
   void plan();
   Report check_inputs() const;
   void blame_causes(Report& report, std::span<const Outcome> outcomes, const Runner& runner) const;
@@ -61,12 +61,12 @@ class Triage {
   Settings settings_;
   std::optional<Report> baseline_;
   /// The user's files, or probes made of them.
-  std::deque<Specimen> owned_;
-  std::vector<const Specimen*> specimens_;
+  std::deque<TestCase> owned_;
+  std::vector<const TestCase*> test_cases_;
   std::vector<Toolchain> toolchains_;
   Matrix matrix_;
   /// By row.
-  std::vector<const Specimen*> row_specimens_;
+  std::vector<const TestCase*> row_test_cases_;
 };
 
 }  // namespace plumbline::triage

@@ -27,7 +27,7 @@ class Frame:
 
 @dataclasses.dataclass(frozen=True)
 class Finding:
-    """Its chains have the innermost frame first."""
+    """Its chains have the innermost frame first. `expected` is only the nearest, unless exact."""
 
     rule: str
     severity: Literal["error", "warning", "note"]
@@ -39,6 +39,7 @@ class Finding:
     expected: tuple[Frame, ...]
     limitation: str | None
     identity: str
+    expected_is_exact: bool = False
 
 
 @dataclasses.dataclass(frozen=True)

@@ -7,9 +7,9 @@
 
 namespace plumbline {
 
-/// A site for each operation, in encoded order.
+/// An instruction for each operation, in encoded order.
 Artifact read_bytecode(std::string_view bytes);
 
-SiteKind kind_of(const tileir::OperationSpec& operation);
+InstructionKind kind_of(const tileir::OperationSpec& operation);
 
 }  // namespace plumbline

@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 
 #include "support/byte_cursor.h"
@@ -19,6 +20,9 @@ constexpr uint64_t kLz4Block = 0x2000;
 constexpr uint64_t kZstdFrame = 0x8000;
 constexpr uint64_t kSpecificArch = 0x100000;
 constexpr uint64_t kFamilyArch = 0x200000;
+
+/// The kind of an entry that holds others.
+constexpr uint16_t kConcatenation = 0x100;
 
 constexpr size_t kImageLimit = 1024 * kMebibyte;
 
@@ -53,25 +57,68 @@ FatbinEntry::Kind kind_of(uint16_t number) {
       return FatbinEntry::Kind::kCubin;
     case 8:
       return FatbinEntry::Kind::kLtoIr;
+    case 0x80:
+      return FatbinEntry::Kind::kTileIr;
     default:
       return FatbinEntry::Kind::kUnknown;
   }
 }
 
-FatbinEntry read_entry(ByteCursor& in) {
-  const auto header = in.fixed<EntryHeader>();
-  if (header.header_size < sizeof header) fail("an entry's header is damaged");
-  in.take(header.header_size - sizeof header);
-  FatbinEntry entry{.kind = kind_of(header.kind),
-                    .arch = fmt::format("sm_{}", header.sm_number),
-                    .sm_number = header.sm_number,
-                    .flags = header.flags,
-                    .payload = in.take(header.padded_size),
-                    .uncompressed_size = header.uncompressed_size};
+void describe(const EntryHeader& header, FatbinEntry& entry) {
+  entry.kind = kind_of(header.kind);
+  entry.sm_number = header.sm_number;
+  entry.arch = fmt::format("sm_{}", header.sm_number);
   if ((header.flags & kSpecificArch) != 0) entry.arch += 'a';
   if ((header.flags & kFamilyArch) != 0) entry.arch += 'f';
+}
+
+/// An inner header has the image's offset in place of its own size. It ends after its name and its
+/// options, each with a NUL, at a multiple of 8.
+uint64_t size_of_inner(const EntryHeader& header, ByteCursor start) {
+  uint64_t end = sizeof header;
+  if (header.name_size != 0)
+    end = std::max(end, uint64_t{header.name_offset} + header.name_size + 1);
+  if (header.options_offset != 0) {
+    start.take(header.options_offset);
+    const auto [offset, size] = start.fixed<std::array<uint32_t, 2>>();
+    end = std::max({end, start.offset(), uint64_t{offset} + size + 1});
+  }
+  return (end + 7) / 8 * 8;
+}
+
+/// `table` is a count, its own size, and a header for each image.
+void read_parts(ByteCursor table, FatbinEntry whole, Fatbin& fatbin) {
+  const uint32_t count = table.fixed<std::array<uint32_t, 2>>().front();
+  std::string_view rest = table.take_rest();
+  for (uint32_t index = 0; index < count; ++index) {
+    ByteCursor in(rest);
+    const auto header = ByteCursor(rest).fixed<EntryHeader>();
+    in.take(size_of_inner(header, in));
+    rest = in.take_rest();
+    describe(header, whole);
+    whole.part = {header.header_size, header.header_size + header.padded_size};
+    fatbin.push_back(whole);
+  }
+}
+
+void read_entry(ByteCursor& in, Fatbin& fatbin) {
+  const auto header = in.fixed<EntryHeader>();
+  if (header.header_size < sizeof header) fail("an entry's header is damaged");
+  const std::string_view extension = in.take(header.header_size - sizeof header);
+  FatbinEntry entry{.flags = header.flags,
+                    .payload = in.take(header.padded_size),
+                    .uncompressed_size = header.uncompressed_size};
   if (header.compressed_size != 0) entry.payload = entry.payload.substr(0, header.compressed_size);
-  return entry;
+  if (header.kind == kConcatenation) return read_parts(ByteCursor(extension), entry, fatbin);
+  describe(header, entry);
+  fatbin.push_back(std::move(entry));
+}
+
+std::string_view part_in(std::string_view whole, const std::optional<Range>& part) {
+  if (!part) return whole;
+  ByteCursor in(whole);
+  in.take(part->begin);
+  return in.take(part->end - part->begin);
 }
 
 }  // namespace
@@ -85,7 +132,7 @@ uint64_t FatbinEntry::unpacked_size() const {
 }
 
 std::string_view FatbinEntry::unpack(Buffer& buffer) const {
-  if ((flags & (kLz4Block | kZstdFrame)) == 0) return payload;
+  if ((flags & (kLz4Block | kZstdFrame)) == 0) return part_in(payload, part);
   const size_t size = unpacked_size();
   buffer = Buffer(new char[size]);
   const size_t unpacked = (flags & kZstdFrame) != 0
@@ -94,7 +141,7 @@ std::string_view FatbinEntry::unpack(Buffer& buffer) const {
                                     payload.data(), buffer.get(), static_cast<int>(payload.size()),
                                     static_cast<int>(size)));
   if (unpacked != size) fail("the compressed image is damaged");
-  return {buffer.get(), size};
+  return part_in({buffer.get(), size}, part);
 }
 
 bool is_fatbin(std::string_view bytes) {
@@ -113,7 +160,7 @@ std::vector<Fatbin> read_fatbins(std::string_view bytes) {
     in.take(header.header_size - sizeof header);
     Fatbin& fatbin = fatbins.emplace_back();
     for (ByteCursor entries(in.take(header.entries_size)); !entries.at_end();) {
-      fatbin.push_back(read_entry(entries));
+      read_entry(entries, fatbin);
     }
     start += in.offset();
   }

@@ -2,15 +2,18 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "support/range.h"
 
 namespace plumbline::containers {
 
 /// One image of a fatbin. It points into the fatbin's bytes.
 struct FatbinEntry {
-  enum class Kind : uint8_t { kPtx, kCubin, kLtoIr, kUnknown };
+  enum class Kind : uint8_t { kPtx, kCubin, kTileIr, kLtoIr, kUnknown };
 
   Kind kind = Kind::kUnknown;
   /// "sm_90a".
@@ -19,9 +22,11 @@ struct FatbinEntry {
   uint64_t flags = 0;
   std::string_view payload;
   uint64_t uncompressed_size = 0;
+  /// Where the image lies in the unpacked payload, if `nvcc --concat` packed several together.
+  std::optional<Range> part;
 
   /// Not filled beforehand, so that a size that is damaged costs no memory.
-  using Buffer = std::unique_ptr<char[]>;  // NOLINT(modernize-avoid-c-arrays)
+  using Buffer = std::shared_ptr<char[]>;  // NOLINT(modernize-avoid-c-arrays)
 
   /// Throws Error past the limit.
   uint64_t unpacked_size() const;

@@ -6,8 +6,8 @@
 
 #include "readers/cubin/elf_image.h"
 #include "readers/cubin/identity.h"
-#include "readers/cubin/line_program.h"
-#include "readers/cubin/sites.h"
+#include "readers/cubin/instructions.h"
+#include "readers/cubin/line_table.h"
 #include "readers/dwarf/dies.h"
 #include "readers/dwarf/scopes.h"
 #include "readers/source_name.h"
@@ -28,10 +28,10 @@ void add_functions(const ElfImage& image, Artifact& artifact) {
         {.symbol = name,
          .is_kernel = symbol.is_kernel,
          .stage = Stage::kCubin,
-         .subprogram = artifact.locations.subprogram({source_name_of(name), name}),
          .section = std::string(image.sections()[symbol.section].name),
          .begin = symbol.begin,
-         .end = symbol.end});
+         .end = symbol.end,
+         .debug = {.subprogram = artifact.locations.subprogram({source_name_of(name), name})}});
   }
 }
 
@@ -46,8 +46,7 @@ std::optional<std::string> second_opinion(const ElfImage& image, const dwarf::Di
 void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_check,
               Artifact& artifact) {
   const dwarf::Dies dies =
-      dwarf::read_dies_with_llvm({image.bytes_of(".debug_info"), image.bytes_of(".debug_abbrev"),
-                                  image.bytes_of(".debug_str")});
+      dwarf::read_dies_with_llvm([&](std::string_view name) { return image.bytes_of(name); });
   artifact.compile_units = dies.units;
   std::map<uint64_t, Function*> by_address;
   for (size_t index = 0; index < artifact.functions.size(); ++index) {
@@ -56,8 +55,8 @@ void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_c
   }
   const auto file = [&](uint64_t program, uint64_t number) {
     const auto files = lines.files.find(program);
-    return files != lines.files.end() && number <= files->second.size() ? files->second[number - 1]
-                                                                        : nullptr;
+    return files != lines.files.end() && number < files->second.size() ? files->second[number]
+                                                                       : nullptr;
   };
   dwarf::add_scopes(dies, file, by_address, artifact.locations);
   if (!cross_check) return;
@@ -83,6 +82,7 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   Artifact artifact{.stage = Stage::kCubin,
                     .arch = cubin::architecture_of(image),
                     .tools = cubin::tools_of(image)};
+  artifact.is_linked = image.is_linked() && cubin::has_units(image);
   cubin::LineTable lines;
   std::vector<cubin::CodeSection> sections;
   const auto read_locations = [&] {
@@ -91,7 +91,9 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
     const bool has_dies = !image.bytes_of(".debug_info").empty();
     if (has_dies || !may_skim(image, artifact, options)) {
       lines = within(".debug_line", [&] {
-        return cubin::read_line_table(image.bytes_of(".debug_line"), artifact.locations);
+        return cubin::read_line_table(
+            image.bytes_of(".debug_line"), artifact.locations,
+            {image.bytes_of(".debug_str"), image.bytes_of(".debug_line_str")});
       });
     }
     if (has_dies)
@@ -100,18 +102,21 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
     if (!artifact.is_skimmed) sections = cubin::code_sections(image, lines, artifact);
   };
   // The two take about as long, and share nothing.
-  std::optional<cubin::EmbeddedPtx> ptx;
+  std::shared_ptr<const cubin::EmbeddedPtx> ptx;
+  const auto read_embedded = [&] {
+    ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner);
+  };
   const size_t jobs = bytes.size() > kMebibyte ? options.jobs : 1;
   for_each_in_order(2, jobs, [&](size_t part) {
     if (part == 0) read_locations();
-    if (part == 1 && options.kernels.empty()) ptx.emplace(image);
+    if (part == 1 && options.kernels.empty()) read_embedded();
     return Finish();
   });
   if (artifact.is_skimmed) return artifact;
-  cubin::add_sites(image, lines, ptx ? *ptx : ptx.emplace(image), sections, artifact.locations,
-                   jobs);
+  if (ptx == nullptr) read_embedded();
+  cubin::add_instructions(image, lines, ptx, sections, artifact.locations, jobs);
   for (const Function& function : artifact.functions) {
-    artifact.mode = std::max(artifact.mode, function.mode);
+    artifact.mode = std::max(artifact.mode, function.debug.mode);
   }
   return artifact;
 }

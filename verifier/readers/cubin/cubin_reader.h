@@ -7,7 +7,7 @@
 
 namespace plumbline {
 
-/// A function for each function symbol, with sites that cover all its instructions.
+/// A function for each function symbol, with instructions that cover all its instructions.
 Artifact read_cubin(std::string_view bytes, const ReadOptions& options);
 
 }  // namespace plumbline

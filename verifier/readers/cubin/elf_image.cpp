@@ -23,8 +23,9 @@ constexpr uint32_t kSectionOffsetRelocation = 1;
 constexpr uint32_t kAddressRelocation = 2;
 constexpr uint32_t kConstantAddressRelocation = 4;
 
-constexpr std::array<std::string_view, 4> kRelocatedSections = {
-    ".debug_info", ".debug_line", ".nv.tileir.debug_line", ".nv_debug_line_sass"};
+constexpr auto kRelocatedSections = std::to_array<std::string_view>(
+    {".debug_info", ".debug_line", ".debug_addr", ".debug_ranges", ".debug_rnglists",
+     ".debug_str_offsets", ".nv.tileir.debug_line", ".nv_debug_line_sass"});
 
 template <typename Result>
 Result checked(Result result) {

@@ -4,7 +4,10 @@
 #include <unordered_map>
 #include <utility>
 
-#include "readers/cubin/line_program.h"
+#include "model/compare.h"
+#include "ptx/effects.h"
+#include "ptx/parser.h"
+#include "readers/cubin/line_table.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -16,13 +19,15 @@ constexpr std::string_view kPtxMapSection = ".nv_debug_line_sass";
 constexpr std::string_view kOnlyText = ".nv_debug_ptx_txt";
 
 /// Its lines keep their comments, and end in NUL.
-class Text {
+class TextLines {
  public:
-  explicit Text(std::string_view bytes) : bytes_(bytes) {
+  TextLines(std::string_view bytes, uint32_t index) : bytes_(bytes), index_(index) {
     for (size_t end = 0; (end = bytes.find('\0', end)) != std::string_view::npos;)
       starts_.push_back(static_cast<uint32_t>(++end));
     numbers_.resize(starts_.size() + 1, kNotFound);
   }
+
+  uint32_t index() const { return index_; }
 
   /// Empty past either end.
   std::string_view lines(uint32_t first, size_t count) const {
@@ -44,6 +49,7 @@ class Text {
   static constexpr uint32_t kNotFound = UINT32_MAX;
 
   std::string_view bytes_;
+  uint32_t index_;
   std::vector<uint32_t> starts_ = {0};
   std::vector<uint32_t> numbers_;
 };
@@ -66,18 +72,14 @@ std::string_view plain_mnemonic(std::string_view line) {
 /// instruction, but few different mnemonics.
 class Classifier {
  public:
-  explicit Classifier(std::vector<ptx::Instruction>& instructions) : instructions_(instructions) {}
+  explicit Classifier(std::vector<EmbeddedPtx::Summary>& summaries) : summaries_(summaries) {}
 
-  uint32_t number_of(const Text& text, uint32_t line_number) {
+  uint32_t number_of(const TextLines& text, uint32_t line_number) {
     const std::string_view line = text.lines(line_number, 1);
     if (const std::string_view mnemonic = plain_mnemonic(line); !mnemonic.empty()) {
       const auto [known, is_new] = by_mnemonic_.try_emplace(mnemonic);
       if (is_new) known->second = read(mnemonic);
-      if (known->second == 0) return 0;
-      const std::string_view statement = line.substr(0, line.find(';'));
-      const size_t stack = statement.find("%SP");
-      if (stack == std::string_view::npos) return known->second;
-      if (statement.substr(stack - 1).starts_with("[%SP+")) return 0;
+      return known->second != 0 && !ptx::addresses_stack(line) ? known->second : 0;
     }
     // Only a call may go on past its line.
     const bool is_open = line.find("call") != std::string_view::npos;
@@ -88,32 +90,43 @@ class Classifier {
   static constexpr size_t kLinesToCallee = 8;
 
   uint32_t read(std::string_view text) {
-    text = text.substr(0, text.find(';'));
-    const ptx::Instruction instruction = ptx::summarise_assembly(text.substr(0, text.find('"')));
-    if (instruction.kind == SiteKind::kOther) return 0;
-    instructions_.push_back(instruction);
-    return static_cast<uint32_t>(instructions_.size() - 1);
+    const ptx::Module fragment = ptx::parse_fragment(text.substr(0, text.find(';')));
+    const ptx::Instruction* strongest = ptx::strongest_of(fragment.functions.front());
+    if (strongest == nullptr) return 0;
+    const auto [kind, is_generic, callee] = ptx::effect_of(*strongest);
+    summaries_.push_back(
+        {std::string(strongest->mnemonic->text), kind, is_generic, std::string(callee)});
+    return static_cast<uint32_t>(summaries_.size() - 1);
   }
 
-  std::vector<ptx::Instruction>& instructions_;
+  std::vector<EmbeddedPtx::Summary>& summaries_;
   std::unordered_map<std::string_view, uint32_t> by_mnemonic_;
 };
 
 }  // namespace
 
-EmbeddedPtx::EmbeddedPtx(const ElfImage& image) {
+bool has_units(const ElfImage& image) {
+  return std::ranges::any_of(image.sections(), [](const ElfSection& section) {
+    return section.name.starts_with(kOnlyText) && section.name != kOnlyText;
+  });
+}
+
+EmbeddedPtx::EmbeddedPtx(const ElfImage& image, const SharedBytes::Owner& owner) {
   LocationPool pool;
-  std::map<std::string_view, Text> texts;
-  Classifier classifier(instructions_);
+  std::map<std::string_view, TextLines> texts;
+  Classifier classifier(summaries_);
   const auto add = [&](uint64_t section, const LineSequence& sequence) {
     std::vector<Stretch>& stretches = stretches_[section];
     stretches.reserve(sequence.states.size());
     const SourcePath* file = nullptr;
-    Text* text = nullptr;
+    TextLines* text = nullptr;
     for (const LineState& state : sequence.states) {
       if (std::exchange(file, state.file) != state.file) {
         const std::string_view name = base_name(file->text);
-        if (!texts.contains(name)) texts.emplace(name, image.bytes_of(name));
+        if (!texts.contains(name)) {
+          texts_.emplace_back(SharedBytes(image.bytes_of(name), owner));
+          texts.try_emplace(name, texts_.back().bytes.view(), texts_.size() - 1);
+        }
         text = &texts.at(name);
       }
       const uint64_t next = &state != &sequence.states.back() ? (&state + 1)->offset : sequence.end;
@@ -121,11 +134,26 @@ EmbeddedPtx::EmbeddedPtx(const ElfImage& image) {
       if (state.offset >= end) continue;
       const uint32_t number =
           text->number_of(state.line, [&] { return classifier.number_of(*text, state.line); });
-      stretches.push_back({static_cast<uint32_t>(state.offset), end, state.line, number});
+      stretches.push_back(
+          {static_cast<uint32_t>(state.offset), end, text->index(), state.line, number});
     }
   };
   within(kPtxMapSection, [&] {
-    for_each_sequence(image.bytes_of(kPtxMapSection), pool, pool.path(kOnlyText), add);
+    for_each_sequence(image.bytes_of(kPtxMapSection), {}, pool, pool.path(kOnlyText), add);
+  });
+}
+
+const EmbeddedPtx::Unit& EmbeddedPtx::unit(uint32_t text) const {
+  return texts_[text].unit.get([&] {
+    Unit parsed;
+    try {
+      parsed.module = ptx::parse_embedded(texts_[text].bytes.view());
+    } catch (const Error&) {
+      return parsed;  // Taking lines out may have broken it. Links say that they have no text.
+    }
+    for (size_t index = 0; index < parsed.module.functions.size(); ++index)
+      parsed.functions.emplace(canonical_symbol(parsed.module.functions[index].symbol), index);
+    return parsed;
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,13 +10,15 @@
 
 #include "model/artifact.h"
 
-/// The DIEs that say where code came from, as two independent libraries read them.
+/// The DIEs of DWARF 2 to 5 that say where code came from, as two independent libraries read them.
 namespace plumbline::dwarf {
 
-/// A subprogram or an inlined subroutine, with its attributes as written.
+/// A DIE that may have code, with its attributes as written.
 struct CodeDie {
+  enum class Tag : uint8_t { kSubprogram, kInlinedCall, kLexicalBlock };
+
   uint64_t offset = 0;
-  bool is_inlined_call = false;
+  Tag tag = Tag::kSubprogram;
   /// The index of the nearest CodeDie around this one.
   std::optional<size_t> parent;
   /// The offset of the unit's line program, whose files the file numbers count.
@@ -24,19 +27,24 @@ struct CodeDie {
   std::string linkage_name;
   /// The offset of the abstract origin or the specification.
   std::optional<uint64_t> origin;
+  std::optional<uint64_t> decl_file;
+  std::optional<uint64_t> call_file;
   // Zero where absent.
   uint64_t low_pc = 0;
   uint64_t high_pc = 0;
-  uint64_t decl_file = 0;
   uint64_t decl_line = 0;
-  uint64_t call_file = 0;
   uint64_t call_line = 0;
   uint64_t call_column = 0;
+  /// From version 4, `high_pc` may be this instead of an address.
+  uint64_t length = 0;
 
   bool operator==(const CodeDie&) const = default;
   /// The field above for a DWARF attribute that holds a number or an address, or null.
-  uint64_t* number_field(unsigned attribute);
+  uint64_t* number_field(unsigned attribute, bool is_address);
 };
+
+/// Nothing for a DWARF tag that has no code.
+std::optional<CodeDie::Tag> code_tag_of(unsigned tag);
 
 /// What a subprogram's DIE says of its result and variables. Only LLVM reads this.
 struct Declarations {
@@ -51,21 +59,27 @@ struct Dies {
   std::vector<CodeDie> code;
   /// Of each subprogram that has code, by its offset.
   std::map<uint64_t, Declarations> declarations;
+  /// Of each DIE that has a list of ranges, by its offset. Only LLVM reads these.
+  std::map<uint64_t, std::vector<Range>> range_lists;
   size_t units = 0;
   /// Of every tag.
   size_t total = 0;
+  /// In all the lists.
+  size_t ranges = 0;
+
+  /// Addresses, from a list or from a pair.
+  std::vector<Range> ranges_of(const CodeDie& die) const;
+  /// Where its code starts; 0 if it has none.
+  uint64_t entry_of(const CodeDie& die) const;
 };
 
 constexpr size_t kDieDepthLimit = 2048;
+constexpr size_t kRangeLimit = 4'000'000;
 
-/// With addresses as readers/dwarf/address.h has them.
-struct Sections {
-  std::string_view info;
-  std::string_view abbrev;
-  std::string_view strings;
-};
+/// The section of a name, or nothing, with addresses as readers/dwarf/address.h has them.
+using SectionFinder = std::function<std::string_view(std::string_view name)>;
 
-Dies read_dies_with_llvm(const Sections& sections);
+Dies read_dies_with_llvm(const SectionFinder& section);
 /// `bytes` are an ELF executable that needs no relocation.
 Dies read_dies_with_libdwarf(std::string_view bytes);
 

@@ -81,11 +81,15 @@ class Walker {
       code.linkage_name = get(dwarf_formstring, attribute);
     } else if (name == DW_AT_abstract_origin || name == DW_AT_specification) {
       code.origin = get(dwarf_global_formref, attribute);
-    } else if (name == DW_AT_stmt_list) {
-      code.line_program = get(dwarf_formudata, attribute);
-    } else if (uint64_t* field = code.number_field(name)) {
-      const bool is_address = get(dwarf_whatform, attribute) == DW_FORM_addr;
-      *field = get(is_address ? dwarf_formaddr : dwarf_formudata, attribute);
+    } else {
+      const Dwarf_Half form = get(dwarf_whatform, attribute);
+      const bool is_address = form == DW_FORM_addr || form == DW_FORM_addrx ||
+                              (form >= DW_FORM_addrx1 && form <= DW_FORM_addrx4);
+      uint64_t* field =
+          name == DW_AT_stmt_list ? &code.line_program : code.number_field(name, is_address);
+      if (field == nullptr) return;
+      const auto read = is_address ? dwarf_formaddr : dwarf_formudata;
+      *field = get(form == DW_FORM_sec_offset ? dwarf_global_formref : read, attribute);
     }
   }
 
@@ -102,10 +106,10 @@ class Walker {
     ++dies_.total;
     const Dwarf_Half tag = get(dwarf_tag, die);
     if (depth == 0) around.line_program = with_attributes(die, {}).line_program;
-    if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
+    if (const std::optional<CodeDie::Tag> code_tag = code_tag_of(tag)) {
       CodeDie& code = dies_.code.emplace_back(with_attributes(die, around));
       code.offset = get(dwarf_dieoffset, die);
-      code.is_inlined_call = tag == DW_TAG_inlined_subroutine;
+      code.tag = *code_tag;
       around.parent = dies_.code.size() - 1;
     }
     for (Dwarf_Die child = get(dwarf_child, die); child != nullptr; child = sibling_of(child)) {

@@ -17,7 +17,18 @@ uint64_t referenced_offset(const llvm::DWARFDie& die, const llvm::DWARFFormValue
   return target.getOffset();
 }
 
-void read_attributes(const llvm::DWARFDie& die, CodeDie& code, NameTally& names) {
+std::vector<Range> range_list_of(const llvm::DWARFDie& die) {
+  llvm::Expected<llvm::DWARFAddressRangesVector> listed = die.getAddressRanges();
+  if (!listed) {
+    fail("the ranges of the DIE at {:#x}: {}", die.getOffset(), llvm::toString(listed.takeError()));
+  }
+  std::vector<Range> ranges;
+  for (const llvm::DWARFAddressRange& range : *listed)
+    ranges.push_back({range.LowPC, range.HighPC});
+  return ranges;
+}
+
+void read_attributes(const llvm::DWARFDie& die, CodeDie& code, Dies& dies, NameTally& names) {
   for (const llvm::DWARFAttribute& attribute : die.attributes()) {
     const llvm::DWARFFormValue& value = attribute.Value;
     switch (attribute.Attr) {
@@ -33,12 +44,16 @@ void read_attributes(const llvm::DWARFDie& die, CodeDie& code, NameTally& names)
         code.origin = referenced_offset(die, value);
         break;
       case dw::DW_AT_ranges:
-        fail("the DIE at {:#x} has a list of ranges, which is not supported", die.getOffset());
+        dies.range_lists[code.offset] = range_list_of(die);
+        // Any number of DIEs may share one list.
+        dies.ranges += dies.range_lists[code.offset].size();
+        if (dies.ranges > kRangeLimit)
+          fail("DIEs have more than the limit of {} ranges", kRangeLimit);
+        break;
       default:
-        if (uint64_t* field = code.number_field(attribute.Attr)) {
-          *field = value.getForm() == dw::DW_FORM_addr ? dw::toAddress(value, 0)
-                                                       : dw::toUnsigned(value, 0);
-        }
+        const bool is_address = value.isFormClass(llvm::DWARFFormValue::FC_Address);
+        if (uint64_t* field = code.number_field(attribute.Attr, is_address))
+          *field = is_address ? dw::toAddress(value, 0) : dw::toUnsigned(value, 0);
     }
   }
 }
@@ -83,13 +98,12 @@ void collect(const llvm::DWARFDie& die, CodeDie around, size_t depth, Dies& dies
              NameTally& names) {
   if (depth > kDieDepthLimit) fail("DIEs nest deeper than the limit of {}", kDieDepthLimit);
   ++dies.total;
-  const dw::Tag tag = die.getTag();
-  if (tag == dw::DW_TAG_subprogram || tag == dw::DW_TAG_inlined_subroutine) {
+  if (const std::optional<CodeDie::Tag> tag = code_tag_of(die.getTag())) {
     CodeDie& code = dies.code.emplace_back(around);
     code.offset = die.getOffset();
-    code.is_inlined_call = tag == dw::DW_TAG_inlined_subroutine;
-    read_attributes(die, code, names);
-    if (!code.is_inlined_call && code.low_pc != 0) {
+    code.tag = *tag;
+    read_attributes(die, code, dies, names);
+    if (tag == CodeDie::Tag::kSubprogram && dies.entry_of(code) != 0) {
       dies.declarations.emplace(code.offset, declarations_of(die, names));
     }
     around.parent = dies.code.size() - 1;
@@ -99,13 +113,14 @@ void collect(const llvm::DWARFDie& die, CodeDie around, size_t depth, Dies& dies
 
 }  // namespace
 
-Dies read_dies_with_llvm(const Sections& sections) {
+Dies read_dies_with_llvm(const SectionFinder& section) {
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> buffers;
-  for (const auto& [name, bytes] :
-       {std::pair("debug_info", sections.info), std::pair("debug_abbrev", sections.abbrev),
-        std::pair("debug_str", sections.strings)}) {
-    buffers[name] = llvm::MemoryBuffer::getMemBuffer(bytes, name, false);
+  for (const std::string_view name :
+       {".debug_info", ".debug_abbrev", ".debug_str", ".debug_str_offsets", ".debug_line_str",
+        ".debug_addr", ".debug_ranges", ".debug_rnglists"}) {
+    buffers[name.substr(1)] = llvm::MemoryBuffer::getMemBuffer(section(name), name, false);
   }
+  const size_t info_size = buffers["debug_info"]->getBufferSize();
   // LLVM is built without exceptions, so its complaints wait here until it has returned.
   std::string complaint;
   const auto complain = [&](llvm::Error error) {
@@ -120,7 +135,6 @@ Dies read_dies_with_llvm(const Sections& sections) {
   for (const auto& unit : context->info_section_units()) {
     if (llvm::Error error = unit->tryExtractDIEsIfNeeded(false)) complain(std::move(error));
     if (!complaint.empty()) break;
-    if (unit->getVersion() > 3) fail("DWARF version {} is not supported", unit->getVersion());
     const llvm::DWARFDie root = unit->getUnitDIE(false);
     if (!root) fail("the unit at {:#x} is empty", unit->getOffset());
     ++dies.units;
@@ -129,7 +143,7 @@ Dies read_dies_with_llvm(const Sections& sections) {
     end = unit->getNextUnitOffset();
   }
   if (!complaint.empty()) fail("{}", complaint);
-  if (end != sections.info.size()) fail("the unit at {:#x} is damaged", end);
+  if (end != info_size) fail("the unit at {:#x} is damaged", end);
   return dies;
 }
 

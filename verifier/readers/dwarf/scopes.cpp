@@ -1,6 +1,7 @@
 #include "readers/dwarf/scopes.h"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "readers/dwarf/address.h"
@@ -15,70 +16,72 @@ constexpr int kOriginLimit = 8;
 class ScopeBuilder {
  public:
   ScopeBuilder(const Dies& dies, const FileTable& files, LocationPool& pool)
-      : dies_(dies.code),
-        declarations_(dies.declarations),
-        files_(files),
-        pool_(pool),
-        subprograms_(dies_.size()) {}
+      : all_(dies), dies_(dies.code), files_(files), pool_(pool), subprograms_(dies_.size()) {}
 
   void add_to(const std::map<uint64_t, Function*>& functions) {
     std::vector<Surroundings> inside(dies_.size());
     for (size_t index = 0; index < dies_.size(); ++index) {
       const CodeDie& die = dies_[index];
-      if (die.is_inlined_call) {
-        if (die.parent && inside[*die.parent].function != nullptr) {
-          inside[index] = add_call(die, inside[*die.parent]);
-        }
+      if (die.tag != CodeDie::Tag::kSubprogram) {
+        if (die.parent && inside[*die.parent].debug != nullptr)
+          inside[index] = add_scope(die, inside[*die.parent]);
         continue;
       }
       // After linking, the DIEs of both units point at a template's one surviving copy.
-      const auto found = functions.find(die.low_pc);
-      if (found == functions.end() || found->second->mode == Mode::kFull) continue;
-      Function& function = *found->second;
-      function.mode = Mode::kFull;
-      function.has_bare_rows = true;
-      function.subprogram = subprogram_of(die);
-      declare(declarations_.at(die.offset), function);
-      inside[index] = {&function, section_of(die.low_pc), function.subprogram, nullptr};
+      const auto found = functions.find(all_.entry_of(die));
+      if (found == functions.end() || found->second->debug.mode == Mode::kFull) continue;
+      DebugGraph& debug = found->second->debug;
+      debug.mode = Mode::kFull;
+      debug.has_bare_rows = true;
+      debug.subprogram = subprogram_of(die);
+      declare(all_.declarations.at(die.offset), debug);
+      inside[index] = {&debug, section_of(found->first), debug.subprogram};
     }
   }
 
  private:
   struct Surroundings {
-    Function* function = nullptr;
+    DebugGraph* debug = nullptr;
     uint64_t section = 0;
     const Subprogram* subprogram = nullptr;
     const Chain* call_path = nullptr;
+    std::optional<uint32_t> scope;
   };
 
-  static void declare(const Declarations& declarations, Function& function) {
+  static void declare(const Declarations& declarations, DebugGraph& debug) {
     Signature signature{declarations.return_type};
-    function.variables = declarations.variables;
-    for (Variable& variable : function.variables) {
-      variable.owner = function.subprogram;
+    debug.variables = declarations.variables;
+    for (Variable& variable : debug.variables) {
+      variable.owner = debug.subprogram;
       if (variable.argument != 0) signature.parameter_types.push_back(variable.type);
     }
-    function.signature = std::move(signature);
+    debug.signature = std::move(signature);
   }
 
-  Surroundings add_call(const CodeDie& die, const Surroundings& caller) {
-    Frame call{caller.subprogram, file(die, die.call_file), static_cast<uint32_t>(die.call_line)};
-    if (die.call_column != 0) call.column = static_cast<uint32_t>(die.call_column);
-    InlinedScope scope{subprogram_of(die), pool_.chain(call, caller.call_path)};
-    if (section_of(die.low_pc) == caller.section && section_of(die.high_pc) == caller.section) {
-      scope.begin = offset_of(die.low_pc);
-      scope.end = offset_of(die.high_pc);
+  Surroundings add_scope(const CodeDie& die, Surroundings around) {
+    Scope scope{.parent = around.scope};
+    if (die.tag == CodeDie::Tag::kInlinedCall) {
+      const SourcePath* call_file = file(die, die.call_file);
+      Frame call{around.subprogram, call_file != nullptr ? call_file : pool_.path(""),
+                 static_cast<uint32_t>(die.call_line)};
+      if (die.call_column != 0) call.column = static_cast<uint32_t>(die.call_column);
+      around.subprogram = scope.callee = subprogram_of(die);
+      around.call_path = scope.call_path = pool_.chain(call, around.call_path);
     }
-    caller.function->scopes.push_back(scope);
-    return {caller.function, caller.section, scope.callee, scope.call_path};
+    for (const auto [low, high] : all_.ranges_of(die)) {
+      if (section_of(low) == around.section && section_of(high) == around.section)
+        scope.ranges.push_back({offset_of(low), offset_of(high)});
+    }
+    around.scope = around.debug->scopes.size();
+    around.debug->scopes.push_back(std::move(scope));
+    return around;
   }
 
-  const SourcePath* file(const CodeDie& die, uint64_t number) {
-    if (number == 0) return pool_.path("");
-    const SourcePath* found = files_(die.line_program, number);
-    if (found == nullptr) {
-      fail("the DIE at {:#x} names file {}, which does not exist", die.offset, number);
-    }
+  /// Null for none. Before version 5, that is what 0 means.
+  const SourcePath* file(const CodeDie& die, std::optional<uint64_t> number) {
+    const SourcePath* found = number ? files_(die.line_program, *number) : nullptr;
+    if (found == nullptr && number.value_or(0) != 0)
+      fail("the DIE at {:#x} names file {}, which does not exist", die.offset, number.value_or(0));
     return found;
   }
 
@@ -90,24 +93,24 @@ class ScopeBuilder {
     if (die.origin) {
       const auto origin = std::ranges::lower_bound(dies_, *die.origin, {}, &CodeDie::offset);
       if (origin == dies_.end() || origin->offset != *die.origin ||
-          origins_followed == kOriginLimit) {
+          origin->tag == CodeDie::Tag::kLexicalBlock || origins_followed == kOriginLimit) {
         fail("the origin of the DIE at {:#x} is not a subprogram", die.offset);
       }
       known = subprogram_of(*origin, origins_followed + 1);
-      if (die.is_inlined_call) return known;
+      if (die.tag == CodeDie::Tag::kInlinedCall) return known;
       subprogram = *known;
     }
     if (!die.linkage_name.empty()) subprogram.linkage_name = die.linkage_name;
     if (!die.name.empty()) subprogram.name = declared_name(die.name, die.linkage_name);
     if (subprogram.linkage_name.empty()) subprogram.linkage_name = die.name;
-    if (die.decl_file != 0) subprogram.file = file(die, die.decl_file);
+    if (const SourcePath* declared = file(die, die.decl_file)) subprogram.file = declared;
     if (die.decl_line != 0) subprogram.line = static_cast<uint32_t>(die.decl_line);
     known = pool_.subprogram(std::move(subprogram));
     return known;
   }
 
+  const Dies& all_;
   const std::vector<CodeDie>& dies_;
-  const std::map<uint64_t, Declarations>& declarations_;
   const FileTable& files_;
   LocationPool& pool_;
   std::vector<const Subprogram*> subprograms_;
@@ -120,11 +123,8 @@ void add_scopes(const Dies& dies, const FileTable& files,
   ScopeBuilder(dies, files, pool).add_to(functions);
   std::set<const Function*> indexed;
   for (const auto& [address, function] : functions) {
-    if (!indexed.insert(function).second) continue;
-    std::vector<IntervalIndex::Range> ranges;
-    ranges.reserve(function->scopes.size());
-    for (const InlinedScope& scope : function->scopes) ranges.push_back({scope.begin, scope.end});
-    function->scope_index = IntervalIndex(ranges);
+    if (indexed.insert(function).second)
+      function->debug.call_index = CallIndex(function->debug.scopes);
   }
 }
 

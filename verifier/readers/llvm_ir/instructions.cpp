@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "readers/ptx/instruction.h"
+#include "ptx/effects.h"
+#include "ptx/parser.h"
 #include "support/text.h"
 
 namespace plumbline::llvm_ir {
@@ -11,51 +12,50 @@ namespace {
 
 struct Access {
   std::string_view opcode;
-  SiteKind kind;
+  InstructionKind kind;
   size_t pointer_operand;
 };
 
-constexpr auto kAccesses = std::to_array<Access>({{"load", SiteKind::kLoad, 1},
-                                                  {"store", SiteKind::kStore, 1},
-                                                  {"atomicrmw", SiteKind::kAtomic, 0},
-                                                  {"cmpxchg", SiteKind::kAtomic, 0}});
+constexpr auto kAccesses = std::to_array<Access>({{"load", InstructionKind::kLoad, 1},
+                                                  {"store", InstructionKind::kStore, 1},
+                                                  {"atomicrmw", InstructionKind::kAtomic, 0},
+                                                  {"cmpxchg", InstructionKind::kAtomic, 0}});
 
 struct Intrinsic {
   std::string_view name_part;
-  SiteKind kind;
+  InstructionKind kind;
 };
 
 /// The first whose part is in the name counts. Any other intrinsic touches no global memory.
 constexpr auto kIntrinsics = std::to_array<Intrinsic>({
-    {"trap", SiteKind::kAssert},
-    {".atom", SiteKind::kAtomic},
-    {".red.", SiteKind::kAtomic},
-    {".tensor.reduce", SiteKind::kAtomic},
-    {"llvm.mem", SiteKind::kStore},
-    {".store", SiteKind::kStore},
-    {".scatter", SiteKind::kStore},
-    {"nvvm.st.", SiteKind::kStore},
-    {".tensormap", SiteKind::kStore},
-    {".s2g", SiteKind::kStore},
-    {".to.global", SiteKind::kStore},
-    {".load", SiteKind::kLoad},
-    {"nvvm.ld", SiteKind::kLoad},
-    {".gather", SiteKind::kLoad},
-    {".g2s", SiteKind::kLoad},
-    {".shared.global", SiteKind::kLoad},
+    {"llvm.trap", InstructionKind::kAssert},
+    {"llvm.debugtrap", InstructionKind::kAssert},
+    {"llvm.ubsantrap", InstructionKind::kAssert},
+    {".atom", InstructionKind::kAtomic},
+    {".red.", InstructionKind::kAtomic},
+    {".tensor.reduce", InstructionKind::kAtomic},
+    {"llvm.mem", InstructionKind::kStore},
+    {".store", InstructionKind::kStore},
+    {".scatter", InstructionKind::kStore},
+    {"nvvm.st.", InstructionKind::kStore},
+    {".tensormap", InstructionKind::kStore},
+    {".s2g", InstructionKind::kStore},
+    {".to.global", InstructionKind::kStore},
+    {".load", InstructionKind::kLoad},
+    {"nvvm.ld", InstructionKind::kLoad},
+    {".gather", InstructionKind::kLoad},
+    {".g2s", InstructionKind::kLoad},
+    {".shared.global", InstructionKind::kLoad},
 });
 
-constexpr auto kArithmetic = std::to_array<std::string_view>({"fadd", "fsub", "fmul", "fdiv"});
-constexpr auto kTerminators =
-    std::to_array<std::string_view>({"ret", "br", "switch", "unreachable"});
 /// numba-cuda returns a result through one of these, to its caller's stack.
 constexpr auto kResultSlots = std::to_array<std::string_view>({".ret", "retptr", "excinfo"});
 
-SiteKind kind_of_intrinsic(std::string_view name) {
+InstructionKind kind_of_intrinsic(std::string_view name) {
   const auto* found = std::ranges::find_if(kIntrinsics, [&](const Intrinsic& intrinsic) {
     return name.find(intrinsic.name_part) != std::string_view::npos;
   });
-  return found != kIntrinsics.end() ? found->kind : SiteKind::kOther;
+  return found != kIntrinsics.end() ? found->kind : InstructionKind::kOther;
 }
 
 /// Of the pointer itself, in `ptr addrspace(1) %p` or `float addrspace(1)* %p`. "0" is generic.
@@ -70,9 +70,51 @@ std::string_view address_space(Tokens pointer) {
   return space;
 }
 
+/// A template as LLVM would print it, with a register for each operand.
+std::string printed_assembly(std::string_view text) {
+  std::string printed;
+  for (size_t mark = 0; (mark = text.find('$')) != std::string_view::npos;) {
+    printed += text.substr(0, mark);
+    text.remove_prefix(mark + 1);
+    size_t length = text.empty() ? 0 : 1;
+    if (text.starts_with('{')) length = std::min(text.find('}'), text.size() - 1) + 1;
+    const std::string_view escape = text.substr(0, length);
+    text.remove_prefix(length);
+    if (escape == "{:comment}") {
+      printed += "//";
+    } else if (escape != "(" && escape != "|" && escape != ")") {
+      printed += escape == "$" ? "$" : "%r";
+    }
+  }
+  return printed.append(text);
+}
+
+void read_assembly(Tokens callee, Instruction& instruction) {
+  const auto string = std::ranges::find_if(callee, &Token::is_string);
+  const std::string text = printed_assembly(string != callee.end() ? unquoted(string->text) : "");
+  const ptx::Module fragment = ptx::parse_fragment(text);
+  for (const ptx::Instruction& one : fragment.functions.front().instructions)
+    instruction.target.append(one.mnemonic->text).push_back(' ');
+  const ptx::Instruction* strongest = ptx::strongest_of(fragment.functions.front());
+  const ptx::Effect effect = strongest != nullptr ? ptx::effect_of(*strongest) : ptx::Effect();
+  instruction.kind = effect.kind;
+  instruction.is_generic = effect.is_generic;
+  instruction.assembly_lines = static_cast<uint32_t>(std::ranges::count(text, '\n') + 1);
+}
+
 }  // namespace
 
-InstructionReader::InstructionReader(Tokens parameters, LocationPool& pool) : pool_(pool) {
+std::string_view Instruction::name() const {
+  if (is_assembly()) return "asm";
+  return is_intrinsic() ? target : opcode;
+}
+
+std::optional<size_t> pointer_operand_of(std::string_view opcode) {
+  const auto* access = std::ranges::find(kAccesses, opcode, &Access::opcode);
+  return access != kAccesses.end() ? std::optional(access->pointer_operand) : std::nullopt;
+}
+
+InstructionReader::InstructionReader(Tokens parameters) {
   for (const Tokens parameter : split_at_commas(parameters)) {
     if (!parameter.empty() && (contains(parameter, "sret") || contains(parameter, "byval") ||
                                contains(kResultSlots, unquoted(parameter.back().text)))) {
@@ -99,52 +141,38 @@ InstructionReader::Memory InstructionReader::memory_of(Tokens pointer) const {
   return Memory::kUnknown;
 }
 
-void InstructionReader::read_call(Tokens operands, Site& site) {
+void InstructionReader::read_call(Tokens operands, Instruction& instruction) const {
   const Tokens callee = find_outside_brackets(operands, [](const Token& token) {
     return token == "asm" || token == "bitcast" || token.text.starts_with('@');
   });
-  site.kind = SiteKind::kCall;
+  instruction.kind = InstructionKind::kCall;
   if (callee.empty()) return;
-  if (callee.front() == "asm") {
-    const auto text = std::ranges::find_if(callee, &Token::is_string);
-    const std::string assembly = text != callee.end() ? unquoted(text->text) : "";
-    const ptx::Instruction strongest = ptx::summarise_assembly(assembly);
-    site.op = "asm";
-    site.kind = strongest.kind;
-    site.is_generic = strongest.is_generic;
-    site.is_inline_assembly = true;
-    site.assembly_lines = static_cast<uint16_t>(std::ranges::count(assembly, '\n') + 1);
-    return;
-  }
+  if (callee.front() == "asm") return read_assembly(callee, instruction);
   const auto symbol =
       std::ranges::find_if(callee, [](const Token& token) { return token.text.starts_with('@'); });
   if (symbol == callee.end()) return;
-  const std::string name = unquoted(symbol->text);
-  if (name.starts_with("llvm.")) {
-    site.op = *pool_.word(name);
-    site.kind = kind_of_intrinsic(name);
-    site.is_generic = site.kind != SiteKind::kAssert;
-    // A copy's first argument is where it writes.
-    const std::vector<Tokens> arguments = split_at_commas(enclosed({symbol + 1, callee.end()}));
-    if (name.starts_with("llvm.mem") && !arguments.empty() &&
-        memory_of(arguments.front()) == Memory::kPrivate) {
-      site.kind = SiteKind::kOther;
-    }
-  } else {
-    site.kind = ptx::kind_of_call(name);
-    site.callee = pool_.word(name);
+  const std::string& name = instruction.target = unquoted(symbol->text);
+  if (!instruction.is_intrinsic()) {
+    instruction.kind = ptx::kind_of_call(name);
+    return;
+  }
+  instruction.kind = kind_of_intrinsic(name);
+  instruction.is_generic = instruction.kind != InstructionKind::kAssert;
+  // A copy's first argument is where it writes.
+  const std::vector<Tokens> arguments = split_at_commas(enclosed({symbol + 1, callee.end()}));
+  if (name.starts_with("llvm.mem") && !arguments.empty() &&
+      memory_of(arguments.front()) == Memory::kPrivate) {
+    instruction.kind = InstructionKind::kOther;
   }
 }
 
-Site InstructionReader::read(std::string_view result, Tokens instruction) {
-  const std::string_view opcode = instruction.front().text;
-  Site site{.op = *pool_.word(opcode),
-            .is_terminator = contains(kTerminators, opcode),
-            .is_arithmetic = contains(kArithmetic, opcode)};
-  const std::vector<Tokens> operands = split_at_commas(instruction.subspan(1));
+Instruction InstructionReader::read(std::string_view result, Tokens tokens) {
+  const std::string_view opcode = tokens.front().text;
+  Instruction instruction{result, opcode, {opcode.end(), tokens.back().text.end()}};
+  const std::vector<Tokens> operands = split_at_commas(tokens.subspan(1));
   const auto* access = std::ranges::find(kAccesses, opcode, &Access::opcode);
-  if (opcode == "call" || opcode == "invoke") {
-    read_call(instruction.subspan(1), site);
+  if (opcode == "call" || opcode == "invoke" || opcode == "callbr") {
+    read_call(tokens.subspan(1), instruction);
   } else if (opcode == "alloca") {
     pointers_[result] = Memory::kPrivate;
   } else if (opcode == "getelementptr" && operands.size() > 1) {
@@ -155,10 +183,10 @@ Site InstructionReader::read(std::string_view result, Tokens instruction) {
     pointers_[result] = memory_of(operands[0].first(operands[0].size() - to.size()));
   } else if (access != kAccesses.end() && access->pointer_operand < operands.size()) {
     const Memory memory = memory_of(operands[access->pointer_operand]);
-    if (memory != Memory::kPrivate) site.kind = access->kind;
-    site.is_generic = memory == Memory::kUnknown;
+    if (memory != Memory::kPrivate) instruction.kind = access->kind;
+    instruction.is_generic = memory == Memory::kUnknown;
   }
-  return site;
+  return instruction;
 }
 
 }  // namespace plumbline::llvm_ir

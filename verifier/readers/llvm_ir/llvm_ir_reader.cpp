@@ -1,12 +1,12 @@
 #include "readers/llvm_ir/llvm_ir_reader.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
+#include <memory>
 #include <set>
 
 #include "readers/llvm_ir/debug_nodes.h"
-#include "readers/llvm_ir/instructions.h"
+#include "readers/llvm_ir/ir_code.h"
 #include "readers/llvm_ir/module_metadata.h"
 #include "readers/source_name.h"
 #include "support/error.h"
@@ -16,13 +16,9 @@ namespace plumbline {
 namespace {
 
 using llvm_ir::Node;
+using llvm_ir::Scanner;
 using llvm_ir::Token;
 using llvm_ir::Tokens;
-using text::Scanner;
-
-constexpr auto kKeywords =
-    std::to_array<std::string_view>({"source_filename", "target", "define", "declare", "attributes",
-                                     "module", "uselistorder", "uselistorder_bb", "^"});
 
 /// The text of the node after `!dbg`; empty if there is none.
 std::string_view debug_attachment(Tokens statement) {
@@ -30,23 +26,47 @@ std::string_view debug_attachment(Tokens statement) {
       llvm_ir::find_outside_brackets(statement, [](const Token& one) { return one == "!dbg"; });
   if (rest.size() < 2) return "";
   const bool is_inline = rest.size() > 2 && rest[2] == "(";
-  return text::text_between(rest[1],
-                            rest[is_inline ? llvm_ir::enclosed(rest.subspan(2)).size() + 3 : 1]);
+  return llvm_ir::text_between(rest[1],
+                               rest[is_inline ? llvm_ir::enclosed(rest.subspan(2)).size() + 3 : 1]);
 }
 
-bool is_debug_record(const Site& site) {
-  return site.op.starts_with("llvm.dbg.") || site.op.starts_with("#dbg_");
+bool is_debug_record(const llvm_ir::Instruction& instruction) {
+  return instruction.name().starts_with("llvm.dbg.") || instruction.opcode.starts_with("#dbg_");
+}
+
+/// The convention `ptx_kernel` has the number 71.
+bool has_kernel_convention(Tokens before_name) {
+  const auto is_spaced = [](const Token& one, const Token& next) {
+    return one == "cc" && next == "71";
+  };
+  return contains(before_name, "ptx_kernel") || contains(before_name, "cc71") ||
+         std::ranges::adjacent_find(before_name, is_spaced) != before_name.end();
+}
+
+std::vector<llvm_ir::IrCode::Parameter> parameters_in(Tokens list) {
+  std::vector<llvm_ir::IrCode::Parameter> parameters;
+  size_t unnamed = 0;
+  for (const Tokens parameter : llvm_ir::split_at_commas(list)) {
+    const bool is_named = parameter.size() > 1 && parameter.back().text.starts_with('%');
+    const std::string name =
+        is_named ? std::string(parameter.back().text) : fmt::format("%{}", unnamed);
+    if (llvm_ir::parse_number(name.substr(1))) ++unnamed;
+    const Tokens type = llvm_ir::find_outside_brackets(
+        parameter, [](const Token& one) { return one == "ptr" || one == "*"; });
+    parameters.push_back({name, !type.empty() && !contains(parameter, "byval")});
+  }
+  return parameters;
 }
 
 class ModuleReader {
  public:
-  explicit ModuleReader(Artifact& artifact)
-      : artifact_(artifact), nodes_(metadata_, artifact.locations) {}
+  ModuleReader(const SharedBytes& text, Artifact& artifact)
+      : text_(text), artifact_(artifact), nodes_(metadata_, artifact.locations) {}
 
-  void read(std::string_view text) {
+  void read() {
     // Metadata comes last, so functions are read in a second pass.
     std::vector<Scanner> definitions;
-    for (Scanner in(text, text::Dialect::kLlvmIr); !in.peek().is_end();) {
+    for (Scanner in(text_.view()); !in.peek().is_end();) {
       if (in.peek() == "define") definitions.push_back(in);
       skim(in);
     }
@@ -60,75 +80,97 @@ class ModuleReader {
     for (Scanner& in : definitions) {
       Function& function = artifact_.functions.emplace_back(read_function(in));
       function.is_kernel = function.is_kernel || kernels.contains(function.symbol);
-      artifact_.mode = std::max(artifact_.mode, function.mode);
+      artifact_.mode = std::max(artifact_.mode, function.debug.mode);
     }
   }
 
  private:
   void skim(Scanner& in) {
-    llvm_ir::read_statement(in, statement_);
-    const Token first = statement_.front();
-    if (first.text.starts_with('!')) {
-      metadata_.define(statement_);
-    } else if (first == "define") {
-      while (statement_.front() != "}") {
-        if (in.peek().is_end() || in.peek() == "define") {
-          fail("truncated: the function on line {} has no end", first.line);
-        }
-        llvm_ir::read_statement(in, statement_);
-      }
-    } else if (!contains(kKeywords, first.text) &&
-               !contains(std::string_view("@%$"), first.text[0])) {
+    const Token first = in.peek();
+    if (!llvm_ir::starts_entity(first, in.peek_second())) {
       fail("line {}: \"{}\" starts nothing that LLVM IR has", first.line,
            abbreviate(first.text, 40));
+    }
+    llvm_ir::read_entity(in, statement_);
+    if (first.text.starts_with('!')) metadata_.define(statement_);
+    for (int open = first == "define" ? 1 : 0; open > 0; open += in.take().bracket_step()) {
+      if (in.peek().is_end() || (in.peek() == "define" && in.peek_second() != ":"))
+        fail("truncated: the function on line {} has no end", first.line);
     }
   }
 
   Function read_function(Scanner& in) {
     std::vector<Token> heading;
-    llvm_ir::read_statement(in, heading);
+    llvm_ir::read_entity(in, heading);
     const auto name =
         std::ranges::find_if(heading, [](const Token& one) { return one.text.starts_with('@'); });
     const Tokens before(heading.begin(), name);
     const Tokens parameters = llvm_ir::enclosed({name + 1, heading.end()});
     Function function{.symbol = llvm_ir::unquoted(name->text),
-                      .is_kernel = contains(before, "ptx_kernel"),
+                      .is_kernel = has_kernel_convention(before),
                       .stage = Stage::kLlvmIr,
-                      .returns_value = before.back() != "void",
-                      .argument_count = llvm_ir::split_at_commas(parameters).size(),
                       .begin = name->line};
     variables_.clear();
     if (const Node* subprogram = metadata_.node(debug_attachment(heading))) {
       add_subprogram(*subprogram, function);
     }
-    llvm_ir::InstructionReader instructions(parameters, artifact_.locations);
-    for (llvm_ir::read_statement(in, statement_); statement_.front() != "}";
-         llvm_ir::read_statement(in, statement_)) {
-      add_site(instructions, function);
-    }
-    function.end = statement_.front().line + 1;
-    if (function.subprogram == nullptr && std::ranges::any_of(function.sites, &Site::chain)) {
-      function.mode = Mode::kLine;
-    }
+    const auto code = std::make_shared<llvm_ir::IrCode>(text_);
+    code->parameters = parameters_in(parameters);
+    code->has_result = before.back() != "void";
+    read_body(in, llvm_ir::InstructionReader(parameters), *code, function);
+    for (Instruction& instruction : function.instructions)
+      instruction.op = code->instructions[instruction.index].name();
+    function.complete(code);
+    DebugGraph& debug = function.debug;
+    if (debug.subprogram == nullptr && std::ranges::any_of(debug.rows, &Row::chain))
+      debug.mode = Mode::kLine;
     return function;
   }
 
+  void read_body(Scanner& in, llvm_ir::InstructionReader reader, llvm_ir::IrCode& code,
+                 Function& function) {
+    uint32_t block = 0;
+    while (in.peek().bracket_step() >= 0 && !in.peek().is_end()) {
+      llvm_ir::read_statement(in, statement_);
+      Tokens rest = statement_;
+      if (rest.size() == 2 && rest[1] == ":") {
+        code.blocks.emplace(rest[0].text, block);
+        continue;
+      }
+      const bool has_result = rest.size() > 1 && rest[1] == "=";
+      const std::string_view result = has_result ? rest.front().text : "";
+      rest = rest.subspan(has_result ? 2 : 0);
+      if (!rest.empty() && rest.front().text.ends_with("tail")) rest = rest.subspan(1);
+      if (rest.empty() || rest.front() == "uselistorder") continue;
+      llvm_ir::Instruction instruction = reader.read(result, rest);
+      if (is_debug_record(instruction)) {
+        add_variables_in(rest, function);
+        continue;
+      }
+      add_instruction(instruction.kind, rest, function);
+      instruction.block = block;
+      code.instructions.push_back(std::move(instruction));
+      if (code.is_terminator(function.instructions.back().index)) ++block;
+    }
+    function.end = in.peek().line + 1;
+  }
+
   void add_subprogram(const Node& node, Function& function) {
-    function.subprogram = nodes_.subprogram(node);
-    function.scope_line = node.number("scopeLine");
-    function.signature = nodes_.signature(node);
+    function.debug.subprogram = nodes_.subprogram(node);
+    function.debug.scope_line = node.number("scopeLine");
+    function.debug.signature = nodes_.signature(node);
     const Node* unit = metadata_.node(node.at("unit"));
-    function.mode = unit != nullptr ? llvm_ir::mode_of_unit(*unit) : Mode::kLine;
+    function.debug.mode = unit != nullptr ? llvm_ir::mode_of_unit(*unit) : Mode::kLine;
     if (!contains(units_, unit) && unlisted_units_.insert(unit).second) {
       artifact_.irregularities.push_back({Irregularity::Kind::kUnlistedUnit,
                                           fmt::format("!llvm.dbg.cu does not list the unit of {}",
-                                                      describe(*function.subprogram))});
+                                                      describe(*function.debug.subprogram))});
     }
     if (const auto [owner, is_new] = owners_.emplace(&node, function.symbol); !is_new) {
       artifact_.irregularities.push_back(
           {Irregularity::Kind::kSharedSubprogram,
            fmt::format("{} and {} share the subprogram {}", owner->second, function.symbol,
-                       describe(*function.subprogram))});
+                       describe(*function.debug.subprogram))});
     }
     if (const Node* retained = metadata_.node(node.at("retainedNodes"))) {
       for (const Node::Field& field : retained->fields) add_variable(field.value, function);
@@ -138,33 +180,26 @@ class ModuleReader {
   void add_variable(std::string_view value, Function& function) {
     const Node* node = metadata_.node(value);
     if (node != nullptr && node->kind == "DILocalVariable" && variables_.insert(node).second) {
-      function.variables.push_back(nodes_.variable(*node));
+      function.debug.variables.push_back(nodes_.variable(*node));
     }
   }
 
-  void add_site(llvm_ir::InstructionReader& instructions, Function& function) {
-    Tokens rest = statement_;
-    if (rest.size() > 1 && rest[1] == ":") rest = rest.subspan(2);
-    const bool has_result = rest.size() > 1 && rest[1] == "=";
-    const std::string_view result = has_result ? rest.front().text : "";
-    rest = rest.subspan(has_result ? 2 : 0);
-    if (!rest.empty() && rest.front().text.ends_with("tail")) rest = rest.subspan(1);
-    if (rest.empty()) return;
-    Site site = instructions.read(result, rest);
-    if (is_debug_record(site)) {
-      for (const Token& token : rest) {
-        if (text::parse_number(token.text.substr(1))) add_variable(token.text, function);
-      }
-      return;
+  void add_variables_in(Tokens record, Function& function) {
+    for (const Token& token : record) {
+      if (llvm_ir::parse_number(token.text.substr(1))) add_variable(token.text, function);
     }
-    if (const Node* location = metadata_.node(debug_attachment(rest))) {
-      site.chain = nodes_.chain(*location);
-    }
-    site.begin = rest.front().line;
-    site.end = site.begin + 1;
-    function.sites.push_back(site);
   }
 
+  void add_instruction(InstructionKind kind, Tokens tokens, Function& function) {
+    const Node* location = metadata_.node(debug_attachment(tokens));
+    const Row row{location != nullptr ? nodes_.chain(*location) : nullptr};
+    const bool keeps_row =
+        !function.instructions.empty() && function.instructions.back().chain == row.chain;
+    function.add({.kind = kind, .begin = tokens.front().line, .end = tokens.front().line + 1},
+                 keeps_row ? std::nullopt : std::optional(row));
+  }
+
+  const SharedBytes& text_;
   Artifact& artifact_;
   llvm_ir::Metadata metadata_;
   llvm_ir::DebugNodes nodes_;
@@ -180,14 +215,19 @@ class ModuleReader {
 }  // namespace
 
 bool is_llvm_ir(std::string_view text) {
-  const std::string_view first = text::first_word(text, text::Dialect::kLlvmIr);
-  const bool is_name = first.size() > 1 && contains(std::string_view("@%$!"), first[0]);
-  return contains(kKeywords, first) || (is_name && text.find("define ") != std::string_view::npos);
+  try {
+    const Scanner in(text);
+    const bool is_name = in.peek_second() == "=" && in.peek() != "source_filename";
+    return llvm_ir::starts_entity(in.peek(), in.peek_second()) &&
+           (!is_name || text.find("define") != std::string_view::npos);
+  } catch (const Error&) {
+    return false;
+  }
 }
 
-Artifact read_llvm_ir(std::string_view text) {
+Artifact read_llvm_ir(const SharedBytes& text) {
   Artifact artifact{.stage = Stage::kLlvmIr};
-  ModuleReader(artifact).read(text);
+  ModuleReader(text, artifact).read();
   return artifact;
 }
 

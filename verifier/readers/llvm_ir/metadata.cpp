@@ -18,7 +18,7 @@ std::string_view Node::at(std::string_view key) const {
 }
 
 uint32_t Node::number(std::string_view key) const {
-  const std::optional<uint64_t> value = at(key).empty() ? 0 : text::parse_number(at(key));
+  const std::optional<uint64_t> value = at(key).empty() ? 0 : parse_number(at(key));
   if (!value || *value > UINT32_MAX) fail("line {}: \"{}\" is not a number of 32 bits", line, key);
   return static_cast<uint32_t>(*value);
 }
@@ -29,8 +29,9 @@ void Metadata::define(Tokens statement) {
   if (statement.size() <= start || statement[1] != "=") {
     fail("line {}: {} has no value", name.line, name.text);
   }
-  const Token written{text::text_between(statement[start], statement.back()), name.line};
+  const Token written{text_between(statement[start], statement.back()), name.line};
   has_debug_nodes_ = has_debug_nodes_ || statement[start] == "!DISubprogram";
+  if (!parse_number(name.text.substr(1))) return lists_[name.text].push_back(written);
   if (!definitions_.emplace(name.text, written).second) {
     fail("line {}: {} is defined twice", name.line, name.text);
   }
@@ -42,7 +43,7 @@ const Node* Metadata::parse(const Token& written) {
   if (!is_new) return &node;
   std::vector<Token> tokens;
   int open = 0;
-  for (text::Scanner in(written.text, text::Dialect::kLlvmIr); !in.peek().is_end();) {
+  for (Scanner in(written.text); !in.peek().is_end();) {
     open += tokens.emplace_back(in.take()).bracket_step();
     if (open > kBracketDepthLimit) {
       fail("metadata nests deeper than the limit of {} brackets", kBracketDepthLimit);
@@ -55,25 +56,25 @@ const Node* Metadata::parse(const Token& written) {
     const std::string_view key = has_key ? field.front().text : "";
     field = field.subspan(has_key ? 2 : 0);
     if (field.empty()) fail("line {}: a field is empty", written.line);
-    node.fields.push_back({key, text::text_between(field.front(), field.back())});
+    node.fields.push_back({key, text_between(field.front(), field.back())});
   }
   return &node;
 }
 
 const Node* Metadata::node(std::string_view value) {
   if (!value.starts_with('!') || value.starts_with("!\"")) return nullptr;
-  if (!text::parse_number(value.substr(1))) return parse({value});
+  if (!parse_number(value.substr(1))) return parse({value});
   const auto found = definitions_.find(value);
   if (found == definitions_.end()) fail("the metadata {} is used, and never defined", value);
   return parse(found->second);
 }
 
 std::vector<const Node*> Metadata::listed(std::string_view name) {
-  const auto found = definitions_.find(name);
-  if (found == definitions_.end()) return {};
   std::vector<const Node*> nodes;
-  for (const Node::Field& field : parse(found->second)->fields) {
-    if (const Node* one = node(field.value)) nodes.push_back(one);
+  for (const Token& list : lists_[name]) {
+    for (const Node::Field& field : parse(list)->fields) {
+      if (const Node* one = node(field.value)) nodes.push_back(one);
+    }
   }
   return nodes;
 }

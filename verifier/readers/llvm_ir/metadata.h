@@ -48,6 +48,8 @@ class Metadata {
 
   /// The text after the `=`.
   std::unordered_map<std::string_view, Token> definitions_;
+  /// A name may be defined again, which adds to its list.
+  std::unordered_map<std::string_view, std::vector<Token>> lists_;
   /// By where each is written.
   std::unordered_map<const char*, Node> nodes_;
   bool has_debug_nodes_ = false;

@@ -8,12 +8,12 @@ namespace {
 /// 3 for `i32 3`.
 std::optional<uint32_t> integer_in(const Node::Field& field) {
   const std::optional<uint64_t> number =
-      text::parse_number(field.value.substr(field.value.rfind(' ') + 1));
+      parse_number(field.value.substr(field.value.find_last_of(" \t\r\n") + 1));
   return number && *number <= UINT32_MAX ? std::optional<uint32_t>(*number) : std::nullopt;
 }
 
 std::string symbol_in(const Node::Field& field) {
-  text::Scanner in(field.value, text::Dialect::kLlvmIr);
+  Scanner in(field.value);
   while (!in.peek().is_end() && !in.peek().text.starts_with('@')) in.take();
   return unquoted(in.peek().text);
 }

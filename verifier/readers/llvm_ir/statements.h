@@ -5,18 +5,22 @@
 #include <string_view>
 #include <vector>
 
-#include "readers/text/scanner.h"
+#include "readers/llvm_ir/scanner.h"
 
-/// The little of LLVM's syntax that every version shares: lines, brackets and commas.
+/// The little of LLVM's syntax that every version shares. As for llc, lines mean nothing.
 namespace plumbline::llvm_ir {
 
-using text::Token;
 using Tokens = std::span<const Token>;
 
-/// The tokens up to the end of a line outside brackets. A `define` has a name and ends with its
-/// `{`, and a `}` that closes nothing stands alone. Throws Error if the text ends inside brackets,
-/// or a `define` closes one too many.
-void read_statement(text::Scanner& in, std::vector<Token>& statement);
+/// Whether it starts something at the top of a module, given the token after it.
+bool starts_entity(const Token& token, const Token& after);
+
+/// A global, a declaration, a node, or the heading of a definition up to its `{`. Throws Error if
+/// the text ends inside brackets, or a heading closes one too many.
+void read_entity(Scanner& in, std::vector<Token>& entity);
+
+/// In a body: an instruction, a label with its colon, or the `}` that ends it all.
+void read_statement(Scanner& in, std::vector<Token>& statement);
 
 /// The parts between the commas that no bracket encloses.
 std::vector<Tokens> split_at_commas(Tokens tokens);

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <unordered_map>
+#include <utility>
 
+#include "ptx/effects.h"
+#include "ptx/parser.h"
 #include "readers/dwarf/address.h"
 #include "readers/dwarf/scopes.h"
-#include "readers/ptx/module.h"
+#include "readers/ptx/ptx_code.h"
 #include "readers/source_name.h"
 #include "support/banner.h"
 #include "support/byte_cursor.h"
@@ -22,8 +26,8 @@ using ptx::Position;
 /// 72 for "7.2".
 uint32_t version_number(std::string_view version) {
   const std::vector<std::string_view> parts = split(version, '.');
-  const std::optional<uint64_t> major = text::parse_number(parts.front());
-  const std::optional<uint64_t> minor = text::parse_number(parts.back());
+  const std::optional<uint64_t> major = number_in<uint64_t>(parts.front());
+  const std::optional<uint64_t> minor = number_in<uint64_t>(parts.back());
   if (parts.size() != 2 || !major || !minor) fail("\"{}\" is not a PTX version", version);
   return static_cast<uint32_t>(*major * 10 + *minor);
 }
@@ -35,10 +39,20 @@ std::vector<Tool> tools_of(std::string_view text) {
   return {{"libnvvm", version_in_banner(heading)}};
 }
 
+std::vector<std::string> unknown_words_in(const ptx::Module& module) {
+  std::vector<std::string> words(module.unknown_directives.begin(),
+                                 module.unknown_directives.end());
+  for (const auto& [text, mnemonic] : module.mnemonics) {
+    if (mnemonic.opcode == nullptr) words.push_back(text.substr(0, text.find('.')));
+  }
+  words.erase(std::ranges::unique(words).begin(), words.end());
+  return words;
+}
+
 class PtxReader {
  public:
-  PtxReader(const ptx::Module& module, Artifact& artifact)
-      : module_(module), artifact_(artifact), pool_(artifact.locations) {}
+  PtxReader(const std::shared_ptr<const PtxFile>& source, Artifact& artifact)
+      : source_(source), module_(source->module), artifact_(artifact), pool_(artifact.locations) {}
 
   void read() {
     read_files();
@@ -48,22 +62,22 @@ class PtxReader {
              fmt::format("line {}: {} needs PTX {}.{}, but .version is {}", feature.text_line,
                          feature.name, feature.since / 10, feature.since % 10, module_.version));
     }
-    for (const ptx::Definition& definition : module_.definitions) {
+    for (const ptx::Function& definition : module_.functions) {
       const std::string symbol(definition.symbol);
       artifact_.functions.push_back(
           {.symbol = symbol,
            .is_kernel = definition.is_entry,
            .stage = Stage::kPtx,
-           .subprogram = pool_.subprogram({source_name_of(symbol), symbol}),
            .begin = definition.first_line,
-           .end = definition.last_line + 1});
+           .end = definition.last_line + 1,
+           .debug = {.subprogram = pool_.subprogram({source_name_of(symbol), symbol})}});
     }
     strings_ = section(".debug_str");
     // Without `debug` on the target, ptxas drops the DIEs.
     if (module_.targets_debug) within(".debug_info", [&] { add_dies(); });
-    for (size_t index = 0; index < module_.definitions.size(); ++index) {
-      add_sites(module_.definitions[index], artifact_.functions[index]);
-      artifact_.mode = std::max(artifact_.mode, artifact_.functions[index].mode);
+    for (size_t index = 0; index < module_.functions.size(); ++index) {
+      add_instructions(module_.functions[index], artifact_.functions[index]);
+      artifact_.mode = std::max(artifact_.mode, artifact_.functions[index].debug.mode);
     }
     if (module_.targets_debug && artifact_.mode != Mode::kNone) artifact_.mode = Mode::kFull;
   }
@@ -94,9 +108,8 @@ class PtxReader {
 
   /// A section's name, like any symbol that is not a label, counts as 0.
   uint64_t value_of(std::string_view label) const {
-    if (const auto code = module_.code_labels.find(label); code != module_.code_labels.end()) {
+    if (const auto code = code_labels_.find(label); code != code_labels_.end())
       return address_in(1, code->second);
-    }
     const auto data = module_.data_labels.find(label);
     return data != module_.data_labels.end() ? data->second : 0;
   }
@@ -114,21 +127,26 @@ class PtxReader {
   }
 
   void add_dies() {
-    const std::string info = section(".debug_info");
-    if (info.empty()) return;
-    const dwarf::Dies dies = dwarf::read_dies_with_llvm({info, section(".debug_abbrev"), strings_});
+    for (const ptx::Function& function : module_.functions) {
+      for (const ptx::Label& label : function.labels) code_labels_[label.name] = label.text_line;
+    }
+    std::map<std::string_view, std::string> linked;
+    const dwarf::Dies dies = dwarf::read_dies_with_llvm(
+        [&](std::string_view name) -> std::string_view { return linked[name] = section(name); });
     artifact_.compile_units = dies.units;
     // A function's DIE starts at a label somewhere in its body.
     std::map<uint64_t, Function*> by_address;
     for (const dwarf::CodeDie& die : dies.code) {
-      const uint64_t line = offset_of(die.low_pc);
+      const uint64_t entry = dies.entry_of(die);
+      const uint64_t line = offset_of(entry);
       const auto holder = std::ranges::upper_bound(artifact_.functions, line, {}, &Function::end);
-      if (die.low_pc != 0 && holder != artifact_.functions.end() && holder->begin <= line) {
-        by_address.emplace(die.low_pc, &*holder);
+      if (die.tag == dwarf::CodeDie::Tag::kSubprogram && entry != 0 &&
+          holder != artifact_.functions.end() && holder->begin <= line) {
+        by_address.emplace(entry, &*holder);
       }
     }
     const auto numbered = [&](uint64_t /*program*/, uint64_t number) {
-      return file(number, "a DIE");
+      return number != 0 ? file(number, "a DIE") : nullptr;
     };
     dwarf::add_scopes(dies, numbered, by_address, pool_);
   }
@@ -148,15 +166,15 @@ class PtxReader {
   }
 
   /// PTX names a caller by its position alone, which means the latest use of that position.
-  Site locate(const Loc& loc, const Function& function, const std::map<Position, Site>& latest) {
+  Row locate(const Loc& loc, const DebugGraph& debug, const std::map<Position, Row>& latest) {
     const Position& position = loc.position;
     Frame frame{.file = files_.contains(position.file)
                             ? files_[position.file]
                             : file(position.file, fmt::format("line {}", loc.text_line)),
                 .line = position.line};
     if (position.column != 0) frame.column = position.column;
-    if (function.has_bare_rows) return {.chain = pool_.chain(frame, nullptr)};
-    frame.subprogram = loc.inlined_at ? inlined_subprogram(loc) : function.subprogram;
+    if (debug.has_bare_rows) return {.chain = pool_.chain(frame, nullptr)};
+    frame.subprogram = loc.inlined_at ? inlined_subprogram(loc) : debug.subprogram;
     const auto call = loc.inlined_at ? latest.find(*loc.inlined_at) : latest.end();
     if (call == latest.end()) {
       return {.chain = pool_.chain(frame, nullptr),
@@ -175,37 +193,37 @@ class PtxReader {
             .has_unknown_caller = call->second.has_unknown_caller};
   }
 
-  void add_sites(const ptx::Definition& definition, Function& function) {
-    std::map<Position, Site> latest;
-    std::vector<Site> located = {{}};
+  void add_instructions(const ptx::Function& definition, Function& function) {
+    std::map<Position, Row> latest;
+    std::vector<Row> rows = {{}};
     for (const Loc& loc : definition.locs) {
-      located.push_back(locate(loc, function, latest));
-      latest[loc.position] = located.back();
+      rows.push_back(locate(loc, function.debug, latest));
+      latest[loc.position] = rows.back();
     }
     if (!definition.locs.empty()) {
-      function.mode = std::max(function.mode, Mode::kLine);
-      function.location = located[1].chain;
+      function.debug.mode = std::max(function.debug.mode, Mode::kLine);
+      function.debug.location = rows[1].chain;
     }
-    function.sites.reserve(definition.statements.size());
-    for (const ptx::Statement& statement : definition.statements) {
-      const ptx::Instruction& instruction = statement.instruction;
-      Site& site = function.sites.emplace_back(located[statement.locs_before]);
-      site.kind = instruction.kind;
-      site.op = *pool_.word(instruction.mnemonic);
-      if (!instruction.callee.empty()) site.callee = pool_.word(instruction.callee);
-      site.is_terminator = site.op == "ret" || site.op == "exit";
-      site.is_generic = instruction.is_generic;
-      site.is_arithmetic = ptx::is_float_arithmetic(site.op);
-      site.is_inline_assembly = statement.is_in_assembly;
-      site.begin = statement.text_line;
-      site.end = site.begin + 1;
+    function.instructions.reserve(definition.instructions.size());
+    uint32_t locs = 0;
+    for (const ptx::Instruction& instruction : definition.instructions) {
+      const bool is_new = std::exchange(locs, instruction.locs_before) != instruction.locs_before;
+      function.add({.kind = ptx::effect_of(instruction).kind,
+                    .op = instruction.mnemonic->text,
+                    .begin = instruction.text_line,
+                    .end = instruction.text_line + 1},
+                   is_new ? std::optional(rows[locs]) : std::nullopt);
     }
+    function.complete(std::make_shared<const PtxCode>(source_, definition));
   }
 
+  const std::shared_ptr<const PtxFile>& source_;
   const ptx::Module& module_;
   Artifact& artifact_;
   LocationPool& pool_;
   std::map<uint64_t, const SourcePath*> files_;
+  /// The line of each.
+  std::unordered_map<std::string_view, uint32_t> code_labels_;
   std::string strings_;
   std::map<uint64_t, const Subprogram*> inlined_;
 };
@@ -213,16 +231,18 @@ class PtxReader {
 }  // namespace
 
 bool is_ptx(std::string_view text) {
-  return text::first_word(text, text::Dialect::kPtx) == ".version";
+  return ptx::starts_as_module(text);
 }
 
-Artifact read_ptx(std::string_view text) {
-  const ptx::Module module = ptx::parse_module(text);
+Artifact read_ptx(SharedBytes text) {
+  const auto source = std::make_shared<const PtxFile>(std::move(text));
+  const ptx::Module& module = source->module;
   Artifact artifact{.stage = Stage::kPtx,
-                    .arch = std::string(module.target),
+                    .arch = module.target,
                     .format_version = std::string(module.version),
-                    .tools = tools_of(text)};
-  PtxReader(module, artifact).read();
+                    .tools = tools_of(source->text.view()),
+                    .unknown_words = unknown_words_in(module)};
+  PtxReader(source, artifact).read();
   return artifact;
 }
 

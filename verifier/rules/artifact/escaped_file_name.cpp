@@ -5,7 +5,8 @@ namespace plumbline::rules {
 namespace {
 
 void check_escaped_file_name(const FunctionSubject& subject, Findings& findings) {
-  if (subject.function.stage != Stage::kCubin || subject.function.mode == Mode::kNone) return;
+  if (!capabilities(subject.function).addresses || subject.function.debug.mode == Mode::kNone)
+    return;
   report_files(subject.function, &SourcePath::is_escaped,
                "has escapes in place of the path's own characters", findings);
 }

@@ -5,7 +5,8 @@ namespace plumbline::rules {
 namespace {
 
 void check_generated_file(const FunctionSubject& subject, Findings& findings) {
-  if (subject.artifact.stage < Stage::kPtx || subject.function.mode == Mode::kNone) return;
+  if (!capabilities(subject.function).optimised || subject.function.debug.mode == Mode::kNone)
+    return;
   report_files(subject.function, is_generated, "is a generated file", findings);
 }
 
@@ -20,6 +21,7 @@ extern constexpr Rule kGeneratedFile = {
         "source can reach their code. This needs no bytecode to see. The usual cause is a tileiras "
         "that loads the libnvvm of another release; `plumbline toolchain fingerprint` shows which "
         "it loads. A file that is listed in the cubin but named by no row does not count.",
+    .is_about_positions = true,
     .judge_function = check_generated_file,
 };
 

@@ -8,19 +8,21 @@ namespace plumbline::rules {
 namespace {
 
 bool lacks_locations(const Function& function) {
-  const auto does_something = [](const Site& site) { return !site.is_terminator; };
-  const auto is_located = [&](const Site& site) {
-    return does_something(site) &&
-           (function.stage == Stage::kBytecode ? site.chain != nullptr : site.has_line());
+  const auto does_something = [](const Instruction& instruction) {
+    return !instruction.is_terminator();
   };
-  return function.mode == Mode::kNone || (std::ranges::any_of(function.sites, does_something) &&
-                                          std::ranges::none_of(function.sites, is_located));
+  const auto has_location = [&](const Instruction& instruction) {
+    return does_something(instruction) && is_located(function, instruction);
+  };
+  return function.debug.mode == Mode::kNone ||
+         (std::ranges::any_of(function.instructions, does_something) &&
+          std::ranges::none_of(function.instructions, has_location));
 }
 
 /// A front end may compile its own routines apart, without locations.
 bool holds_only_callees(const ArtifactSubject& subject) {
   const Artifact& artifact = subject.artifact;
-  return artifact.stage != Stage::kBytecode &&
+  return capabilities(artifact).calls &&
          std::ranges::none_of(subject.functions, &Function::is_kernel) &&
          std::ranges::any_of(subject.given, [&](const Artifact* other) {
            return other->stage == artifact.stage && other->mode != Mode::kNone;
@@ -46,7 +48,7 @@ void check_artifact(const ArtifactSubject& subject, Findings& findings) {
 void check_function(const FunctionSubject& subject, Findings& findings) {
   const Function* earlier = subject.earlier;
   if (subject.asked_mode == Mode::kNone || subject.function.is_kernel || earlier == nullptr ||
-      subject.function.mode != Mode::kNone || lacks_locations(*earlier))
+      subject.function.debug.mode != Mode::kNone || lacks_locations(*earlier))
     return;
   findings.push_back(
       {.message = fmt::format("the function has none of the locations that it had in the {}",

@@ -11,22 +11,24 @@ namespace plumbline::rules {
 namespace {
 
 void check_overlapping_scopes(const FunctionSubject& subject, Findings& findings) {
-  if (subject.function.stage != Stage::kCubin) return;
+  if (!capabilities(subject.function).addresses) return;
   // Siblings have the same function and callers above their call's position.
-  const auto caller_of = [](const InlinedScope* scope) {
+  const auto caller_of = [](const Scope* scope) {
     return std::pair(scope->call_path->frame.subprogram, scope->call_path->caller);
   };
-  std::vector<const InlinedScope*> scopes;
-  for (const InlinedScope& scope : subject.function.scopes) {
-    if (scope.begin < scope.end) scopes.push_back(&scope);
+  std::vector<std::pair<Range, const Scope*>> ranges;
+  for (const Scope& scope : subject.function.debug.inlined_calls()) {
+    for (const Range& range : scope.ranges) {
+      if (!range.is_empty()) ranges.emplace_back(range, &scope);
+    }
   }
-  std::ranges::stable_sort(scopes, {}, &InlinedScope::begin);
+  std::ranges::stable_sort(ranges, {}, [](const auto& one) { return one.first.begin; });
   std::map<std::pair<const Subprogram*, const Chain*>, uint64_t> furthest_end;
   size_t overlapping = 0;
-  for (const InlinedScope* scope : scopes) {
+  for (const auto& [range, scope] : ranges) {
     uint64_t& end = furthest_end[caller_of(scope)];
-    if (scope->begin < end) ++overlapping;
-    end = std::max(end, scope->end);
+    if (range.begin < end) ++overlapping;
+    end = std::max(end, range.end);
   }
   if (overlapping == 0) return;
   findings.push_back({.message = fmt::format("the range of an earlier call covers the start of {}",

@@ -6,7 +6,7 @@ namespace plumbline::rules {
 namespace {
 
 void check_wrong_mode(const ArtifactSubject& subject, Findings& findings) {
-  if (!subject.asked_mode || subject.artifact.stage == Stage::kBytecode) return;
+  if (!subject.asked_mode || !capabilities(subject.artifact).own_mode) return;
   const auto judge_mode = [&](Mode mode, const Function* function) {
     if (mode == Mode::kNone || mode == subject.asked_mode) return false;
     findings.push_back({.message = fmt::format("the mode is {}, but {} was asked for",
@@ -17,7 +17,7 @@ void check_wrong_mode(const ArtifactSubject& subject, Findings& findings) {
   if (judge_mode(subject.artifact.mode, nullptr)) return;
   // A linked cubin may mix modes.
   for (const Function* function : subject.functions) {
-    if (function->is_kernel) judge_mode(function->mode, function);
+    if (function->is_kernel) judge_mode(function->debug.mode, function);
   }
 }
 

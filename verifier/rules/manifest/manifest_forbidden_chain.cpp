@@ -7,12 +7,12 @@ namespace {
 
 void check_manifest_forbidden_chain(const FunctionSubject& subject, Findings& findings) {
   for (const EntryOutcome& outcome : subject.outcomes) {
-    for (const SiteChain& forbidden : outcome.forbidden) {
+    for (const InstructionChain& forbidden : outcome.forbidden) {
       findings.push_back(
           {.message = fmt::format("this chain is forbidden to each {}", outcome.entry->selection()),
            .actual = forbidden.chain,
            .promise = outcome.entry->place,
-           .sites = {forbidden.site}});
+           .instructions = {forbidden.instruction}});
     }
   }
 }

@@ -13,8 +13,9 @@ void check_manifest_unexpected_chain(const FunctionSubject& subject, Findings& f
                                   outcome.entry->selection()),
            .actual = unexpected.chain,
            .promised = unexpected.nearest,
+           .is_promise_nearest = true,
            .promise = outcome.entry->place,
-           .sites = {unexpected.site},
+           .instructions = {unexpected.instruction},
            .origins = outcome.allowed});
     }
   }

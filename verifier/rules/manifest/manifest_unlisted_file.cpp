@@ -6,7 +6,7 @@ namespace {
 
 void check_manifest_unlisted_file(const FunctionSubject& subject, Findings& findings) {
   const Manifest* manifest = subject.manifest;
-  if (manifest == nullptr || !manifest->files || subject.function.mode == Mode::kNone) return;
+  if (manifest == nullptr || !manifest->files || subject.function.debug.mode == Mode::kNone) return;
   const size_t before = findings.size();
   report_files(
       subject.function, [&](const SourcePath& file) { return !manifest->allows_file(file.normal); },

@@ -29,15 +29,15 @@ std::vector<const FramePattern*> lines_in_order(const std::vector<FramePattern>&
     return nullptr;
   };
   std::vector<const FramePattern*> lines;
-  for (const Site& site : function.sites) {
-    const FramePattern* line = line_of(site.chain);
+  for (const Instruction& instruction : function.instructions) {
+    const FramePattern* line = line_of(instruction.chain);
     if (line != nullptr && (lines.empty() || lines.back() != line)) lines.push_back(line);
   }
   return lines;
 }
 
 void check_manifest_wrong_order(const FunctionSubject& subject, Findings& findings) {
-  if (subject.function.mode == Mode::kNone || !capabilities(subject.function).order) return;
+  if (subject.function.debug.mode == Mode::kNone || !capabilities(subject.function).order) return;
   for (const ManifestKernel* kernel : subject.promises) {
     std::vector<const FramePattern*> promised;
     promised.reserve(kernel->order.size());

@@ -14,7 +14,7 @@ std::string text_of(std::string_view name, std::string_view type) {
 
 void check_parameters(const Function& function, const std::vector<ManifestParameter>& promised,
                       std::string_view place, Findings& findings) {
-  const std::vector<const Variable*> actual = function.parameters();
+  const std::vector<const Variable*> actual = function.debug.parameters();
   const auto fits = [](const Variable* variable, const ManifestParameter& parameter) {
     return variable->name == parameter.name &&
            (parameter.type.empty() || variable->type == parameter.type);
@@ -36,7 +36,7 @@ void check_parameters(const Function& function, const std::vector<ManifestParame
 void check_manifest_wrong_signature(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (!capabilities(function).variables) return;
-  const std::string declared = function.signature.value_or(Signature()).return_type;
+  const std::string declared = function.debug.signature.value_or(Signature()).return_type;
   const std::string actual = declared.empty() ? "void" : declared;
   for (const ManifestKernel* kernel : subject.promises) {
     if (kernel->returns && *kernel->returns != actual) {

@@ -9,9 +9,9 @@ namespace {
 std::vector<const Artifact*> witnesses(const ArtifactSubject& subject) {
   std::vector<const Artifact*> modules;
   for (const Artifact* artifact : subject.given) {
-    if (artifact->stage == Stage::kLlvmIr) modules.push_back(artifact);
+    if (artifact->module) modules.push_back(artifact);
   }
-  if (modules.empty() && subject.artifact.stage == Stage::kPtx)
+  if (modules.empty() && capabilities(subject.artifact).text_lines)
     modules.push_back(&subject.artifact);
   return modules;
 }
@@ -21,7 +21,7 @@ void check_line_mode_became_debug(const ArtifactSubject& subject, Findings& find
   Mode meant = Mode::kNone;
   for (const Artifact* artifact : witnesses(subject)) {
     for (const Function& function : artifact->functions) {
-      if (function.is_kernel) meant = std::max(meant, function.mode);
+      if (function.is_kernel) meant = std::max(meant, function.debug.mode);
     }
   }
   if (meant != Mode::kLine) return;

@@ -8,10 +8,10 @@ namespace {
 void check_kernel_returns_value(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (!function.is_kernel) return;
-  if (function.signature && !function.signature->return_type.empty()) {
+  if (function.debug.signature && !function.debug.signature->return_type.empty()) {
     findings.push_back({.message = fmt::format("the kernel is declared to return {}",
-                                               function.signature->return_type)});
-  } else if (function.returns_value) {
+                                               function.debug.signature->return_type)});
+  } else if (function.code->returns_value()) {
     findings.push_back({.message = "the kernel's code returns a value"});
   }
 }

@@ -10,8 +10,8 @@ namespace {
 void check_parameter_lost(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
   if (subject.earlier == nullptr || !capabilities(function).variables) return;
-  const std::vector<const Variable*> kept = function.parameters();
-  for (const Variable* parameter : subject.earlier->parameters()) {
+  const std::vector<const Variable*> kept = function.debug.parameters();
+  for (const Variable* parameter : subject.earlier->debug.parameters()) {
     const auto is_it = [&](const Variable* other) { return other->name == parameter->name; };
     if (parameter->name.empty() || std::ranges::any_of(kept, is_it)) continue;
     findings.push_back({.message = fmt::format("the parameter \"{}\" of the {} is gone",

@@ -8,11 +8,11 @@ namespace {
 
 void check_return_placeholder_left(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (function.stage != Stage::kLlvmIr || function.mode != Mode::kFull || !function.is_kernel ||
-      function.returns_value || !function.signature)
+  if (!capabilities(function).function_types || function.debug.mode != Mode::kFull ||
+      !function.is_kernel || function.code->returns_value() || !function.debug.signature)
     return;
-  const Signature& signature = *function.signature;
-  const size_t parameters = function.parameters().size();
+  const Signature& signature = *function.debug.signature;
+  const size_t parameters = function.debug.parameters().size();
   if (signature.return_type.empty() || signature.parameter_types.size() != parameters) return;
   findings.push_back(
       {.message = fmt::format("the debug type has {} before the types of the kernel's {}",

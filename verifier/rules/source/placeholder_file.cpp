@@ -6,7 +6,7 @@ namespace {
 
 void check_placeholder_file(const FunctionSubject& subject, Findings& findings) {
   if (subject.sources == nullptr) return;
-  const bool is_told_elsewhere = subject.function.stage >= Stage::kPtx;
+  const bool is_told_elsewhere = capabilities(subject.function).optimised;
   const auto objects = [&](const SourcePath& file) {
     return is_placeholder(file.text) && !(is_told_elsewhere && is_generated(file));
   };

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "model/site_index.h"
+#include "model/instruction_index.h"
 #include "rules/rule.h"
 #include "rules/stages/nearest.h"
 #include "support/search_budget.h"
@@ -10,29 +10,31 @@ namespace {
 
 void check_assembly_misplaced(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (subject.baseline == nullptr || subject.baseline->earlier().stage != Stage::kLlvmIr) return;
-  const std::span<const Site> origins = subject.baseline->sources_of_assembly();
-  if (std::ranges::any_of(origins, [](const Site& origin) {
-        return origin.is_inline_assembly && !origin.has_line();
+  if (subject.legal_chains == nullptr || !capabilities(*subject.earlier).library_calls) return;
+  const std::span<const Instruction> origins = subject.legal_chains->sources_of_assembly();
+  if (std::ranges::any_of(origins, [](const Instruction& origin) {
+        return origin.is_inline_assembly() && !origin.has_line();
       }))
     return;
-  const SiteIndex index(origins, function.has_bare_rows);
+  const InstructionIndex index(origins, function.debug.has_bare_rows);
   SearchBudget budget;
-  for (const Site& site : function.sites) {
+  for (const Instruction& instruction : function.instructions) {
     // Writes and traps are a matter for effect-misplaced.
-    if (!site.is_inline_assembly || !site.has_line() || site.effect() != SiteKind::kOther) continue;
-    const auto is_alike = [&](const Site& origin) {
-      return !origin.is_inline_assembly || site.kind == SiteKind::kOther ||
-             origin.kind != SiteKind::kOther;
+    if (!instruction.is_inline_assembly() || !instruction.has_line() ||
+        instruction.effect() != InstructionKind::kOther)
+      continue;
+    const auto is_alike = [&](const Instruction& origin) {
+      return !origin.is_inline_assembly() || instruction.kind == InstructionKind::kOther ||
+             origin.kind != InstructionKind::kOther;
     };
-    if (index.has(*site.chain, is_alike)) continue;
-    std::vector<Site> alike;
+    if (index.has(*instruction.chain, is_alike)) continue;
+    std::vector<Instruction> alike;
     if (budget.spend(origins.size()))
       std::ranges::copy_if(origins, std::back_inserter(alike), is_alike);
     findings.push_back({.message = "inline assembly does not have the chain of any in the LLVM IR",
-                        .actual = *site.chain,
-                        .expected = nearest_chain(*site.chain, alike),
-                        .sites = {&site},
+                        .actual = *instruction.chain,
+                        .nearest = nearest_chain(*instruction.chain, alike),
+                        .instructions = {&instruction},
                         .origins = origins});
   }
 }
@@ -49,6 +51,7 @@ extern constexpr Rule kAssemblyMisplaced = {
         "writes its loads as assembly, so a profile then blames the next statement for the wait. "
         "Start the string with the instruction that matters, and keep it on one line. A call of a "
         "function that no file defines may hold assembly too.",
+    .is_about_positions = true,
     .judge_function = check_assembly_misplaced,
 };
 

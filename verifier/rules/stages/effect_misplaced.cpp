@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/compare.h"
-#include "model/site_index.h"
+#include "model/instruction_index.h"
 #include "rules/rule.h"
 #include "rules/stages/nearest.h"
 #include "support/search_budget.h"
@@ -12,19 +12,18 @@ namespace plumbline::rules {
 namespace {
 
 /// An optimiser gives line 0 to what it merges, and ptxas then lets the row before run on.
-bool may_lack_a_line(const FunctionSubject& subject, const Site& instruction,
-                     std::span<const Site> causes) {
-  if (subject.baseline->earlier().stage == Stage::kBytecode) return false;
-  const auto lacks_line = [](const Site& cause) {
-    return !cause.has_line() && effect_of(cause.kind) != SiteKind::kOther;
+bool may_lack_a_line(const FunctionSubject& subject, const Instruction& instruction,
+                     std::span<const Instruction> causes) {
+  if (!capabilities(*subject.earlier).line_zero) return false;
+  const auto lacks_line = [](const Instruction& cause) {
+    return !cause.has_line() && effect_of(cause.kind) != InstructionKind::kOther;
   };
-  if (subject.function.stage == Stage::kCubin) {
-    return subject.baseline->earlier().stage == Stage::kPtx &&
-           std::ranges::any_of(causes, lacks_line);
+  if (capabilities(subject.function).addresses) {
+    return capabilities(*subject.earlier).optimised && std::ranges::any_of(causes, lacks_line);
   }
   // What has no location at all inherits one; unlocated-effect has said so.
-  const auto is_unlocated = [&](const Site& cause) {
-    return cause.chain == nullptr && cause.kind == instruction.kind && !cause.is_generic;
+  const auto is_unlocated = [&](const Instruction& cause) {
+    return cause.chain == nullptr && cause.kind == instruction.kind && !cause.is_generic();
   };
   if (std::ranges::any_of(causes, is_unlocated)) return true;
   return !instruction.has_line() && (causes.size() > 1 || std::ranges::any_of(causes, lacks_line));
@@ -32,60 +31,61 @@ bool may_lack_a_line(const FunctionSubject& subject, const Site& instruction,
 
 class EffectJudge {
  public:
-  EffectJudge(const FunctionSubject& subject, SiteKind effect, const SiteIndex& causes,
-              const SiteIndex& traps)
+  EffectJudge(const FunctionSubject& subject, InstructionKind effect,
+              const InstructionIndex& causes, const InstructionIndex& traps)
       : subject_(subject),
-        baseline_(*subject.baseline),
+        legal_chains_(*subject.legal_chains),
         effect_(effect),
         causes_(causes),
         traps_(traps) {}
 
-  void check(const Site& instruction, Findings& findings) {
-    const Site* mapped = baseline_.origin_of(instruction);
+  void check(const Instruction& instruction, Findings& findings) {
+    const Instruction* mapped = subject_.lineage->origin_of_effect(instruction);
     const bool is_mapped = mapped != nullptr && mapped->effect() == effect_;
-    const std::span<const Site> causes =
-        is_mapped ? std::span(mapped, 1) : baseline_.causes_of(effect_);
+    const std::span<const Instruction> causes =
+        is_mapped ? std::span(mapped, 1) : legal_chains_.sources_of(effect_);
     // An assert may print its own message.
-    const auto is_assert = [](const Site& cause) { return cause.kind == SiteKind::kAssert; };
+    const auto is_assert = [](const Instruction& cause) {
+      return cause.kind == InstructionKind::kAssert;
+    };
     const auto is_right = [&](const Chain& chain) {
       return (is_mapped ? same_positions(&chain, mapped->chain) : causes_.has(chain)) ||
-             (instruction.kind == SiteKind::kPrint && traps_.has(chain, is_assert));
+             (instruction.kind == InstructionKind::kPrint && traps_.has(chain, is_assert));
     };
     if (std::ranges::any_of(possible_chains(subject_.function, instruction), is_right) ||
         may_lack_a_line(subject_, instruction, causes))
       return;
 
     const std::string_view any_cause =
-        effect_ == SiteKind::kTrap ? "any assert" : "any store, atomic or print";
+        effect_ == InstructionKind::kTrap ? "any assert" : "any store, atomic or print";
     Finding finding{
         .message = fmt::format("a {} does not have the chain of {}", to_string(effect_),
                                is_mapped ? fmt::format("its {}", mapped->op) : any_cause),
-        .sites = {&instruction},
+        .instructions = {&instruction},
         .origins = causes};
     if (instruction.chain != nullptr) {
       finding.actual = *instruction.chain;
-      if (budget_.spend(causes.size()))
-        finding.expected = nearest_chain(*instruction.chain, causes);
+      if (budget_.spend(causes.size())) finding.nearest = nearest_chain(*instruction.chain, causes);
     }
     findings.push_back(std::move(finding));
   }
 
  private:
   const FunctionSubject& subject_;
-  const Baseline& baseline_;
-  SiteKind effect_;
-  const SiteIndex& causes_;
-  const SiteIndex& traps_;
+  const LegalChains& legal_chains_;
+  InstructionKind effect_;
+  const InstructionIndex& causes_;
+  const InstructionIndex& traps_;
   SearchBudget budget_;
 };
 
 void check_effect_misplaced(const FunctionSubject& subject, Findings& findings) {
-  if (subject.baseline == nullptr) return;
-  const SiteIndex writes(subject.baseline->causes_of(SiteKind::kWrite));
-  const SiteIndex traps(subject.baseline->causes_of(SiteKind::kTrap));
-  for (const SiteKind kind : {SiteKind::kWrite, SiteKind::kTrap}) {
-    EffectJudge judge(subject, kind, kind == SiteKind::kWrite ? writes : traps, traps);
-    for (const Site* instruction : effect_instructions(subject.function, kind))
+  if (subject.legal_chains == nullptr) return;
+  const InstructionIndex writes(subject.legal_chains->sources_of(InstructionKind::kWrite));
+  const InstructionIndex traps(subject.legal_chains->sources_of(InstructionKind::kTrap));
+  for (const InstructionKind kind : {InstructionKind::kWrite, InstructionKind::kTrap}) {
+    EffectJudge judge(subject, kind, kind == InstructionKind::kWrite ? writes : traps, traps);
+    for (const Instruction* instruction : effect_instructions(subject.function, kind))
       judge.check(*instruction, findings);
   }
 }
@@ -108,6 +108,7 @@ extern constexpr Rule kEffectMisplaced = {
         "that leaves no instruction is dead code, and the trap in the prologue of -O0 is a stack "
         "check: neither counts. A view of a tensor that is computed in the kernel may write too: "
         "its TMA descriptor.",
+    .is_about_positions = true,
     .judge_function = check_effect_misplaced,
 };
 

@@ -8,14 +8,13 @@ namespace {
 
 void check_helpers_lost(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (subject.baseline == nullptr || !function.scopes.empty() ||
-      std::ranges::any_of(function.sites, &Site::is_inlined))
+  if (subject.legal_chains == nullptr || function.debug.has_inlined_calls() ||
+      std::ranges::any_of(function.instructions, &Instruction::is_inlined))
     return;
-  const auto work =
-      std::make_shared<const std::vector<Site>>(work_of_helpers(*subject.baseline, function));
+  const auto work = std::make_shared<const std::vector<Instruction>>(work_of_helpers(subject));
   if (work->empty()) return;
   findings.push_back({.message = "no inlined frame is left, though helpers did work",
-                      .expected = work->front().chain,
+                      .nearest = work->front().chain,
                       .origins = *work,
                       .own_origins = work});
 }

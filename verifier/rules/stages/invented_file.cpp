@@ -7,10 +7,11 @@ namespace plumbline::rules {
 namespace {
 
 void check_invented_file(const FunctionSubject& subject, Findings& findings) {
-  if (subject.baseline == nullptr) return;
+  if (subject.legal_chains == nullptr) return;
   report_files(
-      subject.function, [&](const SourcePath& file) { return !subject.baseline->names_file(file); },
-      fmt::format("is not a file of this kernel in the {}", subject.baseline->earlier_noun()),
+      subject.function,
+      [&](const SourcePath& file) { return !subject.legal_chains->names_file(file); },
+      fmt::format("is not a file of this kernel in the {}", subject.legal_chains->earlier_noun()),
       findings);
 }
 
@@ -25,6 +26,7 @@ extern constexpr Rule kInventedFile = {
         "the wrong place. Where a location's file differs from its subprogram's, either is "
         "accepted, as assemblers use both. If the files are real ones, check that both stages are "
         "of one build.",
+    .is_about_positions = true,
     .judge_function = check_invented_file,
 };
 

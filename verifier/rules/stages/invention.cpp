@@ -17,17 +17,17 @@ struct Judgement {
 
 class Classifier {
  public:
-  explicit Classifier(const Baseline& baseline) : baseline_(baseline) {}
+  explicit Classifier(const LegalChains& legal_chains) : legal_chains_(legal_chains) {}
 
   Judgement judge(const Chain& chain) {
-    return baseline_.allows(chain) ? Judgement() : classify(chain, baseline_.legal_chains());
+    return legal_chains_.allows(chain) ? Judgement() : classify(chain, legal_chains_.all());
   }
 
-  Judgement judge(const InlinedScope& scope) {
-    if (!baseline_.chains_called_from(*scope.call_path, 1).empty()) return {};
+  Judgement judge(const Scope& scope) {
+    if (!legal_chains_.chains_called_from(*scope.call_path, 1).empty()) return {};
     if (!call_paths_) {
       call_paths_.emplace();
-      for (const Chain* chain : baseline_.legal_chains()) {
+      for (const Chain* chain : legal_chains_.all()) {
         if (chain->caller != nullptr) call_paths_->push_back(chain->caller);
       }
     }
@@ -36,22 +36,22 @@ class Classifier {
 
  private:
   /// Why a chain is none of `legal`.
-  Judgement classify(const Chain& chain, const Baseline::Chains& legal) {
+  Judgement classify(const Chain& chain, const LegalChains::Chains& legal) {
     for (const Frame* frame : frames_of(&chain)) {
-      if (!baseline_.names_file(*frame->file)) return {Invention::kFile};
+      if (!legal_chains_.names_file(*frame->file)) return {Invention::kFile};
     }
     // Each caller's part is legal, so some chain that it is a part of starts where it does.
     const bool may_search = budget_.spend(legal.size()) || chain.frame.line == 0;
-    const Baseline::Chains starting =
-        may_search ? Baseline::Chains() : baseline_.chains_from(chain.frame);
+    const LegalChains::Chains starting =
+        may_search ? LegalChains::Chains() : legal_chains_.chains_from(chain.frame);
     for (const Chain* whole : may_search ? legal : starting) {
       if (omits_frames_of(&chain, whole)) return {Invention::kDroppedFrames, whole};
     }
     return {Invention::kLine, may_search ? nearest_chain(chain, legal) : nullptr};
   }
 
-  const Baseline& baseline_;
-  std::optional<Baseline::Chains> call_paths_;
+  const LegalChains& legal_chains_;
+  std::optional<LegalChains::Chains> call_paths_;
   SearchBudget budget_;
 };
 
@@ -59,23 +59,24 @@ class Classifier {
 
 void report_inventions(const FunctionSubject& subject, Invention sort, std::string_view message,
                        Findings& findings) {
-  if (subject.baseline == nullptr) return;
+  if (subject.legal_chains == nullptr) return;
   const auto finding = [&](const Chain& actual, const Judgement& judgement) -> Finding& {
     findings.push_back({.message = std::string(message),
                         .actual = actual,
-                        .expected = judgement.nearest,
-                        .origins = subject.baseline->earlier().sites});
+                        .nearest = judgement.nearest,
+                        .origins = subject.legal_chains->earlier().instructions});
     return findings.back();
   };
-  Classifier classifier(*subject.baseline);
+  Classifier classifier(*subject.legal_chains);
   std::unordered_map<const Chain*, Judgement> judged;
-  for (const Site& site : subject.function.sites) {
-    if (!site.has_line()) continue;
-    const auto [known, is_new] = judged.try_emplace(site.chain);
-    if (is_new) known->second = classifier.judge(*site.chain);
-    if (known->second.sort == sort) finding(*site.chain, known->second).sites = {&site};
+  for (const Instruction& instruction : subject.function.instructions) {
+    if (!instruction.has_line()) continue;
+    const auto [known, is_new] = judged.try_emplace(instruction.chain);
+    if (is_new) known->second = classifier.judge(*instruction.chain);
+    if (known->second.sort == sort)
+      finding(*instruction.chain, known->second).instructions = {&instruction};
   }
-  for (const InlinedScope& scope : subject.function.scopes) {
+  for (const Scope& scope : subject.function.debug.inlined_calls()) {
     const Judgement judgement = classifier.judge(scope);
     if (judgement.sort == sort) finding(*scope.call_path, judgement).scope = &scope;
   }

@@ -18,7 +18,7 @@ enum class Invention : uint8_t {
   kLine,
 };
 
-/// Adds a finding with `message` for each site and scope whose location is of this sort.
+/// Adds a finding with `message` for each instruction and scope whose location is of this sort.
 void report_inventions(const FunctionSubject& subject, Invention sort, std::string_view message,
                        Findings& findings);
 

@@ -28,10 +28,10 @@ const Chain* nearest_chain(const Chain& chain, std::span<const Chain* const> can
                           [&](const Chain* other) { return difference(&chain, other); });
 }
 
-const Chain* nearest_chain(const Chain& chain, std::span<const Site> candidates) {
+const Chain* nearest_chain(const Chain& chain, std::span<const Instruction> candidates) {
   std::vector<const Chain*> chains;
-  for (const Site& site : candidates) {
-    if (site.chain != nullptr) chains.push_back(site.chain);
+  for (const Instruction& instruction : candidates) {
+    if (instruction.chain != nullptr) chains.push_back(instruction.chain);
   }
   return nearest_chain(chain, chains);
 }

@@ -9,6 +9,6 @@
 namespace plumbline {
 
 const Chain* nearest_chain(const Chain& chain, std::span<const Chain* const> candidates);
-const Chain* nearest_chain(const Chain& chain, std::span<const Site> candidates);
+const Chain* nearest_chain(const Chain& chain, std::span<const Instruction> candidates);
 
 }  // namespace plumbline

@@ -12,19 +12,19 @@ bool mixes_calls(const Naming& naming) {
 }
 
 void check_calls_in_chains(const FunctionSubject& subject, Findings& findings) {
-  const Baseline& baseline = *subject.baseline;
-  for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
-    const Naming naming = judge_names(baseline, *chain);
+  const LegalChains& legal_chains = *subject.legal_chains;
+  for (const auto& [chain, instructions] : instructions_by_chain(subject.function)) {
+    const Naming naming = judge_names(legal_chains, *chain);
     if (mixes_calls(naming)) {
       findings.push_back({.message = std::string(kMixedCalls),
                           .actual = *chain,
-                          .sites = sites,
-                          .origins = baseline.earlier().sites});
+                          .instructions = instructions,
+                          .origins = legal_chains.earlier().instructions});
       continue;
     }
     if (naming.candidates.empty() || chain->caller == nullptr) continue;
-    for (const Site* site : sites) {
-      const Site* operation = baseline.mapped_operation(*site);
+    for (const Instruction* instruction : instructions) {
+      const Instruction* operation = subject.lineage->mapped_operation(*instruction);
       if (operation == nullptr || operation->chain == nullptr ||
           !same_position(chain->frame, operation->chain->frame) ||
           same_positions(chain, operation->chain)) {
@@ -32,28 +32,28 @@ void check_calls_in_chains(const FunctionSubject& subject, Findings& findings) {
       }
       findings.push_back({.message = "the code is charged to another call than its operation's",
                           .actual = *chain,
-                          .expected = operation->chain,
-                          .sites = {site},
+                          .nearest = operation->chain,
+                          .instructions = {instruction},
                           .origins = {operation, 1}});
     }
   }
 }
 
 void check_calls_of_scopes(const FunctionSubject& subject, Findings& findings) {
-  const Baseline& baseline = *subject.baseline;
-  for (const InlinedScope& scope : subject.function.scopes) {
-    if (!mixes_calls(judge_names(baseline, chain_of(scope)))) continue;
+  const LegalChains& legal_chains = *subject.legal_chains;
+  for (const Scope& scope : subject.function.debug.inlined_calls()) {
+    if (!mixes_calls(judge_names(legal_chains, chain_of(scope)))) continue;
     findings.push_back({.message = std::string(kMixedCalls),
                         .actual = *scope.call_path,
                         .scope = &scope,
-                        .origins = baseline.earlier().sites});
+                        .origins = legal_chains.earlier().instructions});
   }
 }
 
 void check_wrong_call_site(const FunctionSubject& subject, Findings& findings) {
-  if (subject.baseline == nullptr) return;
-  (subject.function.has_bare_rows ? check_calls_of_scopes : check_calls_in_chains)(subject,
-                                                                                   findings);
+  if (subject.legal_chains == nullptr) return;
+  (subject.function.debug.has_bare_rows ? check_calls_of_scopes : check_calls_in_chains)(subject,
+                                                                                         findings);
 }
 
 }  // namespace

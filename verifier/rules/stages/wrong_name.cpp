@@ -13,43 +13,43 @@ std::string wrong_name_message(const Subprogram* claimed, const Subprogram& trut
 }
 
 void check_names_in_chains(const FunctionSubject& subject, Findings& findings) {
-  const Baseline& baseline = *subject.baseline;
-  for (const auto& [chain, sites] : sites_by_chain(subject.function)) {
-    const auto [candidates, wrong, is_one_call] = judge_names(baseline, *chain);
+  const LegalChains& legal_chains = *subject.legal_chains;
+  for (const auto& [chain, instructions] : instructions_by_chain(subject.function)) {
+    const auto [candidates, wrong, is_one_call] = judge_names(legal_chains, *chain);
     if (candidates.empty() || wrong.empty()) continue;
     // Of several, the outermost is told: a limitation may explain the innermost.
     findings.push_back(
         {.message = wrong_name_message(frames_of(chain)[wrong.back()]->subprogram,
                                        *frames_of(candidates.front())[wrong.back()]->subprogram),
          .actual = *chain,
-         .expected = candidates.front(),
-         .sites = sites,
-         .origins = baseline.legal_sites()});
+         .nearest = candidates.front(),
+         .instructions = instructions,
+         .origins = legal_chains.legal_instructions()});
   }
 }
 
 void check_names_of_scopes(const FunctionSubject& subject, Findings& findings) {
-  const Baseline& baseline = *subject.baseline;
-  const Subprogram* own = baseline.earlier().subprogram;
-  if (own != nullptr && !is_same_function(baseline, subject.function.subprogram, *own)) {
-    findings.push_back({.message = wrong_name_message(subject.function.subprogram, *own)});
+  const LegalChains& legal_chains = *subject.legal_chains;
+  const Subprogram* own = legal_chains.earlier().debug.subprogram;
+  if (own != nullptr && !is_same_function(legal_chains, subject.function.debug.subprogram, *own)) {
+    findings.push_back({.message = wrong_name_message(subject.function.debug.subprogram, *own)});
   }
-  for (const InlinedScope& scope : subject.function.scopes) {
-    const auto [candidates, wrong, is_one_call] = judge_names(baseline, chain_of(scope));
+  for (const Scope& scope : subject.function.debug.inlined_calls()) {
+    const auto [candidates, wrong, is_one_call] = judge_names(legal_chains, chain_of(scope));
     // The callers' names are those of other scopes, and are judged there.
     if (candidates.empty() || !contains(wrong, 0U)) continue;
     findings.push_back(
         {.message = wrong_name_message(scope.callee, *candidates.front()->frame.subprogram),
          .actual = *scope.call_path,
          .scope = &scope,
-         .origins = baseline.legal_sites()});
+         .origins = legal_chains.legal_instructions()});
   }
 }
 
 void check_wrong_name(const FunctionSubject& subject, Findings& findings) {
-  if (subject.baseline == nullptr) return;
-  (subject.function.has_bare_rows ? check_names_of_scopes : check_names_in_chains)(subject,
-                                                                                   findings);
+  if (subject.legal_chains == nullptr) return;
+  (subject.function.debug.has_bare_rows ? check_names_of_scopes : check_names_in_chains)(subject,
+                                                                                         findings);
 }
 
 }  // namespace

@@ -7,20 +7,23 @@ namespace {
 
 void check_foreign_chain(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (function.mode == Mode::kNone || function.has_bare_rows) return;
-  for (const Site& site : function.sites) {
-    if (site.chain == nullptr) continue;
-    const Subprogram* owner = outermost(*site.chain).subprogram;
+  if (function.debug.mode == Mode::kNone || function.debug.has_bare_rows) return;
+  for (const Instruction& instruction : function.instructions) {
+    if (instruction.chain == nullptr) continue;
+    const Subprogram* owner = outermost(*instruction.chain).subprogram;
     std::string message;
-    if (site.has_unknown_caller) {
+    if (instruction.has_unknown_caller()) {
       message = "the chain ends in an unknown caller";
-    } else if (function.subprogram != nullptr && owner != nullptr && owner != function.subprogram) {
+    } else if (function.debug.subprogram != nullptr && owner != nullptr &&
+               owner != function.debug.subprogram) {
       message = fmt::format("the chain ends in {}, not in this function",
                             owner->linkage_name.empty() ? owner->name : owner->linkage_name);
     } else {
       continue;
     }
-    findings.push_back({.message = std::move(message), .actual = *site.chain, .sites = {&site}});
+    findings.push_back({.message = std::move(message),
+                        .actual = *instruction.chain,
+                        .instructions = {&instruction}});
   }
 }
 

@@ -5,11 +5,11 @@ namespace {
 
 void check_function_scope(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  const bool is_call = function.location_form == LocationForm::kCallSite;
-  if (!is_call && function.location_form != LocationForm::kInLexicalBlock) return;
+  const bool is_call = function.debug.location_form == LocationForm::kCallSite;
+  if (!is_call && function.debug.location_form != LocationForm::kInLexicalBlock) return;
   findings.push_back({.message = is_call ? "the function's own location is a call site"
                                          : "the function's own location is in a lexical block"});
-  if (function.location != nullptr) findings.back().actual = *function.location;
+  if (function.debug.location != nullptr) findings.back().actual = *function.debug.location;
 }
 
 }  // namespace

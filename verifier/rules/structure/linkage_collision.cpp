@@ -41,10 +41,11 @@ void check_linkage_collision(const ArtifactSubject& subject, Findings& findings)
   Definitions definitions(findings);
   for (const Function* function : subject.functions) {
     // The units of a linked cubin may each have their own static function of one name.
-    if (subject.artifact.stage == Stage::kCubin) definitions.forget();
-    definitions.add(function->subprogram, *function);
-    for (const InlinedScope& scope : function->scopes) definitions.add(scope.callee, *function);
-    if (subject.artifact.stage >= Stage::kPtx) continue;  // Its rows name no definitions.
+    if (capabilities(*function).addresses) definitions.forget();
+    definitions.add(function->debug.subprogram, *function);
+    for (const Scope& scope : function->debug.inlined_calls())
+      definitions.add(scope.callee, *function);
+    if (capabilities(*function).optimised) continue;  // Its rows name no definitions.
     for (const Chain* chain : distinct_chains(*function)) {
       for (const Frame* frame : frames_of(chain)) definitions.add(frame->subprogram, *function);
     }

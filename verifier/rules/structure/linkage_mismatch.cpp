@@ -7,13 +7,13 @@ namespace {
 
 void check_linkage_mismatch(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (function.stage != Stage::kBytecode || function.location == nullptr ||
-      function.subprogram->linkage_name == function.symbol)
+  if (!capabilities(function).operations || function.debug.location == nullptr ||
+      function.debug.subprogram->linkage_name == function.symbol)
     return;
   findings.push_back(
       {.message = fmt::format("the subprogram's linkage name is \"{}\", not the symbol",
-                              function.subprogram->linkage_name),
-       .actual = *function.location});
+                              function.debug.subprogram->linkage_name),
+       .actual = *function.debug.location});
 }
 
 }  // namespace

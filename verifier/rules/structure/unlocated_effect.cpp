@@ -8,12 +8,14 @@ namespace plumbline::rules {
 namespace {
 
 void check_unlocated_effect(const FunctionSubject& subject, Findings& findings) {
-  const std::vector<Site>& sites = subject.function.sites;
-  if (std::ranges::none_of(sites, &Site::chain)) return;
-  for (const Site& site : sites) {
-    if (site.chain != nullptr || site.is_generic || effect_of(site.kind) == SiteKind::kOther)
+  const std::vector<Instruction>& instructions = subject.function.instructions;
+  if (std::ranges::none_of(instructions, &Instruction::chain)) return;
+  for (const Instruction& instruction : instructions) {
+    if (instruction.chain != nullptr || instruction.is_generic() ||
+        effect_of(instruction.kind) == InstructionKind::kOther)
       continue;
-    findings.push_back({.message = fmt::format("{} has no location", site.op), .sites = {&site}});
+    findings.push_back({.message = fmt::format("{} has no location", instruction.op),
+                        .instructions = {&instruction}});
   }
 }
 

@@ -4,12 +4,13 @@ namespace plumbline::rules {
 namespace {
 
 void check_unlocated_function(const FunctionSubject& subject, Findings& findings) {
-  if (subject.artifact.stage >= Stage::kPtx || subject.function.subprogram != nullptr) return;
-  for (const Site& site : subject.function.sites) {
-    if (site.chain == nullptr || site.has_unknown_caller) continue;
+  if (capabilities(subject.function).optimised || subject.function.debug.subprogram != nullptr)
+    return;
+  for (const Instruction& instruction : subject.function.instructions) {
+    if (instruction.chain == nullptr || instruction.has_unknown_caller()) continue;
     findings.push_back({.message = "the function has no location, but its operations do",
-                        .actual = *site.chain,
-                        .sites = {&site}});
+                        .actual = *instruction.chain,
+                        .instructions = {&instruction}});
     return;
   }
 }

@@ -62,14 +62,16 @@ def line_of_effect(site):
     return site["kind"] in EFFECTS and site["chain"] and positions(site["chain"])[0][1:3]
 
 
-class Specimen:
+class SoundFile:
     """A sound file, and the rest of a command that checks it."""
 
-    def __init__(self, path, earlier=None, *options):
+    def __init__(self, path, earlier=None, *options, has_snapshot=True):
         self.path, self.function = path, dump(path)["functions"][0]
         others, manifest = [earlier] if earlier else [], f"{path}.json"
-        assert plumbline("snapshot", *others, path, "-o", manifest, *ROOT).returncode == 0
-        self.arguments = [*others, "--manifest", manifest, *ROOT, *options]
+        self.arguments = [*others, *ROOT, *options]
+        if has_snapshot:
+            assert plumbline("snapshot", *others, path, "-o", manifest, *ROOT).returncode == 0
+            self.arguments += ["--manifest", manifest]
         done = plumbline("check", path, *self.arguments)
         assert done.returncode == 0, done.stdout + done.stderr
         self.true_lines = {
@@ -93,11 +95,11 @@ class Counts:
         return f"{self.tried - len(self.missed)} of {self.tried}"
 
 
-def survey(title, specimens, damage, damages):
+def survey(title, samples, damage, damages):
     """The counts on an effect, and elsewhere. A file that was missed is kept."""
     random, damaged = Random(1), Path("damaged")
     counts = collections.defaultdict(Counts)
-    cases = itertools.cycle(itertools.product(specimens, KINDS))
+    cases = itertools.cycle(itertools.product(samples, KINDS))
     like_a_limitation = 0
     while (number := counts[True].tried + counts[False].tried) < damages:
         one, kind = next(cases)
@@ -122,46 +124,81 @@ def survey(title, specimens, damage, damages):
 
 
 def cubins(kernels, mode, toolchain):
-    specimens = []
+    samples = []
     for kernel in kernels:
         bytecode = corpus(kernel)
         cubin = assemble(bytecode, mode, toolchain)
         Path("rewritten").write_bytes(CubinEditor(cubin.read_bytes()).result())
         assert dump("rewritten")["functions"] == dump(cubin)["functions"]
-        specimens.append(Specimen(cubin, bytecode, "--toolchain", toolchain))
-    return specimens
+        samples.append(SoundFile(cubin, bytecode, "--toolchain", toolchain))
+    return samples
 
 
 def test_all_in_bytecode(kernels, damages):
     counts = survey(
-        "bytecode", [Specimen(corpus(kernel)) for kernel in kernels], damage_bytecode, damages
+        "bytecode", [SoundFile(corpus(kernel)) for kernel in kernels], damage_bytecode, damages
     )
     assert [one.missed for one in counts] == [[], []]
 
 
 @pytest.mark.parametrize("mode", ["line", "full"])
-def test_all_on_an_effect_in_a_cubin_with_the_operation_map(mode, kernels, damages):
-    effects, _ = survey(
+def test_all_in_a_cubin_with_the_operation_map(mode, kernels, damages):
+    effects, others = survey(
         f"cubin with the operation map, {mode} mode",
         cubins(kernels, mode, SOUND),
         damage_cubin,
         damages,
     )
     assert (effects.missed, effects.tried > 0.3 * damages) == ([], True)
+    assert len(others.missed) <= 0.01 * others.tried
 
 
-def test_most_on_an_effect_in_a_cubin_without_it(kernels, damages):
-    effects, _ = survey(
+def test_all_in_a_cubin_without_it(kernels, damages):
+    effects, others = survey(
         "cubin without it, line mode", cubins(kernels, "line", "13.3.36"), damage_cubin, damages
     )
-    assert len(effects.missed) <= 0.02 * effects.tried
+    assert effects.missed == []
+    assert len(others.missed) <= 0.01 * others.tried
 
 
-@pytest.mark.parametrize(("mode", "share_missed"), [("line", 0), ("full", 0.2)])
-def test_those_on_an_effect_in_ptx(mode, share_missed, kernels, damages):
-    specimens = []
+@pytest.mark.parametrize("mode", ["line", "full"])
+def test_all_in_ptx(mode, kernels, damages):
+    samples = []
     for kernel in kernels:
         ir, ptx, _ = through_nvvm(kernel, f"--debug={mode}")
-        specimens.append(Specimen(ptx.rename(f"{kernel}.ptx"), ir.rename(f"{kernel}.ll")))
-    effects, _ = survey(f"PTX, {mode} mode", specimens, damage_ptx, damages)
-    assert len(effects.missed) <= share_missed * effects.tried
+        samples.append(SoundFile(ptx.rename(f"{kernel}.ptx"), ir.rename(f"{kernel}.ll")))
+    effects, others = survey(f"PTX, {mode} mode", samples, damage_ptx, damages)
+    assert effects.missed == []
+    assert len(others.missed) <= 0.01 * others.tried
+
+
+def damage_any_row(sound, damaged, kind, random, function):
+    """At any instruction, and not mostly at an effect."""
+    damage_cubin(sound, damaged, kind, random, function, favours_effects=False)
+
+
+def changes_only_the_prologue(missed):
+    """The first run of a kernel comes from no instruction of the PTX, so it has no link."""
+    sound, damaged = (
+        [location for site, location in locations(dump(name)["functions"][0]) if site["begin"]]
+        for name in (missed.split("-", 4)[-1], missed)
+    )
+    return sound == damaged
+
+
+@pytest.mark.parametrize("mode", ["line", "full"])
+def test_all_in_a_cubin_with_its_ptx_and_no_snapshot(mode, kernels, damages):
+    samples = []
+    for kernel in kernels:
+        done = plumbline("check", corpus(kernel), "--toolchain", SOUND, "--mode", mode, "--keep=.")
+        assert done.returncode == 0, done.stdout
+        stem = f"{kernel}.sm_120.{mode}"
+        earlier = [f"{stem}.ptx", corpus(kernel), "--toolchain", SOUND]
+        samples.append(SoundFile(Path(f"{stem}.cubin"), *earlier, has_snapshot=False))
+    counts = survey(
+        f"cubin with its PTX and no snapshot, {mode} mode", samples, damage_any_row, damages
+    )
+    missed = [name for one in counts for name in one.missed]
+    linked = [name for name in missed if not changes_only_the_prologue(name)]
+    print(f"Of those missed, {len(missed) - len(linked)} change only the prologue.")
+    assert len(linked) <= 0.01 * damages

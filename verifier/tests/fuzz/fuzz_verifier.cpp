@@ -11,6 +11,7 @@
 
 #include "gate/judge.h"
 #include "inspect/dump.h"
+#include "ptx/parser.h"
 #include "readers/bytecode/bytecode_reader.h"
 #include "readers/cubin/cubin_reader.h"
 #include "readers/llvm_ir/llvm_ir_reader.h"
@@ -29,6 +30,14 @@ namespace {
 
 void render_all(const Report& report) {
   for (const std::string_view format : kFormats) render(report, format);
+}
+
+/// Operands and the flow graph are parsed only when something asks.
+void run_analyses(const Artifact& artifact) {
+  for (const Function& function : artifact.functions) {
+    function.code->outline();
+    for (const Instruction& instruction : function.instructions) instruction.address_sources();
+  }
 }
 
 /// For a parser that takes a path.
@@ -66,9 +75,18 @@ class Fuzzer {
     judge_among_stages(read_cubin(std::string(bytes), {.cross_check = bytes.size() % 8 == 0}));
   }
 
-  void ptx(std::string_view bytes) { judge_among_stages(read_ptx(bytes)); }
+  void ptx(std::string_view bytes) {
+    ptx::parse_fragment(bytes);
+    const Artifact artifact = read_ptx({bytes, nullptr});
+    run_analyses(artifact);
+    judge_among_stages(artifact);
+  }
 
-  void llvm_ir(std::string_view bytes) { judge_among_stages(read_llvm_ir(bytes)); }
+  void llvm_ir(std::string_view bytes) {
+    const Artifact artifact = read_llvm_ir({bytes, nullptr});
+    run_analyses(artifact);
+    judge_among_stages(artifact);
+  }
 
   void containers(std::string_view bytes) {
     const SavedInput input(bytes);

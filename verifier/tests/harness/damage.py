@@ -71,11 +71,13 @@ def damage_call(editor, address, kind, random, function):
     editor.set_attribute(die, name, value)
 
 
-def damage_cubin(sound, damaged, kind, random, function):
+def damage_cubin(sound, damaged, kind, random, function, favours_effects=True):
     """Half of the time at a write or a trap, which few instructions are."""
     editor = CubinEditor(sound.read_bytes())
     effects = [site for site in function["sites"] if site["kind"] in ("write", "trap")]
-    address = random.choice(random.choice([effects, function["sites"]]))["begin"]
+    address = random.choice(
+        random.choice([effects, function["sites"]]) if favours_effects else function["sites"]
+    )["begin"]
     if function["mode"] == "full" and kind in ("name", "caller"):
         damage_call(editor, address, kind, random, function)
     else:

@@ -41,6 +41,8 @@ def write_containers(folder):
     for compression in ("none", "speed", "size"):
         flags = [f"--compress-mode={compression}", "-Xfatbin=-compress-all"]
         nvcc("other_unit.cu", folder / compression, *archs, "-rdc=true", *flags, kind="-fatbin")
+    two = ["-gencode=arch=compute_80,code=[sm_80,compute_80]", *archs, "-rdc=true", "--concat"]
+    nvcc("other_unit.cu", folder / "concatenated", *two, kind="-fatbin")
     nvcc("other_unit.cu", folder / "object", *archs, kind="-dc")
     tool("ar", "rcsD", folder / "archive", folder / "object")
 

@@ -107,14 +107,18 @@ def test_no_limitation_excuses_an_effect_that_was_right_in_the_same_code():
     assert "inline-context-dropped is no excuse" in finding["message"]
 
 
-def test_a_line_whose_text_repeats_is_written_by_number():
+def test_a_line_whose_text_repeats_is_counted():
     source = copy_of_demo()
     kernel = source / "kernel.py"
     kernel.write_text(kernel.read_text() + "    put(out, block, doubled)\n")
     path = bytecode(kernel, "scale")
     document, _ = snapshot(path)
-    assert {"subprogram": "scale", "file": "kernel.py", "line": 23} in frames(document)
+    assert all(f"scale#{n}: put(out, block, doubled)" in frames(document) for n in (1, 2))
     assert check(path, "--manifest", "m.json")["verdict"] == "pass"
+    for number in (0, 3):
+        Path("bad.json").write_text(Path("m.json").read_text().replace("#2", f"#{number}"))
+        done = plumbline("check", path, "--manifest=bad.json")
+        assert (done.returncode, "scale has no such line" in done.stderr) == (2, True)
 
 
 def test_without_sources_it_uses_numbers_and_says_so():

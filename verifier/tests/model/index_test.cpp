@@ -19,8 +19,8 @@ std::mt19937_64 seeded(uint64_t seed) {
 TEST(IntervalIndex, FindsWhatASearchFinds) {
   for (uint64_t count = 0; count < 60; ++count) {
     std::mt19937_64 random = seeded(count);
-    std::vector<IntervalIndex::Range> ranges(count);
-    for (IntervalIndex::Range& range : ranges) range = {random() % 50, random() % 50};
+    std::vector<Range> ranges(count);
+    for (Range& range : ranges) range = {random() % 50, random() % 50};
     const IntervalIndex index(ranges);
     for (uint64_t begin = 0; begin < 50; ++begin) {
       const uint64_t end = begin + 1 + random() % 5;
@@ -33,26 +33,33 @@ TEST(IntervalIndex, FindsWhatASearchFinds) {
   }
 }
 
+struct Constants : Code {
+  const Constant* constant(Index at) const override { return &values[at]; }
+
+  std::deque<Constant> values;
+};
+
 TEST(ConstantIndex, FindsWhatASearchFinds) {
   using enum tileir::TypeKind;
   std::mt19937_64 random = seeded(1);
-  std::deque<Constant> constants;
-  std::vector<Site> sites;
+  Constants code;
+  std::deque<Constant>& constants = code.values;
+  std::vector<Instruction> instructions;
   for (const auto kind : {kI1, kI8, kI16, kI64, kF16, kBf16, kF32, kF64, kF8E4M3FN, kF8E5M2}) {
     for (int left = 300; left > 0; --left) {
       constants.push_back(tileir::decode_scalar(tileir::type_info(kind), random()));
-      sites.push_back({.constant = &constants.back()});
+      instructions.push_back({.code = &code, .index = static_cast<uint32_t>(constants.size() - 1)});
     }
   }
   std::vector<Literal> literals = {int64_t{255}, 200.0, 0.1, -0.0};
   for (const Constant& constant : constants) literals.push_back(constant.shortest_literal());
-  const ConstantIndex index(sites);
+  const ConstantIndex index(instructions);
   for (const Literal& literal : literals) {
-    std::vector<const Site*> expected;
-    for (const Site& site : sites) {
-      if (site.constant->is(literal)) expected.push_back(&site);
+    std::vector<const Instruction*> expected;
+    for (const Instruction& instruction : instructions) {
+      if (instruction.constant()->is(literal)) expected.push_back(&instruction);
     }
-    ASSERT_EQ(index.sites_of(literal), expected) << to_string(literal);
+    ASSERT_EQ(index.instructions_of(literal), expected) << to_string(literal);
   }
 }
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "readers/cubin/line_program.h"
+#include "readers/cubin/line_table.h"
 #include "readers/source_name.h"
 
 namespace plumbline::cubin {
@@ -60,6 +60,22 @@ TEST(LineProgram, AContextThatIsNoEarlierRowIsAnUnknownCaller) {
   LocationPool pool;
   const LineTable table = read_line_table(program(kRow + inlined_at(2) + kNextLine + kRow), pool);
   EXPECT_THAT(*StateFinder(table, 7).at(0), FieldsAre(0, pool.path("/src/k.cu"), 2, 0, 20, true));
+}
+
+TEST(LineProgram, VersionFiveCountsFilesFromZeroAndMayKeepPathsApart) {
+  const std::string header =
+      "\1\1\1\xfb\x0e\x0a"
+      "\0\1\1\1\1\0\0\0\1"
+      "\1\1\x1f\2\0\0\0\0\5\0\0\0"           // two directories, in .debug_line_str
+      "\2\1\x08\2\x0b\2k.cu\0\0h.cuh\0\1"s;  // two files, each a string and a byte
+  const std::string opcodes = "\0\x09\2\0\0\0\0\7\0\0\0\4\0\1\2\x10\3\1\4\1\1\2\x10\0\1\1"s;
+  LocationPool pool;
+  const std::string paths = "/src\0lib\0"s;
+  const LineTable table = read_line_table(
+      with_length("\5\0\x08\0"s + with_length(header) + opcodes), pool, {.line_strings = paths});
+  StateFinder states(table, 7);
+  EXPECT_EQ(states.at(0)->file->normal, "/src/k.cu");
+  EXPECT_EQ(states.at(16)->file->normal, "/src/lib/h.cuh");
 }
 
 TEST(SourceName, FollowsEachFrontEndsConvention) {

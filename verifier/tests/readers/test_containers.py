@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from harness.programs import NVIDIA, assert_refused, check, dump, nvcc, nvidia_tool, plumbline, tool
+from harness.programs import (
+    NVIDIA,
+    SOUND,
+    assert_refused,
+    check,
+    component_files,
+    dump,
+    nvcc,
+    nvidia_tool,
+    plumbline,
+    tool,
+)
 
 TWO_ARCHS = [
     "-gencode=arch=compute_80,code=sm_80",
@@ -113,3 +124,49 @@ def test_a_damaged_fatbin_is_refused(compression):
     ]:
         Path("damaged").write_bytes(damaged)
         assert_refused(plumbline("check", "damaged"), "damaged")
+
+
+@pytest.mark.parametrize("flags", [["-lineinfo", "--compress-mode=speed"], ["-G"], []])
+def test_concatenated_images_are_those_of_a_plain_fatbin(flags):
+    archs = [f"-gencode=arch=compute_{n},code=[sm_{n},compute_{n}]" for n in (80, 86, 90)]
+
+    def contents(*more):
+        fatbin = nvcc(
+            "other_unit.cu", "k.fatbin", *archs, "-rdc=true", *flags, *more, kind="-fatbin"
+        )
+        return {(one["kind"], one["arch"]): one["functions"] for one in images(fatbin)}
+
+    together = contents("--concat")
+    assert b"\x00\x01\x01\x01" in Path("k.fatbin").read_bytes()[:20]
+    assert (len(together), together) == (6, contents())
+
+
+def test_tile_ir_in_an_object_is_the_stage_before_its_cubin(monkeypatch):
+    source = Path("tile.cu").resolve()
+    source.write_text('#include "cuda_tile.h"\n__tile_global__ void put(int* p) {\n  *p = 1;\n}\n')
+    monkeypatch.setenv("PATH", str(component_files(SOUND)["tileiras"].parent), prepend=":")
+    nvcc(source, "tile.o", "-std=c++20", "--enable-tile", "-arch=sm_120", "-lineinfo", kind="-c")
+    report = check("tile.o", "--toolchain", SOUND)
+    judged = [
+        (one["kind"], f["compared_with"]) for one in report["artifacts"] for f in one["functions"]
+    ]
+    assert (report.rules, judged) == (set(), [("bytecode", []), ("cubin", ["bytecode"])])
+
+
+def test_each_member_with_gpu_code_is_read_or_listed():
+    flags = ["-arch=sm_90", "-lineinfo"]
+    nvcc("kernels.cu", "a.ptx", *flags, kind="-ptx")
+    nvcc("other_unit.cu", "b.o", *flags, kind="-dc")
+    nvcc("linked_lines.cu", "slim.o", *flags, "-Xcompiler=-flto", kind="-c")
+    Path("notes.txt").write_text("No code.")
+    tool("ar", "rcS", "inner.a", "b.o")
+    tool("ar", "rcS", "lib.a", "notes.txt", "a.ptx", "inner.a", "slim.o")
+    report = check("lib.a")
+    members = [one["member"].partition(", fatbin")[0] for one in report["artifacts"]]
+    assert set(members) == {"a.ptx", "inner.a, b.o"}
+    listed = [gap["what"] for gap in report["not_checked"] if "member" in gap["what"]]
+    assert listed == ["the GPU code of the member slim.o in lib.a"]
+    assert_refused(plumbline("check", "slim.o"), "link-time optimiser")
+    for depth in range(8):
+        tool("ar", "rcS", f"{depth}.a", f"{depth - 1}.a" if depth else "inner.a")
+    assert_refused(plumbline("check", "7.a"), "limit of 8")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from harness import frontend_cases  # noqa: F401  It adds to FIRES and PASSES.
+from harness import frontend_cases, link_cases  # noqa: F401  They add to FIRES and PASSES.
 from harness.kernels import CORPUS, corpus, demo, each_frame, without_frames_of
 from harness.programs import RELEASES, ROOT, SOUND, assemble, check, plumbline
 from harness.rule_cases import FIRES, PASSES

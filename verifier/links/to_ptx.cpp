@@ -1,0 +1,162 @@
+// From a cubin to its PTX.
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "links/links.h"
+#include "links/ptxas_rows.h"
+#include "model/architecture.h"
+#include "model/compare.h"
+#include "ptx/operands.h"
+#include "readers/cubin/machine_code.h"
+#include "readers/ptx/ptx_code.h"
+
+namespace plumbline {
+namespace {
+
+using Stretch = cubin::EmbeddedPtx::Stretch;
+
+/// The PTX that a cubin has of one of its functions.
+struct Embedding {
+  uint32_t text = 0;
+  const ptx::Module* module = nullptr;
+  const ptx::Function* function = nullptr;
+};
+
+Embedding embedding_of(const Function& cubin) {
+  const auto* code = code_as<cubin::MachineCode>(cubin);
+  if (code == nullptr) return {};
+  const std::span<const Stretch> stretches = code->stretches_from(cubin.begin);
+  if (stretches.empty()) return {};
+  const cubin::EmbeddedPtx::Unit& unit = code->embedded_ptx().unit(stretches.front().text);
+  const auto found = unit.functions.find(canonical_symbol(cubin.symbol));
+  if (found == unit.functions.end()) return {};
+  return {stretches.front().text, &unit.module, &unit.module.functions[found->second]};
+}
+
+/// Empty if they have the same instructions in the same order.
+std::string difference_of(const ptx::Function& given, const ptx::Function& embedded) {
+  const auto [ours, theirs] =
+      std::ranges::mismatch(given.instructions, embedded.instructions, ptx::same_instruction);
+  if (ours == given.instructions.end() && theirs == embedded.instructions.end()) return "";
+  const uint32_t line = ours != given.instructions.end() ? ours->text_line : given.last_line;
+  return fmt::format(
+      "the cubin was assembled from other code, which differs from line {} of the PTX on", line);
+}
+
+class CubinLinker {
+ public:
+  CubinLinker(const Function& cubin, const Function& ptx, const Embedding& embedding,
+              const CalleeFinder& find, Links& links)
+      : cubin_(cubin), ptx_(ptx), embedding_(embedding), find_(find), links_(links) {}
+
+  void link() {
+    const auto& code = *code_as<cubin::MachineCode>(cubin_);
+    std::span<const Stretch> rest = code.stretches_from(cubin_.begin);
+    for (const Instruction& run : cubin_.instructions) {
+      if (run.starts_row()) rows_.add(run.chain);
+      while (!rest.empty() && rest.front().end <= run.begin) rest = rest.subspan(1);
+      for (const Stretch& stretch : rest) {
+        if (stretch.begin >= run.end) break;
+        if (stretch.text == embedding_.text) add_link(run, stretch);
+      }
+    }
+  }
+
+ private:
+  /// The given function with the same code, or null.
+  const Function* counterpart_of(const ptx::Function& embedded) {
+    if (&embedded == embedding_.function) return &ptx_;
+    const auto [known, is_new] = callees_.try_emplace(&embedded);
+    if (!is_new) return known->second;
+    const Function* callee = find_(ptx_, embedded.symbol);
+    const PtxCode* code = callee != nullptr ? code_as<PtxCode>(*callee) : nullptr;
+    if (code == nullptr || &code->module() != &code_as<PtxCode>(ptx_)->module()) return nullptr;
+    const std::string difference = difference_of(code->function(), embedded);
+    if (links_.misfit.empty()) links_.misfit = difference;
+    return known->second = difference.empty() ? callee : nullptr;
+  }
+
+  void add_link(const Instruction& run, const Stretch& stretch) {
+    const std::vector<ptx::Function>& functions = embedding_.module->functions;
+    const auto holder =
+        std::ranges::lower_bound(functions, stretch.line, {}, &ptx::Function::last_line);
+    if (holder == functions.end()) return;
+    const auto [first, end] = std::ranges::equal_range(holder->instructions, stretch.line, {},
+                                                       &ptx::Instruction::text_line);
+    const Function* given = first != end ? counterpart_of(*holder) : nullptr;
+    if (given == nullptr) return;
+    Link link{
+        &run,
+        {std::max<uint64_t>(run.begin, stretch.begin), std::min<uint64_t>(run.end, stretch.end)},
+        std::span(given->instructions).subspan(first - holder->instructions.begin(), end - first)};
+    if (link.origins.size() > kOriginLimit ||
+        !std::ranges::all_of(link.origins, &Instruction::has_line))
+      return;
+    const auto has_first_chain = [&](const Instruction& one) {
+      return one.chain == link.origins.front().chain;
+    };
+    // A callee that ptxas inlined has callers that its own locations do not tell.
+    const bool is_own = given == &ptx_;
+    link.is_exact = is_own && std::ranges::all_of(link.origins, has_first_chain);
+    link.row_fault =
+        fault_of(link, !is_own || cubin_.debug.has_bare_rows || ptx_.debug.has_bare_rows, is_own);
+    links_.all.push_back(link);
+  }
+
+  /// The least among its origins.
+  RowFault fault_of(const Link& link, bool is_bare, bool is_own) const {
+    const Instruction& run = *link.instruction;
+    // The callee's frame may also have merged with its call's.
+    const bool starts_row = is_own && run.starts_row() && link.range.begin == run.begin;
+    RowFault least = RowFault::kUnexplained;
+    for (const Instruction& origin : link.origins)
+      least = std::min(least, rows_.compare(run.chain, *origin.chain, starts_row, is_bare));
+    return least;
+  }
+
+  const Function& cubin_;
+  const Function& ptx_;
+  const Embedding& embedding_;
+  const CalleeFinder& find_;
+  Links& links_;
+  PtxasRows rows_;
+  std::map<const ptx::Function*, const Function*> callees_;
+};
+
+}  // namespace
+
+std::string_view embedded_target(const Function& cubin) {
+  const ptx::Module* module = embedding_of(cubin).module;
+  if (module == nullptr) return {};
+  return module->target;
+}
+
+bool is_assembled_from(const Function& cubin, const Function& ptx) {
+  const ptx::Function* embedded = embedding_of(cubin).function;
+  const auto* given = code_as<PtxCode>(ptx);
+  return embedded != nullptr && given != nullptr &&
+         difference_of(given->function(), *embedded).empty();
+}
+
+Links link_to_ptx(const Function& cubin, const Function& ptx, const CalleeFinder& find) {
+  const PtxCode& given = *code_as<PtxCode>(ptx);
+  if (!given.module().embeds_whole) {
+    return {.obstacle =
+                "the PTX has a line marker, or a .loc or .file that has no line to itself, "
+                "so ptxas does not embed it as it is"};
+  }
+  const Embedding embedding = embedding_of(cubin);
+  if (embedding.function == nullptr) return {.obstacle = "the cubin does not embed its PTX"};
+  const std::string& target = embedding.module->target;
+  if (without_arch_suffix(target) != without_arch_suffix(given.module().target)) {
+    return {.misfit = fmt::format("the cubin was assembled from PTX for {}, and this is for {}",
+                                  target, given.module().target)};
+  }
+  Links links{.misfit = difference_of(given.function(), *embedding.function)};
+  if (links.misfit.empty()) CubinLinker(cubin, ptx, embedding, find, links).link();
+  return links;
+}
+
+}  // namespace plumbline
