@@ -1,4 +1,4 @@
-"""lint_cpp.py VERSION runs that clang-tidy on every C++ file, and compiles each alone.
+"""Runs clang-tidy on every C++ file, and compiles each alone.
 
 The checks run once on each unit of build/, which is a folder. A unit hides a missing include, and
 some checks look only at the file that is being compiled, so each file is also parsed alone, with
@@ -12,6 +12,7 @@ import functools
 import hashlib
 import json
 import os
+import platform
 import re
 import shlex
 import subprocess
@@ -24,6 +25,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 TOPS = [ROOT / "verifier", ROOT / "compiler"]
 BUILD = ROOT / "build"
+TIDY = BUILD / "clang-tidy" / "bin" / "clang-tidy"
+CLANG = BUILD / "clang-tidy" / "bin" / "clang++-22"
+# conda-forge's clang would look for conda's C++ library.
+SYSTEM = [f"--target={platform.machine()}-linux-gnu", "--gcc-toolchain=/usr", "--no-default-config"]
 CONFIG = ROOT / ".clang-tidy"
 PASSED = Path(os.environ["PLUMBLINE_DEV_CACHE"], "lint")
 # These see only the main file, or would take a unit's files for one.
@@ -52,17 +57,17 @@ def read_units() -> list[Unit]:
     units = []
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         path, words = Path(entry["file"]), shlex.split(entry["command"])
-        flags = [word for word in words[1 : words.index("-o")] if word != "-Werror"]
+        flags = [*SYSTEM, *(word for word in words[1 : words.index("-o")] if word != "-Werror")]
         included = re.findall(r'#include "(.*)"', path.read_text())
         units.append(Unit(path, flags, [*map(Path, included)] if path.suffix == ".cxx" else [path]))
     return units
 
 
-def digest_of(unit: Unit, version: str) -> str:
+def digest_of(unit: Unit) -> str:
     """Of all that its result depends on, wherever the checkout is."""
-    command: Command = [f"clang++-{version}", *unit.flags, "-w", "-M", "-MT", "unit", unit.path]
+    command: Command = [CLANG, *unit.flags, "-w", "-M", "-MT", "unit", unit.path]
     files = shlex.split(subprocess.check_output(command, text=True).replace("\\\n", " "))[1:]
-    digest = hashlib.sha256(subprocess.check_output([f"clang-tidy-{version}", "--version"]))
+    digest = hashlib.sha256(subprocess.check_output([TIDY, "--version"]))
     digest.update(" ".join(unit.flags).replace(str(ROOT), "").encode())
     for file in [__file__, str(CONFIG), *files]:
         digest.update(Path(file).read_bytes().replace(bytes(ROOT), b"") + b"\0")
@@ -83,8 +88,8 @@ class SharedHeaders:
     """Our headers that many files have, each parsed once. A file gets only one that it includes
     anyway, so no missing include is hidden."""
 
-    def __init__(self, units: list[Unit], version: str, folder: Path) -> None:
-        self.version, self.folder, self.lock = version, folder, threading.Lock()
+    def __init__(self, units: list[Unit], folder: Path) -> None:
+        self.folder, self.lock = folder, threading.Lock()
         files = [file for unit in units for file in unit.sources]
         uses = collections.Counter(header for file in files for header in includes_of(file))
         self.shared = {one for one, count in uses.items() if count >= 6 and one.is_absolute()}
@@ -105,15 +110,14 @@ class SharedHeaders:
             if not wrapper.exists():
                 wrapper.write_text(f'#include "{header}"\n')
                 options = ["-w", "-fpch-instantiate-templates", "-o", f"{wrapper}.pch"]
-                compiler = f"clang++-{self.version}"
-                subprocess.check_call([compiler, *flags, *options, "-xc++-header", str(wrapper)])
+                subprocess.check_call([CLANG, *flags, *options, "-xc++-header", str(wrapper)])
         return [*flags, "-include-pch", f"{wrapper}.pch"]
 
 
-def jobs_for(unit: Unit, version: str, headers: SharedHeaders) -> list[Callable[[], bool]]:
+def jobs_for(unit: Unit, headers: SharedHeaders) -> list[Callable[[], bool]]:
     def tidy(path: Path, checks: list[str], flags: list[str]) -> bool:
         options = ["--quiet", f"--config-file={CONFIG}", f"--checks={','.join(checks)}"]
-        return passes([f"clang-tidy-{version}", *options, path, "--", *flags])
+        return passes([TIDY, *options, path, "--", *flags])
 
     def alone(file: Path) -> bool:
         return tidy(file, ["-*", *CHECKS_OF_A_FILE], headers.flags_for(file, unit.flags))
@@ -132,7 +136,7 @@ def passes(command: Command) -> bool:
     return done.returncode == 0
 
 
-def main(version: str) -> None:
+def main() -> None:
     units = read_units()
     sources = {path for top in TOPS for path in top.rglob("*.cpp")}
     if strays := sources - {source.resolve() for unit in units for source in unit.sources}:
@@ -142,10 +146,10 @@ def main(version: str) -> None:
         tempfile.TemporaryDirectory() as folder,
         concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
     ):
-        headers = SharedHeaders(units, version, Path(folder))
-        stamps = [PASSED / name for name in pool.map(lambda one: digest_of(one, version), units)]
+        headers = SharedHeaders(units, Path(folder))
+        stamps = [PASSED / name for name in pool.map(digest_of, units)]
         runs = [
-            [] if stamp.exists() else [pool.submit(job) for job in jobs_for(unit, version, headers)]
+            [] if stamp.exists() else [pool.submit(job) for job in jobs_for(unit, headers)]
             for unit, stamp in zip(units, stamps, strict=True)
         ]
         failed = 0
@@ -162,4 +166,4 @@ def main(version: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

@@ -76,6 +76,13 @@ install_frontends() {
   link_cached frontends fill_frontends fixtures/frontends/{,numba/}*.txt
 }
 
+# 22 skips system headers, which makes it several times as fast. Debian 12 has it only in a suite
+# that a minimal system lacks.
+fill_clang_tidy() {
+  quietly build/venv/bin/python ci/install_conda.py "$1" clang-tools==22.1.0 clang-22==22.1.5 \
+    'libclang13=22.1'
+}
+
 fill_actionlint() {
   quietly build/venv/bin/python ci/install_conda.py "$1" actionlint==1.7.12
 }
@@ -86,6 +93,7 @@ fill_sarif_schema() {
 }
 
 install_test_tools() {
+  link_cached clang-tidy fill_clang_tidy
   link_cached actionlint fill_actionlint
   link_cached sarif fill_sarif_schema
 }
