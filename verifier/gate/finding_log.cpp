@@ -59,7 +59,8 @@ void merge_into(ReportFinding& known, const ReportFinding& other) {
   if (!known.is_exact || (other.is_exact && lines_of(known.expected) == lines_of(other.expected)))
     return;
   known.is_exact = false;
-  if (known.nearest) known.expected = *std::exchange(known.nearest, std::nullopt);
+  if (known.nearest) known.expected = std::move(*known.nearest);
+  known.nearest.reset();
 }
 
 std::optional<Place> first_place(const std::vector<ReportFrame>& frames) {

@@ -62,10 +62,11 @@ class Joiner {
   const std::vector<Instruction>& distinct_instructions(const Function& callee) {
     const auto [known, is_new] = distinct_.try_emplace(&callee);
     if (!is_new) return known->second;
+    std::vector<Instruction>& distinct = known->second;
     std::set<decltype(identity_of(Instruction()))> seen;
     const auto add = [&](Instruction instruction, const Chain* chain) {
       instruction.chain = chain;
-      if (seen.insert(identity_of(instruction)).second) known->second.push_back(instruction);
+      if (seen.insert(identity_of(instruction)).second) distinct.push_back(instruction);
     };
     for (const Instruction& instruction : callee.instructions) {
       if (instruction.chain == nullptr || callee.debug.mode == Mode::kNone) {

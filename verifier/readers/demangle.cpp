@@ -34,17 +34,21 @@ struct PrintedLengths {
     longest = std::max(longest, lengths[node] = length);
     return node;
   }
-  void* allocateNodeArray(size_t count) { return nodes.Allocate<void*>(count); }
+  void* allocateNodeArray(size_t count) { return static_cast<void*>(nodes.Allocate<void*>(count)); }
 
   double of(const auto& part) const {
     using Part = std::decay_t<decltype(part)>;
-    double length = 0;
-    if constexpr (std::is_convertible_v<Part, const itanium::Node*>) length = lengths.lookup(part);
-    if constexpr (std::is_same_v<Part, std::string_view>) length = static_cast<double>(part.size());
-    if constexpr (std::is_same_v<Part, itanium::NodeArray>) {
+    if constexpr (std::is_convertible_v<Part, const itanium::Node*>) {
+      return lengths.lookup(part);
+    } else if constexpr (std::is_same_v<Part, std::string_view>) {
+      return static_cast<double>(part.size());
+    } else if constexpr (std::is_same_v<Part, itanium::NodeArray>) {
+      double length = 0;
       for (const itanium::Node* node : part) length += of(node);
+      return length;
+    } else {
+      return 0;
     }
-    return length;
   }
 
   llvm::BumpPtrAllocator nodes;

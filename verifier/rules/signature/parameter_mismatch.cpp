@@ -8,12 +8,12 @@ namespace {
 
 void check_parameter_mismatch(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (!capabilities(function).function_types || function.debug.mode != Mode::kFull ||
-      !function.debug.signature)
+  const std::optional<Signature>& signature = function.debug.signature;
+  if (!capabilities(function).function_types || function.debug.mode != Mode::kFull || !signature)
     return;
   // With a type in the place of void, no place can be trusted; kernel-returns-value says so.
-  if (function.is_kernel && !function.debug.signature->return_type.empty()) return;
-  const std::vector<std::string>& types = function.debug.signature->parameter_types;
+  if (function.is_kernel && !signature->return_type.empty()) return;
+  const std::vector<std::string>& types = signature->parameter_types;
   const std::vector<const Variable*> parameters = function.debug.parameters();
   if (function.is_kernel && parameters.size() < types.size()) {
     findings.push_back(

@@ -37,20 +37,19 @@ bool is_definition(const Chain& chain, const DebugGraph& earlier) {
 /// `is_call` says whether a chain is only that of a call.
 template <typename IsCall>
 Loss loss_in(const Function& function, const DebugGraph& earlier, const IsCall& is_call) {
+  const auto place_of = [&](const Instruction& instruction) -> size_t Loss::* {
+    if (!instruction.has_line()) return &Loss::on_line_zero;
+    if (is_definition(*instruction.chain, earlier)) return &Loss::on_definition;
+    return is_call(*instruction.chain) ? &Loss::on_call : nullptr;
+  };
   Loss loss;
-  std::unordered_map<const Chain*, size_t> work;
+  std::unordered_map<const Chain*, size_t Loss::*> places;
   for (const Instruction& instruction : function.instructions) {
     if (instruction.is_in_callee()) continue;
-    (instruction.has_line() ? work[instruction.chain] : loss.on_line_zero) += instruction.work();
-  }
-  loss.total = loss.on_line_zero;
-  for (const auto& [chain, count] : work) {
-    loss.total += count;
-    if (is_definition(*chain, earlier)) {
-      loss.on_definition += count;
-    } else if (is_call(*chain)) {
-      loss.on_call += count;
-    }
+    const auto [place, is_new] = places.try_emplace(instruction.chain);
+    if (is_new) place->second = place_of(instruction);
+    loss.total += instruction.work();
+    if (place->second != nullptr) loss.*place->second += instruction.work();
   }
   return loss;
 }
