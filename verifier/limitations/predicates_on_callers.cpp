@@ -47,6 +47,16 @@ bool middle_frames_dropped(const Evidence& evidence, const Observation& seen,
       [&](const Chain& chain) { return keeps_only_ends(&chain, origin.chain); });
 }
 
+/// Whether a run of a cubin is linked to PTX, and all that it came from passes `test`.
+template <typename Test>
+bool comes_from_ptx_that(const FunctionSubject& subject, const Instruction& run, const Test& test) {
+  const Links* links = subject.lineage != nullptr ? subject.lineage->to_ptx() : nullptr;
+  const std::span<const Link> own = links != nullptr ? links->of(run) : std::span<const Link>();
+  return !own.empty() && std::ranges::all_of(own, [&](const Link& link) {
+    return link.is_exact && link.row_fault == RowFault::kNone && test(link.origins.front());
+  });
+}
+
 /// Only PTX shows this: ptxas writes no row for line 0.
 bool follows_line_zero(const Function& function, const Instruction& instruction) {
   if (!capabilities(function).text_lines || instruction.is_in_callee()) return false;
@@ -63,9 +73,13 @@ bool instruction_without_callers(const Evidence& evidence, const Observation& se
   const auto has_whole_chain = [&](const Instruction& instruction) {
     return same_positions(instruction.chain, origin.chain);
   };
+  const auto follows_it_in_ptx = [&](const Instruction& instruction) {
+    return follows_line_zero(*evidence.subject.lineage->ptx(), instruction);
+  };
   return seen.chain.caller == nullptr && origin.is_inlined() &&
          same_position(seen.chain.frame, origin.chain->frame) &&
          (follows_line_zero(function, *seen.instruction) ||
+          comes_from_ptx_that(evidence.subject, *seen.instruction, follows_it_in_ptx) ||
           std::ranges::any_of(function.instructions, has_whole_chain));
 }
 
@@ -182,13 +196,17 @@ bool call_on_line_zero(const Evidence& evidence) {
 bool is_code_of_twin_store(const Evidence& evidence, const Observation& seen,
                            const Instruction& origin) {
   const Function* earlier = evidence.subject.earlier;
-  return earlier != nullptr && origin.kind == InstructionKind::kStore &&
-         seen.instruction->kind == InstructionKind::kOther &&
-         same_position(seen.chain.frame, origin.chain->frame) &&
-         std::ranges::any_of(earlier->instructions, [&](const Instruction& twin) {
-           return twin.op == origin.op && twin.chain != origin.chain &&
-                  same_positions(&seen.chain, twin.chain);
-         });
+  if (earlier == nullptr || seen.instruction->kind != InstructionKind::kOther ||
+      !same_position(seen.chain.frame, origin.chain->frame))
+    return false;
+  const bool is_unmapped =
+      comes_from_ptx_that(evidence.subject, *seen.instruction,
+                          [](const Instruction& ptx) { return !ptx.mapped_operation(); });
+  return std::ranges::any_of(earlier->instructions, [&](const Instruction& twin) {
+    const bool is_twin_store = origin.kind == InstructionKind::kStore && twin.op == origin.op;
+    return (is_unmapped || is_twin_store) && twin.chain != origin.chain &&
+           same_positions(&seen.chain, twin.chain);
+  });
 }
 
 /// Follows a chain outwards beside the true one, and counts the faults that it takes to explain it.
@@ -276,8 +294,8 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
      .description = "an inlined call is on line 0, and its other frames are right",
      .holds = call_on_line_zero},
     {.name = "code-of-twin-store",
-     .description = "an instruction that prepares a store, and does not write, has the chain of "
-                    "another call of that store",
+     .description = "an instruction that does not write has the chain of another call than the "
+                    "operation map says, and prepares a store or has no operation in the PTX",
      .holds = shows<is_code_of_twin_store>},
     {.name = "faults-combine",
      .description = "two or more of these explain the chain: a frame on its caller's line is "

@@ -137,12 +137,30 @@ bool scatter_inherits_row(const Evidence& evidence, const Observation& seen,
   return has_product && is_earlier_row;
 }
 
+/// The definition line, or the line of a call in a loop. A stage that has lost its lines has those
+/// too, so the store must have kept its place in another copy.
+bool is_stray_copy(const FunctionSubject& subject, const Observation& seen,
+                   const Instruction& origin) {
+  const auto is_its_call = [&](const Instruction& other) {
+    return other.is_in_loop() && other.is_inlined() && is_at(seen, other.chain->caller);
+  };
+  const auto is_in_place = [&](const Instruction* write) {
+    return write->chain != nullptr &&
+           is_at({*write->chain, write, subject.function.debug.has_bare_rows}, origin.chain);
+  };
+  return (is_at(seen, subject.earlier->debug.location) ||
+          std::ranges::any_of(subject.earlier->instructions, is_its_call)) &&
+         std::ranges::any_of(effect_instructions(subject.function, InstructionKind::kWrite),
+                             is_in_place);
+}
+
 bool has_chain_of_its_loop(const Evidence& evidence, const Observation& seen,
                            const Instruction& origin) {
   const Function* earlier = evidence.subject.earlier;
   if (earlier == nullptr || !origin.is_in_loop() || origin.kind != InstructionKind::kStore ||
       is_at(seen, origin.chain))
     return false;
+  if (is_stray_copy(evidence.subject, seen, origin)) return true;
   return std::ranges::any_of(earlier->instructions, [&](const Instruction& other) {
     if (!other.is_in_loop() || other.effect() != InstructionKind::kOther ||
         !is_at(seen, other.chain))
@@ -213,7 +231,8 @@ constexpr auto kLinePredicates = std::to_array<Predicate>({
      .holds = shows<scatter_inherits_row>},
     {.name = "chain-of-loop",
      .description =
-         "a store in a loop has the chain of a loop, or of other code in one, in the same call",
+         "a store in a loop has the chain of a loop, or of other code in one, in the same call; "
+         "or, beside a copy that is in its place, the definition line or a call in a loop",
      .holds = shows<has_chain_of_its_loop>},
     {.name = "helpers-only-scale",
      .description = "the helpers multiply by a value that they broadcast, and otherwise at most "
