@@ -6,14 +6,11 @@
 namespace plumbline::rules {
 namespace {
 
-void check_parameter_mismatch(const FunctionSubject& subject, Findings& findings) {
-  const Function& function = subject.function;
-  const std::optional<Signature>& signature = function.debug.signature;
-  if (!capabilities(function).function_types || function.debug.mode != Mode::kFull || !signature)
-    return;
+void compare_with_parameters(const Signature& signature, const Function& function,
+                             Findings& findings) {
   // With a type in the place of void, no place can be trusted; kernel-returns-value says so.
-  if (function.is_kernel && !signature->return_type.empty()) return;
-  const std::vector<std::string>& types = signature->parameter_types;
+  if (function.is_kernel && !signature.return_type.empty()) return;
+  const std::vector<std::string>& types = signature.parameter_types;
   const std::vector<const Variable*> parameters = function.debug.parameters();
   if (function.is_kernel && parameters.size() < types.size()) {
     findings.push_back(
@@ -28,6 +25,13 @@ void check_parameter_mismatch(const FunctionSubject& subject, Findings& findings
                                 parameter->argument, parameter->name, parameter->type,
                                 is_declared ? types[parameter->argument - 1] : "nothing")});
   }
+}
+
+void check_parameter_mismatch(const FunctionSubject& subject, Findings& findings) {
+  const Function& function = subject.function;
+  if (!capabilities(function).function_types || function.debug.mode != Mode::kFull) return;
+  if (const std::optional<Signature>& signature = function.debug.signature)
+    compare_with_parameters(*signature, function, findings);
 }
 
 }  // namespace

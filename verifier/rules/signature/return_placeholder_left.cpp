@@ -8,15 +8,15 @@ namespace {
 
 void check_return_placeholder_left(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  const std::optional<Signature>& signature = function.debug.signature;
   if (!capabilities(function).function_types || function.debug.mode != Mode::kFull ||
-      !function.is_kernel || function.code->returns_value() || !signature)
+      !function.is_kernel || function.code->returns_value())
     return;
+  const Signature signature = function.debug.signature.value_or(Signature());
   const size_t parameters = function.debug.parameters().size();
-  if (signature->return_type.empty() || signature->parameter_types.size() != parameters) return;
+  if (signature.return_type.empty() || signature.parameter_types.size() != parameters) return;
   findings.push_back(
       {.message = fmt::format("the debug type has {} before the types of the kernel's {}",
-                              signature->return_type, counted(parameters, "parameter"))});
+                              signature.return_type, counted(parameters, "parameter"))});
 }
 
 }  // namespace
