@@ -1,6 +1,7 @@
 """install_conda.py PREFIX SPEC... installs packages of conda-forge, and needs no conda."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -15,3 +16,5 @@ async def install(prefix: Path, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(Path(sys.argv[1]), sys.argv[2:]))
+    # rattler's threads may crash while the interpreter shuts down.
+    os._exit(0)

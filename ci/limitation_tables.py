@@ -25,12 +25,13 @@ def releases() -> list[dict[str, str]]:
 
 
 def affects(entry: Entry, release: dict[str, str]) -> bool:
-    return any(all(release[name] in group[name] for name in group) for group in entry["affects"])
+    groups = entry["affects"]
+    return any(all(release.get(name) in group[name] for name in group) for group in groups)
 
 
 def versions(entry: Entry) -> str:
     def span(listed: list[str]) -> str:
-        return " and ".join(listed) if len(listed) < 3 else f"{listed[0]} to {listed[-1]}"
+        return ", ".join(listed) if len(listed) < 4 else f"{listed[0]} to {listed[-1]}"
 
     return "; ".join(
         " with ".join(f"{name} {span(group[name])}" for name in group) for group in entry["affects"]
@@ -51,14 +52,17 @@ def tables() -> str:
             entry["title"].replace("<", "\\<"),
             versions(entry),
             ", ".join(entry["modes"]),
+            f"`{entry['mechanism']}`" if "mechanism" in entry else "broad",
         ]
         for entry in entries
     ]
     grid = [
-        [f"`{entry['id']}`", *("x" * affects(entry, one) for one in known)] for entry in entries
+        [f"`{entry['id']}`", *("x" * affects(entry, one) for one in known)]
+        for entry in entries
+        if any(affects(entry, one) for one in known)
     ]
     return (
-        table(["id", "fault", "versions", "modes"], faults)
+        table(["id", "fault", "versions", "modes", "mechanism"], faults)
         + "\nBy release, each with its own components:\n\n"
         + table(["id", *(release["tileiras"] for release in known)], grid)
     )

@@ -98,6 +98,24 @@ install_test_tools() {
   link_cached sarif fill_sarif_schema
 }
 
+# There is no built `core` for the target. Its metadata is enough to write IR and PTX.
+fill_rust() {
+  local libraries=$1/device/lib/rustlib/nvptx64-nvidia-cuda/lib
+  local compile=(env RUSTC_BOOTSTRAP=1 "$1/bin/rustc" --target nvptx64-nvidia-cuda --edition 2024
+    -Ctarget-cpu=sm_80 --crate-type rlib --cap-lints allow --emit metadata --sysroot "$1/device"
+    --out-dir "$libraries")
+  quietly build/venv/bin/python ci/install_conda.py "$1" rust==1.96.0 rust-src==1.96.0
+  rm -rf "$1/share/doc"
+  quietly "${compile[@]}" --crate-name core -Zalways-encode-mir -Zforce-unstable-if-unmarked \
+    "$1/lib/rustlib/src/rust/library/core/src/lib.rs"
+  echo '#![feature(compiler_builtins)] #![compiler_builtins] #![no_std]' >"$1/builtins.rs"
+  quietly "${compile[@]}" --crate-name compiler_builtins "$1/builtins.rs"
+}
+
+install_rust() {
+  link_cached rust fill_rust
+}
+
 # Environments, test inputs and lint results that no run has used for a month.
 prune_cache() {
   mkdir -p "$PLUMBLINE_DEV_CACHE"/{environments,inputs,lint}

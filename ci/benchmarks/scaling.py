@@ -3,6 +3,7 @@
 import itertools
 import os
 import shlex
+import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -91,6 +92,23 @@ def entries(count: int) -> Command:
     return with_snapshot([f"{name}.bc"])
 
 
+def missing_chains(count: int) -> Command:
+    """The manifest promises another line of a helper than the code has, at each of its calls."""
+    command = with_snapshot(compiled(f"missing{count}", [calls(count)]))
+    promised = Path(command[-1])
+    promised.write_text(promised.read_text().replace("put: *out = value;", "put: }"))
+    return command
+
+
+def loose_files(count: int) -> Command:
+    """Copies of one kernel's PTX and cubin."""
+    files: Command = []
+    for original in compiled(f"loose{count}", [calls(4)]):
+        for number in range(count):
+            files.append(shutil.copy(original, f"{number}-{original}"))
+    return files
+
+
 def library(count: int) -> Command:
     """The fixtures' own kernels and Thrust's, for several architectures, over and over."""
     units = []
@@ -110,6 +128,8 @@ DIMENSIONS: dict[str, tuple[Callable[[int], Command], int]] = {
     "the same with its cubin": (chains, 1000),
     "inlined calls of one function, `-G`": (scopes, 500),
     "manifest entries": (entries, 1000),
+    "promised chains that are missing": (missing_chains, 500),
+    "loose files of one kernel": (loose_files, 200),
     "cubins in a library": (library, 200),
 }
 

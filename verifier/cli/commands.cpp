@@ -10,7 +10,6 @@
 #include "inspect/dump.h"
 #include "readers/read_file.h"
 #include "report/explain.h"
-#include "report/identity.h"
 #include "support/files.h"
 #include "support/output.h"
 #include "tileir/printer.h"
@@ -58,7 +57,7 @@ int run_report(const CheckOptions& options, bool decides, const Output& output) 
   require_places(output, options);
   const auto merged = [&] {
     Report report = triage::merge_reports(options.files);
-    const std::optional<Report> baseline = read_baseline(options);
+    const std::optional<Baseline> baseline = read_baseline(options);
     if (decides) {
       conclude(report, baseline, options);
     } else if (baseline) {

@@ -35,6 +35,8 @@ struct TriageCommand {
   /// Its number or its id. Empty for the first.
   std::string cause;
   std::string draft_path;
+  /// The table that an audit adds versions to.
+  std::string extend_path;
 };
 
 /// `config` is the file that gave some of the options.

@@ -114,10 +114,11 @@ class Arguments {
 
   void add_reports(CLI::App& command) {
     command.add_option("--baseline", check_.baseline,
-                       "An earlier JSON report, to tell new findings from old");
+                       "A baseline or an earlier JSON report, to tell new findings from old");
     add_repeated(command, "--fail-on", fail_on_,
-                 "The least severity that fails (error); new for only what the baseline lacks")
-        ->check(CLI::IsMember({"error", "warning", "new"}));
+                 "The least severity that fails (error); unchecked for each gap that you could "
+                 "close; new for only what the baseline lacks")
+        ->check(CLI::IsMember({"error", "warning", "unchecked", "new"}));
     add_output(command, {kFormats.begin(), kFormats.end()});
     add_repeated(command, "--report", output_.extras, "FORMAT=FILE: write this report too");
   }
@@ -125,6 +126,7 @@ class Arguments {
   void read_fail_on() {
     check_.fail_on_warning = contains(fail_on_, "warning");
     check_.fail_on_new = contains(fail_on_, "new");
+    check_.fail_on_unchecked = contains(fail_on_, "unchecked");
   }
 
   /// The command line comes first.
@@ -198,6 +200,12 @@ class Arguments {
     add_repeated(command, "--limitations", check_.limitation_files, "Apply this table too");
     command.add_flag("--no-limitations", check_.no_limitations,
                      "Apply no table of known limitations");
+    add_repeated(command, "--forbid-limitation", check_.forbidden_limitations,
+                 "Let the limitation with this id waive nothing");
+    add_repeated(command, "--made-by", check_.made_by,
+                 "NAME=VERSION of a tool that the files do not name (triton=3.9.0)");
+    add_repeated(command, "--exclude", check_.excluded_sources,
+                 "Leave out the findings in sources that match this pattern");
     command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
     command.add_flag("--no-config", has_no_config_, "Read no plumbline.toml")
         ->excludes(command.add_option("--config", config_,
@@ -255,6 +263,10 @@ class Arguments {
     command.add_flag("--audit", triage_.audits, "Replay each limitation's reproducer instead")
         ->excludes(files, probe, shard, reduce, draft, "--manifest", "--kernel", "--arch", "--mode",
                    "--baseline", "--report", "--config");
+    command
+        .add_option("--extend", triage_.extend_path,
+                    "Add the versions on which a limitation's fault shows to this table")
+        ->needs("--audit");
   }
 
   void add_report() {
@@ -334,9 +346,9 @@ class Arguments {
 
   void add_explain() {
     CLI::App& command =
-        add_command(app_, "explain", "Explain a rule or a limitation, or list them all",
+        add_command(app_, "explain", "Explain a rule, a limitation or a gap, or list them all",
                     [this] { return run_explain(subject_, check_.limitation_files); });
-    command.add_option("id", subject_, "A rule or a limitation");
+    command.add_option("id", subject_, "A rule, a limitation or a gap");
     add_repeated(command, "--limitations", check_.limitation_files, "Look in this table too");
   }
 

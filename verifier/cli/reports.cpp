@@ -16,6 +16,8 @@ namespace plumbline::cli {
 namespace {
 
 void emit_one(const Report& report, const Output& output) {
+  // A baseline is committed, and one of a check that broke off would lack what it missed.
+  if (output.format == "baseline" && report.verdict == Verdict::kError) return;
   if (output.format != "text" || !is_standard_output(output.path)) {
     emit(output.path, render(report, output.format));
   } else if (!report.artifacts.empty()) {

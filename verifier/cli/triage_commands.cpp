@@ -14,6 +14,7 @@
 #include "triage/audit.h"
 #include "triage/bug_report.h"
 #include "triage/draft.h"
+#include "triage/extension.h"
 
 namespace plumbline::cli {
 namespace {
@@ -67,6 +68,9 @@ void require_triage_places(const TriageCommand& command, const Output& output) {
   std::vector<std::string> tables;
   if (!is_standard_output(command.draft_path)) tables.push_back(command.draft_path);
   require_places(output, check, tables);
+  if (!command.extend_path.empty()) require_distinct(output.path, {&command.extend_path, 1});
+  if (is_standard_output(output.path) && command.extend_path == "-")
+    fail("standard output: two reports would go there");
   if (command.reduce_folder.empty()) return;
   std::vector<std::string> files;
   for (const char* name : triage::kBugReportFiles) {
@@ -86,20 +90,30 @@ void reduce_and_draft(const TriageCommand& command, const triage::Triage& run, c
   if (!draft.empty()) emit(command.draft_path, draft);
 }
 
+int audit_table(const TriageCommand& command, const Output& output) {
+  if (output.format != "text" && output.format != "json") fail("--audit writes only text or json");
+  const std::string& path = command.extend_path;
+  const std::string table = path.empty() ? "" : triage::table_to_extend(path);
+  const triage::Audit audit = triage::run_audit(command.options);
+  if (!path.empty()) {
+    emit(path, triage::extended_table(table, audit));
+    const auto is_extended = [](const auto& entry) { return !entry.additions.empty(); };
+    complain("note",
+             fmt::format("{} extends {}; review it, and give it to check with --limitations", path,
+                         counted(std::ranges::count_if(audit.entries, is_extended), "limitation")));
+  }
+  emit(output.path,
+       output.format == "json" ? triage::audit_json(audit) : triage::audit_text(audit));
+  return exit_code_of(audit.verdict());
+}
+
 }  // namespace
 
 int run_triage(TriageCommand command, const std::optional<std::string>& config,
                const Output& output) {
   require_triage_places(command, output);
   command.options.progress = show_progress;
-  if (command.audits) {
-    if (output.format != "text" && output.format != "json")
-      fail("--audit writes only text or json");
-    const triage::Audit audit = triage::run_audit(command.options);
-    emit(output.path,
-         output.format == "json" ? triage::audit_json(audit) : triage::audit_text(audit));
-    return exit_code_of(audit.verdict());
-  }
+  if (command.audits) return audit_table(command, output);
   std::optional<triage::Triage> run;
   Report report = report_or_error([&] { return run.emplace(command.options).run(); });
   report.config = config;

@@ -3,14 +3,14 @@
 #include <optional>
 
 #include "gate/plumbline.h"
-#include "report/report.h"
+#include "report/baseline.h"
 
 namespace plumbline {
 
 /// Before the work, so that a wrong path costs no time. Throws Error.
-std::optional<Report> read_baseline(const CheckOptions& options);
+std::optional<Baseline> read_baseline(const CheckOptions& options);
 
 /// Compares with the baseline, if there is one, and decides as the options say.
-void conclude(Report& report, const std::optional<Report>& baseline, const CheckOptions& options);
+void conclude(Report& report, const std::optional<Baseline>& baseline, const CheckOptions& options);
 
 }  // namespace plumbline

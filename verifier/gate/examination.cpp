@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "manifest/builds.h"
+#include "model/compare.h"
 #include "readers/source_name.h"
 #include "support/error.h"
+#include "support/search_budget.h"
 
 namespace plumbline {
 namespace {
@@ -28,26 +30,42 @@ Examination::Examination(const ArtifactContext& context, const Function& functio
                .manifest = settings.manifest_if_any(),
                .absent_from = context.stages.stage_without(context.artifact, function),
                .asked_mode = context.asked_mode} {
+  subject_.omissions = &omissions_;
   if (const Function* earlier = subject_.earlier; function.debug.mode != Mode::kNone) {
     compare(context, sources);
     find_pins(context, earlier, index.pins);
   }
   hold_to_promises(context, index.kernels);
-  const Build build{context.fingerprint, context.artifact.arch, function.debug.mode};
+  rule_on_findings(context, settings);
+}
+
+void Examination::rule_on_findings(const ArtifactContext& context, const Settings& settings) {
+  const Function& function = subject_.function;
+  const Build build{context.provenance, context.artifact.arch, function.debug.mode};
   const std::set<const Instruction*> were_right =
       effects_seen_right(promises_, context.artifact, function);
+  const auto was_right = [&](const Instruction* one) { return were_right.contains(one); };
+  // Only a search that finds nothing goes through every origin, and then the check fails anyway.
+  SearchBudget failed_searches;
+  bool may_search = true;
   for (Finding& finding : judge(subject_)) {
-    const Limitation* waiver = settings.limitations.waiver(build, subject_, finding);
-    if (waiver != nullptr && finding.promise.empty() &&
-        std::ranges::any_of(finding.instructions, [&](const Instruction* instruction) {
-          return were_right.contains(instruction);
-        })) {
-      finding.message += fmt::format(
-          "; the limitation {} is no excuse, as the snapshot saw this effect right", waiver->id);
-      waiver = nullptr;
+    Excuse excuse = may_search ? settings.limitations.excuse(build, subject_, finding) : Excuse();
+    if (may_search && excuse.waiver == nullptr && finding.rule->severity == Severity::kError &&
+        !failed_searches.spend(finding.origins.size() + finding.instead.size())) {
+      may_search = false;
+      omissions_.push_back({Gap::kSearchCutShort, "limitations for some findings",
+                            "a large function has so many errors that the search was stopped"});
+    }
+    if (settings.classifies) excuse.near = nullptr;
+    if (excuse.waiver != nullptr && finding.promise.empty() &&
+        std::ranges::any_of(finding.instructions, was_right)) {
+      finding.message +=
+          fmt::format("; the limitation {} is no excuse, as the snapshot saw this effect right",
+                      excuse.waiver->id);
+      excuse = {};
     }
     Shape shape = settings.classifies ? classify(subject_, finding) : Shape();
-    rulings_.push_back({std::move(finding), waiver, std::move(shape)});
+    rulings_.push_back({std::move(finding), excuse, std::move(shape)});
   }
 }
 
@@ -87,7 +105,15 @@ void Examination::find_pins(const ArtifactContext& context, const Function* earl
 
 void Examination::hold_to_promises(const ArtifactContext& context, const KernelIndex& kernels) {
   const Function& function = subject_.function;
-  subject_.promises = promises_ = kernels.naming(function, subject_.earlier);
+  promises_ = kernels.naming(function, subject_.earlier);
+  // One kernel's symbol may be the source name of another, which has an entry of its own.
+  if (std::ranges::count(promises_, function.symbol, &ManifestKernel::name) > 0) {
+    std::erase_if(promises_, [&](const ManifestKernel* kernel) {
+      return kernel->name != function.symbol && !context.stages.definitions(kernel->name).empty() &&
+             canonical_symbol(kernel->name) != canonical_symbol(function.symbol);
+    });
+  }
+  subject_.promises = promises_;
   if (function.debug.mode == Mode::kNone || promises_.empty()) return;
   with_callees_ = context.stages.with_all_callees(function, scratch_);
   subject_.outcomes = outcomes_ =

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "gate/inputs.h"
+#include "gate/ruling.h"
 #include "gate/stages.h"
-#include "limitations/classify.h"
 #include "manifest/pinned_code.h"
 #include "report/report.h"
 #include "source/source_finder.h"
@@ -32,7 +32,7 @@ struct ArtifactContext {
   const Artifact& artifact;
   const Stages& stages;
   std::optional<Mode> asked_mode;
-  Fingerprint fingerprint;
+  Provenance provenance;
   std::vector<const Function*> functions;
   /// As in Producer.
   bool may_hide_inlining = false;
@@ -44,12 +44,6 @@ struct ArtifactContext {
 /// that is shared, so threads may make many at once.
 class Examination {
  public:
-  struct Ruling {
-    Finding finding;
-    const Limitation* waiver = nullptr;
-    Shape shape;
-  };
-
   Examination(const ArtifactContext& context, const Function& function, const Settings& settings,
               const ManifestIndex& index, SourceFinder& sources);
   Examination(const Examination&) = delete;
@@ -60,14 +54,17 @@ class Examination {
 
   const FunctionSubject& subject() const { return subject_; }
   const std::vector<Ruling>& rulings() const { return rulings_; }
+  const Omissions& omissions() const { return omissions_; }
 
  private:
   void compare(const ArtifactContext& context, SourceFinder& sources);
   void find_pins(const ArtifactContext& context, const Function* earlier, const PinIndex& pins);
+  void rule_on_findings(const ArtifactContext& context, const Settings& settings);
   void hold_to_promises(const ArtifactContext& context, const KernelIndex& kernels);
 
   FunctionSubject subject_;
   std::vector<Ruling> rulings_;
+  Omissions omissions_;
   // What those point into.
   LocationPool scratch_;
   std::optional<Function> earlier_with_callees_;

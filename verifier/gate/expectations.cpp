@@ -53,8 +53,8 @@ std::vector<const ExpectedFinding*> Expectations::close(bool has_kernel_filter,
     if (covered_.contains(&expected) && !(has_kernel_filter && expected.kernel.empty())) {
       gone.push_back(&expected);
     } else {
-      ledger.note(expected.place, "its kernel or its stage is not part of this check",
-                  std::nullopt);
+      ledger.note(Gap::kExpectationOutOfReach, expected.place,
+                  "its kernel or its stage is not part of this check");
     }
   }
   return gone;

@@ -55,6 +55,8 @@ void describe_extent(const Finding& finding, ReportFinding& described) {
 /// Findings that read alike are one, but their instructions may have different origins.
 void merge_into(ReportFinding& known, const ReportFinding& other) {
   known.count += other.count;
+  const size_t last = known.other_images.empty() ? known.artifact : known.other_images.back();
+  if (other.artifact != last) known.other_images.push_back(other.artifact);
   if (known.introduced_in != other.introduced_in) known.introduced_in.reset();
   if (!known.is_exact || (other.is_exact && lines_of(known.expected) == lines_of(other.expected)))
     return;
@@ -162,9 +164,10 @@ std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& de
   return fmt::format("rule {} {}", described.rule, is_note ? "" : finding.message);
 }
 
-void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* waiver,
-                     const ExpectedFinding* expected, Shape shape,
+void FindingLog::add(size_t artifact, const Ruling& ruling, const ExpectedFinding* expected,
                      std::optional<Stage> introduced_in) {
+  const Finding& finding = ruling.finding;
+  const auto [waiver, near] = ruling.excuse;
   const std::optional<Severity> severity = severity_of(*finding.rule, severities_);
   if (!severity) return;
   if (const std::pair function(artifact, finding.function); function != function_) {
@@ -178,10 +181,12 @@ void FindingLog::add(size_t artifact, const Finding& finding, const Limitation* 
 
   ReportFinding described = describe(artifact, finding, waiver);
   described.severity = *severity;
-  described.shape = std::move(shape);
+  described.shape = ruling.shape;
   described.introduced_in = introduced_in;
   if (expected != nullptr) described.accepted = expected->reason;
   const ReportArtifact& judged = report_.artifacts[artifact];
+  if (near != nullptr && expected == nullptr)
+    described.near_limitation = {near->id, command_to_go_on(*near, judged.provenance())};
   // A library has hundreds of images, all built alike.
   const bool is_of_image = finding.function == nullptr && !judged.member.empty();
   if (is_of_image) described.count = 1;

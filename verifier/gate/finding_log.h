@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "limitations/limitation.h"
+#include "gate/ruling.h"
 #include "report/report.h"
 #include "source/source_finder.h"
 
@@ -19,10 +19,9 @@ class FindingLog {
              const std::map<std::string, std::string>& severities)
       : report_(report), sources_(sources), severities_(severities) {}
 
-  /// `waiver` and `expected` may be null. A function's findings must come together, in the order
-  /// of the rules, and earlier stages first.
-  void add(size_t artifact, const Finding& finding, const Limitation* waiver,
-           const ExpectedFinding* expected, Shape shape = {},
+  /// `expected` may be null. A function's findings must come together, in the order of the rules,
+  /// and earlier stages first.
+  void add(size_t artifact, const Ruling& ruling, const ExpectedFinding* expected,
            std::optional<Stage> introduced_in = std::nullopt);
 
   ReportLimitation& mention(const Limitation& limitation);

@@ -55,16 +55,18 @@ class Gate {
       toolchain_->require_installed();
       cache.emplace(cache_options_of(options_));
     }
-    for (const auto& [what, reason] : inputs_.left_out) ledger_.note(what, reason, std::nullopt);
+    ledger_.note(inputs_.left_out, std::nullopt);
     if (!has_cubin && !assembles) {
-      ledger_.note("the cubin",
-                   has_bytecode ? "neither a cubin nor a --toolchain was given" : "none was given",
-                   std::nullopt);
+      ledger_.note(Gap::kCubinNotGiven, "the cubin",
+                   has_bytecode ? "neither a cubin nor a --toolchain was given" : "none was given");
     }
     std::vector<const Artifact*> waiting;
     for (const Artifact* artifact : given) {
-      const bool has_work = !stages.selected_functions(*artifact).empty();
+      const size_t selected = stages.selected_functions(*artifact).size();
+      const bool has_work = selected > 0;
       if (has_work || artifact->member.empty()) waiting.push_back(artifact);
+      if (selected < artifact->functions.size())
+        ledger_.note(Gap::kLeftOut, "the other functions", "--kernel leaves them out");
       if (!cache || !has_work || !is_file_of_bytecode(artifact)) continue;
       judge_.judge_artifacts(std::exchange(waiting, {}), stages, inputs_.mode);
       assemble_and_judge(*artifact, report_.artifacts.size() - 1, *cache);
@@ -89,7 +91,7 @@ class Gate {
         inputs_.mode ? std::vector{*inputs_.mode} : std::vector{Mode::kLine, Mode::kFull};
     std::vector<Build> builds;
     for (const std::string& arch : archs) {
-      for (const Mode mode : modes) builds.push_back({toolchain_->fingerprint(), arch, mode});
+      for (const Mode mode : modes) builds.push_back({{toolchain_->fingerprint()}, arch, mode});
     }
     std::vector<Assembly> assemblies(builds.size());
     const std::string input(MappedFile(bytecode.path, kBinaryFileLimit).bytes());
@@ -123,8 +125,8 @@ class Gate {
                            const Assembly& assembly) {
     const Completion& completion = assembly.completion;
     const std::string cell = fmt::format("{} in {} mode", build.arch, to_string(build.mode));
-    std::string reason =
-        fmt::format("tileiras {} {}", build.fingerprint[Component::kTileiras], assembly.failure());
+    std::string reason = fmt::format(
+        "tileiras {} {}", build.provenance.assembler[Component::kTileiras], assembly.failure());
     const Limitation* known = completion.exit_code ? inputs_.limitations.explanation(
                                                          build, bytecode, *completion.exit_code)
                                                    : nullptr;
@@ -132,7 +134,7 @@ class Gate {
       judge_.log().mention(*known);
       reason += fmt::format("; this is the known limitation {}", known->id);
     }
-    ledger_.note("the cubin for " + cell, reason, index);
+    ledger_.note(Gap::kCubinNotAssembled, "the cubin for " + cell, reason, index);
     const bool is_at_fault =
         std::ranges::any_of(report_.findings, [&](const ReportFinding& finding) {
           return finding.artifact == index && finding.severity == Severity::kError &&
@@ -162,8 +164,14 @@ class Gate {
                                            join(cells, ", "), refusal.second));
     }
     // A finding is a definite answer, and often the reason why an entry could not be checked.
-    if (const std::optional<std::string> gap = ledger_.close(!options_.kernels.empty()))
+    if (const std::optional<std::string> gap = ledger_.close())
       report_.errors_behind_findings.push_back(*gap);
+    const auto has_nothing = [](const ReportArtifact& one) { return one.functions.empty(); };
+    if (std::ranges::all_of(report_.artifacts, has_nothing)) {
+      report_.errors_behind_findings.push_back(fmt::format(
+          "{}: no function was checked, as none that was selected has debug information",
+          abbreviate(join(options_.files, ", "), 200)));
+    }
   }
 
   const CheckOptions& options_;
@@ -186,7 +194,7 @@ Report run_gate(const CheckOptions& options) {
     std::optional<Toolchain> toolchain;
     if (!options.toolchain.empty())
       report.toolchain = toolchain.emplace(options.toolchain).fingerprint();
-    const std::optional<Report> baseline = read_baseline(options);
+    const std::optional<Baseline> baseline = read_baseline(options);
     Gate(options, toolchain ? &*toolchain : nullptr, report).run();
     conclude(report, baseline, options);
   } catch (const Interrupted&) {

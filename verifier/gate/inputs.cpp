@@ -34,12 +34,16 @@ void read_artifacts(const CheckOptions& options, std::span<const std::string> ke
     FileContents& contents = files[index];
     for (const std::string& arch : contents.archs) add_once(archs_given, arch);
     if (contents.has_other_archs) {
-      inputs.left_out.emplace_back(
-          contents.artifacts.empty() ? path : "the other architectures of " + path,
-          "--arch leaves it out");
+      inputs.left_out.push_back(
+          {Gap::kLeftOut, contents.artifacts.empty() ? path : "the other architectures of " + path,
+           "--arch leaves it out"});
     }
-    for (const std::string& kind : contents.unread)
-      inputs.left_out.emplace_back(fmt::format("{} in {}", kind, path), "it cannot be read");
+    if (!contents.has_gpu_code())
+      inputs.left_out.push_back({Gap::kNoGpuCode, path, "the file holds no GPU code"});
+    for (const std::string& kind : contents.unread) {
+      inputs.left_out.push_back(
+          {Gap::kImageUnreadable, fmt::format("{} in {}", kind, path), "it cannot be read"});
+    }
     std::ranges::move(contents.artifacts, std::back_inserter(inputs.artifacts));
   }
   if (!std::ranges::is_sorted(inputs.artifacts, {}, &Artifact::stage))
@@ -92,23 +96,6 @@ void add_manifest(const CheckOptions& options, Settings& settings) {
   }
 }
 
-/// The different versions of a tool; an empty one for an artifact that does not name it.
-std::vector<std::string> versions_of(Component component,
-                                     const std::vector<const Artifact*>& artifacts) {
-  std::vector<std::string> versions;
-  for (const Artifact* artifact : artifacts) {
-    bool is_named = false;
-    for (const Tool& tool : artifact->tools) {
-      // A note has the program's file name, such as Triton's ptxas-blackwell.
-      if (!tool.name.starts_with(to_string(component))) continue;
-      add_once(versions, tool.version);
-      is_named = true;
-    }
-    if (!is_named) add_once(versions, {});
-  }
-  return versions;
-}
-
 }  // namespace
 
 std::vector<const Artifact*> Inputs::artifact_list() const {
@@ -120,11 +107,12 @@ std::vector<const Artifact*> Inputs::artifact_list() const {
 
 Settings read_settings(const CheckOptions& options) {
   require_valid(options);
-  Settings settings{.mode = parse_mode(options.mode)};
+  Settings settings{.mode = parse_mode(options.mode), .stated = stated_provenance(options.made_by)};
   if (!options.manifest.empty()) add_manifest(options, settings);
   if (!options.no_limitations) {
     settings.limitations = LimitationTable::built_in();
     for (const std::string& path : options.limitation_files) settings.limitations.add_file(path);
+    for (const std::string& id : options.forbidden_limitations) settings.limitations.forbid(id);
   }
   return settings;
 }
@@ -140,33 +128,6 @@ Inputs read_inputs(const CheckOptions& options) {
   if (skims_a_wanted_kernel(options, inputs)) read_artifacts(options, {}, inputs);
   require_functions(options, inputs.artifacts);
   return inputs;
-}
-
-Fingerprint fingerprint_of(const Artifact& artifact, const std::vector<const Artifact*>& sources,
-                           const Toolchain* toolchain) {
-  if (artifact.stage < Stage::kPtx) return {};
-  Fingerprint fingerprint = toolchain != nullptr ? toolchain->fingerprint() : Fingerprint();
-  const bool is_cubin = artifact.stage == Stage::kCubin;
-  // Every ptxas that tileiras works with leaves a note. Older ones do not.
-  const bool needs_note = is_cubin && !fingerprint[Component::kTileiras].empty();
-  for (const Component component : {Component::kLibnvvm, Component::kPtxas, Component::kNvlink}) {
-    const bool is_inherited = is_cubin && component == Component::kLibnvvm;
-    const std::vector<std::string> noted =
-        versions_of(component, is_inherited ? sources : std::vector{&artifact});
-    std::string& version = fingerprint[component];
-    const bool is_silent = noted.empty() || noted == std::vector{std::string()};
-    if (version.empty()) {
-      if (noted.size() == 1) version = noted.front();
-    } else if (is_silent ? needs_note && component == Component::kPtxas
-                         : noted != std::vector{version}) {
-      fail("{0}: made by {1} {2}, but the toolchain {3} has {1} {4}", artifact.name(),
-           to_string(component),
-           is_silent ? "of a release that leaves no note" : join(noted, " and "), toolchain->name(),
-           version);
-    }
-  }
-  if (!is_cubin) fingerprint[Component::kPtxas] = fingerprint[Component::kNvlink] = "";
-  return fingerprint;
 }
 
 }  // namespace plumbline

@@ -3,7 +3,6 @@
 #include <deque>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "gate/plumbline.h"
@@ -21,6 +20,8 @@ struct Settings {
   LimitationTable limitations;
   /// Give each finding its symptom, for triage.
   bool classifies = false;
+  /// What `--made-by` says.
+  Provenance stated;
 
   const Manifest* manifest_if_any() const { return manifest ? &*manifest : nullptr; }
 };
@@ -33,17 +34,12 @@ CacheOptions cache_options_of(const CheckOptions& options);
 struct Inputs : Settings {
   /// Earlier stages first.
   std::deque<Artifact> artifacts;
-  /// What the files hold besides, each with the reason why it is not checked.
-  std::vector<std::pair<std::string, std::string>> left_out;
+  /// What the files hold besides.
+  Omissions left_out;
 
   std::vector<const Artifact*> artifact_list() const;
 };
 
 Inputs read_inputs(const CheckOptions& options);
-
-/// What made PTX or a cubin: the toolchain, if one is given, and the tools that it and its
-/// `sources` name. Throws Error if these disagree.
-Fingerprint fingerprint_of(const Artifact& artifact, const std::vector<const Artifact*>& sources,
-                           const Toolchain* toolchain);
 
 }  // namespace plumbline

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "gate/coverage.h"
+#include "gate/exclusion.h"
+#include "gate/makers.h"
 #include "gate/misplaced_code.h"
 
 namespace plumbline {
@@ -48,23 +50,17 @@ Judge::Judge(const CheckOptions& options, const Settings& settings, const Toolch
       sources_(source_finder(options, manifest_)),
       log_(report, sources_, options.severities),
       locations_(report, sources_),
-      ledger_(report, manifest_),
+      ledger_(report, manifest_, options),
       expectations_(manifest_),
-      index_(manifest_) {
-  for (const auto& [rule, severity] : options.severities) {
-    if (severity == "off") ledger_.note("the rule " + rule, "it is turned off", std::nullopt);
-  }
-}
+      index_(manifest_) {}
 
 ArtifactContext Judge::context_of(const Artifact& artifact, const Stages& stages,
                                   std::optional<Mode> asked_mode,
                                   std::optional<Assembled> assembled) const {
-  const std::vector<const Artifact*> texts =
-      artifact.stage == Stage::kCubin ? stages.ptx_of(artifact) : std::vector<const Artifact*>();
   return {artifact,
           stages,
           asked_mode,
-          fingerprint_of(artifact, texts, toolchain_),
+          provenance_of(artifact, stages, toolchain_, settings_.stated),
           stages.selected_functions(artifact),
           may_hide_inlining(artifact),
           assembled};
@@ -78,24 +74,28 @@ void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const St
   for_each_in_order(artifacts.size(), options_.jobs, [&](size_t index) -> Finish {
     return [&, context = context_of(*artifacts[index], stages, asked_mode, assembled)] {
       steps.emplace_back(&contexts.emplace_back(context), nullptr);
-      for (const Function* function : context.functions)
+      for (const Function* function : context.functions) {
         steps.emplace_back(&contexts.back(), function);
+        const SourcePath* file = function->is_kernel ? own_file_of(*function) : nullptr;
+        if (file != nullptr) sources_.add_kernel_file(file->normal);
+      }
     };
   });
   for_each_in_order(steps.size(), options_.jobs, [&](size_t index) -> Finish {
     const auto [context, function] = steps[index];
     return [&, index,
             finish = function != nullptr ? examine(*context, *function) : examine(*context)] {
-      if (finish) finish();
+      finish();
       if (options_.progress) options_.progress(index + 1, steps.size(), "parts checked");
     };
   });
 }
 
 Finish Judge::examine(const ArtifactContext& context) {
-  const ArtifactSubject subject{context.artifact, context.functions, context.asked_mode,
-                                context.stages.artifacts(), manifest_};
-  return [this, &context, findings = judge(subject)] {
+  Omissions omissions;
+  Findings findings = judge(ArtifactSubject{context.artifact, context.functions, context.asked_mode,
+                                            context.stages.artifacts(), manifest_, &omissions});
+  return [this, &context, findings = std::move(findings), omissions = std::move(omissions)] {
     const Artifact& artifact = context.artifact;
     const size_t index = report_.artifacts.size();
     report_.artifacts.push_back({artifact.path,
@@ -104,20 +104,31 @@ Finish Judge::examine(const ArtifactContext& context) {
                                  artifact.format_version,
                                  artifact.arch,
                                  artifact.mode,
-                                 context.fingerprint,
+                                 context.provenance.assembler,
                                  {},
-                                 artifact.member});
+                                 artifact.member,
+                                 context.provenance.front_ends});
     expectations_.cover(artifact.stage, nullptr, nullptr);
     ledger_.account_for(index, artifact);
-    for (const Finding& finding : findings)
-      log_.add(index, finding, nullptr, expectations_.accept(artifact.stage, finding, nullptr));
+    ledger_.note(omissions, index);
+    const Build build{context.provenance, artifact.arch, artifact.mode};
+    for (const Finding& finding : findings) {
+      log_.add(index, {finding, settings_.limitations.excuse(build, artifact, finding)},
+               expectations_.accept(artifact.stage, finding, nullptr));
+    }
     if (options_.cross_check && artifact.stage == Stage::kCubin && artifact.compile_units == 0)
-      ledger_.note("DIEs with a second reader", "the cubin has none", index);
+      ledger_.note(Gap::kNoDies, "DIEs with a second reader", "the cubin has none", index);
   };
 }
 
 Finish Judge::examine(const ArtifactContext& context, const Function& function) {
-  if (!Examination::is_due(context, function)) return {};
+  if (!Examination::is_due(context, function)) {
+    return [this] {
+      ledger_.note(Gap::kRoutineUnlocated, "routines without locations",
+                   "a tool added them, or they were built without debug information",
+                   report_.artifacts.size() - 1);
+    };
+  }
   auto examination =
       std::make_shared<const Examination>(context, function, settings_, index_, sources_);
   const FunctionSubject& subject = examination->subject();
@@ -140,23 +151,28 @@ void Judge::record(const Examination& examination, ReportFunction judged) {
   expectations_.cover(stage, &subject.function, subject.earlier);
   Ledger::Waivers waivers;
   MisplacedCode misplaced;
-  for (const auto& [finding, waiver, shape] : examination.rulings()) {
+  for (const Ruling& ruling : examination.rulings()) {
+    const Finding& finding = ruling.finding;
+    const Limitation* waiver = ruling.excuse.waiver;
+    if (is_excluded(finding, options_.excluded_sources)) continue;
     if (waiver != nullptr && !finding.promise.empty()) waivers.emplace(finding.promise, waiver->id);
     if (misplaced.repeats(finding)) continue;
     const ExpectedFinding* expected = expectations_.accept(stage, finding, subject.earlier);
     misplaced.add(finding, waiver != nullptr || expected != nullptr);
-    log_.add(index, finding, waiver, expected, shape, first_stage_by_links(subject, finding));
+    log_.add(index, ruling, expected, first_stage_by_links(subject, finding));
   }
   ledger_.account_for(index, subject, waivers);
+  ledger_.note(examination.omissions(), index);
   if (judged.locations && !locations_.admit(*judged.locations)) judged.locations.reset();
   report_.artifacts[index].functions.push_back(std::move(judged));
 }
 
 void Judge::judge_run() {
+  ledger_.account_for(sources_);
   const std::vector<const ExpectedFinding*> gone =
       expectations_.close(!options_.kernels.empty(), ledger_);
   for (const Finding& finding : judge(RunSubject{gone}))
-    log_.add(report_.artifacts.size() - 1, finding, nullptr, nullptr);
+    log_.add(report_.artifacts.size() - 1, {finding}, nullptr);
 }
 
 }  // namespace plumbline

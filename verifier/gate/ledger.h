@@ -8,14 +8,12 @@
 #include <string_view>
 #include <tuple>
 
+#include "gate/plumbline.h"
 #include "manifest/manifest.h"
 #include "report/report.h"
 #include "rules/rule.h"
 
 namespace plumbline {
-
-/// What is not checked where a cubin has no such map.
-constexpr std::string_view kOperationMap = "the operation map";
 
 /// Keeps account of what a check has not shown, so that a pass claims no more than it proves.
 class Ledger {
@@ -24,18 +22,23 @@ class Ledger {
   using Waivers = std::map<std::string_view, std::string>;
 
   /// `manifest` may be null.
-  Ledger(Report& report, const Manifest* manifest) : report_(report), manifest_(manifest) {}
+  Ledger(Report& report, const Manifest* manifest, const CheckOptions& options);
 
-  void note(std::string what, std::string reason, std::optional<size_t> artifact);
+  void note(Gap gap, std::string what, std::string reason,
+            std::optional<size_t> artifact = std::nullopt);
+  void note(const Omissions& omissions, std::optional<size_t> artifact);
 
   void account_for(size_t index, const Artifact& artifact);
   void account_for(size_t artifact, const FunctionSubject& subject, const Waivers& waivers);
+
+  /// After the last function.
+  void account_for(const SourceFinder& sources);
 
   /// Whether the function can be held to anything that the manifest says of it.
   static bool checks_a_promise(const FunctionSubject& subject);
 
   /// Lists the manifest's promises that no stage could check, and says the first in a line.
-  std::optional<std::string> close(bool has_kernel_filter);
+  std::optional<std::string> close();
 
  private:
   void account_for_stages(size_t artifact, const FunctionSubject& subject);
@@ -47,6 +50,8 @@ class Ledger {
 
   Report& report_;
   const Manifest* manifest_;
+  const CheckOptions& options_;
+  bool lacks_a_source_ = false;
   std::set<std::tuple<std::string, std::string, std::optional<size_t>>> noted_;
   std::set<const ManifestKernel*> met_;
   /// Promises, by their places.

@@ -33,10 +33,10 @@ struct CheckOptions {
   bool no_limitations = false;
   bool cross_check = false;
   bool fail_on_warning = false;
-  /// An earlier report in JSON, to tell new findings from old.
+  /// A baseline, or an earlier report in JSON, to tell new findings from old.
   std::string baseline;
   bool fail_on_new = false;
-  /// By rule: "error", "warning", "note" or "off".
+  /// By rule or gap: "error", "warning", "note" or "off".
   std::map<std::string, std::string> severities;
   /// Record every location and the sources, which only JSON and HTML show.
   bool with_locations = true;
@@ -54,6 +54,14 @@ struct CheckOptions {
   std::function<void(std::string_view)> remark;
   /// A folder to save the PTX and the cubins in that the check assembles.
   std::string keep;
+  /// Also fail on each gap that another file or option would close.
+  bool fail_on_unchecked = false;
+  /// Shell patterns for the ends of source paths. Findings in those sources are left out.
+  std::vector<std::string> excluded_sources;
+  /// The ids of limitations that are to waive nothing.
+  std::vector<std::string> forbidden_limitations;
+  /// Tools whose version the files do not name, such as "triton=3.9.0".
+  std::vector<std::string> made_by;
 };
 
 struct Report;

@@ -8,11 +8,16 @@
 
 namespace plumbline {
 
-/// Throws Error unless `rule` is one, and `severity` is "error", "warning", "note" or "off".
+/// Throws Error unless `rule` is a rule or a gap, and `severity` is "error", "warning", "note" or
+/// "off".
 void require_severity(const std::string& rule, const std::string& severity);
 
 /// The user's choice, else the rule's own. Nothing if it is off.
 std::optional<Severity> severity_of(const Rule& rule,
+                                    const std::map<std::string, std::string>& chosen);
+
+/// The same for a gap.
+std::optional<Severity> severity_of(const GapKind& kind,
                                     const std::map<std::string, std::string>& chosen);
 
 }  // namespace plumbline

@@ -33,6 +33,26 @@ std::pair<Stage, size_t> place_of(const Stages::Definition& definition) {
   return {definition.owner->stage, definition.home};
 }
 
+/// One in each stage.
+constexpr ptrdiff_t kFewDefinitions = 4;
+
+/// Many loose files may have one kernel, and each would be compared with all of the stage before.
+std::vector<Stages::Definition> drop_copies(const std::vector<Stages::Definition>& all) {
+  std::vector<Stages::Definition> kept;
+  std::map<std::tuple<Stage, std::string_view, std::string_view, bool>, const Function*> firsts;
+  for (const Stages::Definition& one : all) {
+    if (one.home == 0) {
+      const Function& function = *one.function;
+      const auto [first, is_new] = firsts.try_emplace(
+          {function.stage, one.owner->arch, embedded_target(function), function.is_kernel},
+          &function);
+      if (!is_new && same_code(*first->second, function)) continue;
+    }
+    kept.push_back(one);
+  }
+  return kept;
+}
+
 /// The canonical symbols of the functions that are inlined into it.
 std::set<std::string> inlined_into(const Function& function) {
   std::set<const Subprogram*> inlined;
@@ -58,10 +78,11 @@ Stages::Stages(std::span<const Artifact* const> artifacts, std::span<const std::
         is_file ? 0
                 : fatbins.try_emplace({artifact->path, artifact->fatbin}, fatbins.size() + 1)
                       .first->second;
+    const size_t order = orders_.try_emplace(artifact, orders_.size()).first->second;
     if (!artifact->functions.empty()) owners_.emplace(artifact->functions.data(), artifact);
     for (const Function& function : artifact->functions) {
       const std::string symbol = canonical_symbol(function.symbol);
-      definitions_[symbol].push_back({&function, artifact, home});
+      definitions_[symbol].push_back({&function, artifact, home, order});
       // A symbol need not show the source name, which another stage may know.
       if (std::ranges::any_of(names, [&](const auto& name) { return function.is_named(name); }))
         selected_.insert(symbol);
@@ -69,7 +90,15 @@ Stages::Stages(std::span<const Artifact* const> artifacts, std::span<const std::
   }
   for (auto& [symbol, same] : definitions_) {
     if (same.size() > 1) std::ranges::stable_sort(same, {}, place_of);
+    if (std::ranges::count(same, 0U, &Definition::home) > kFewDefinitions)
+      without_copies_[symbol] = drop_copies(same);
   }
+}
+
+Stages::Definitions Stages::without_copies(std::string_view symbol) const {
+  const auto found = without_copies_.empty() ? without_copies_.end()
+                                             : without_copies_.find(canonical_symbol(symbol));
+  return found != without_copies_.end() ? Definitions(found->second) : definitions(symbol);
 }
 
 const Artifact& Stages::owner(const Function& function) const {
@@ -99,7 +128,7 @@ std::vector<const Function*> Stages::selected_functions(const Artifact& artifact
 
 std::vector<Stages::Definition> Stages::candidates_for(const Artifact& artifact,
                                                        const Function& function) const {
-  const Definitions all = definitions(function.symbol);
+  const Definitions all = without_copies(function.symbol);
   const size_t home = homes_.at(&artifact);
   // PTX for one architecture may stand beside cubins that were made from others.
   const auto is_for_other_cubin = [&](const Definition& other) {
@@ -205,9 +234,9 @@ const Function* Stages::callee(const Function& caller, std::string_view symbol) 
   const size_t home = homes_.at(&artifact);
   const Definitions all = definitions(symbol);
   // A library may have a copy in each image, so the caller's own is looked for first.
-  Definitions candidates = among(all, caller.stage, home, home);
-  if (std::ranges::count(candidates, &artifact, &Definition::owner) == 0)
-    candidates = among(all, caller.stage);
+  Definitions candidates = std::ranges::equal_range(among(all, caller.stage, home, home),
+                                                    orders_.at(&artifact), {}, &Definition::order);
+  if (candidates.empty()) candidates = among(all, caller.stage);
   if (candidates.empty()) return nullptr;
   const Definition nearest = std::ranges::max(candidates, {}, nearness);
   return same_arch(*nearest.owner, artifact) ? nearest.function : nullptr;

@@ -22,6 +22,8 @@ class Stages {
     const Artifact* owner = nullptr;
     /// 0 for a file of its own; else the same number for the images of one fatbin.
     size_t home = 0;
+    /// The owner's place among the artifacts.
+    size_t order = 0;
   };
 
   /// Only functions that one of `names` means are looked at; all, if there is none.
@@ -60,6 +62,7 @@ class Stages {
   /// Those of one stage that lie from one home to another.
   static Definitions among(Definitions all, Stage stage, size_t first_home = 0,
                            size_t last_home = SIZE_MAX);
+  Definitions without_copies(std::string_view symbol) const;
   /// The definitions at the nearest earlier stage that `function` may have come from.
   std::vector<Definition> candidates_for(const Artifact& artifact, const Function& function) const;
   /// For a linked cubin: the PTX of its units, which lies in other fatbins of the file.
@@ -70,7 +73,10 @@ class Stages {
   /// Canonical symbols, in both.
   std::set<std::string> selected_;
   std::unordered_map<std::string, std::vector<Definition>> definitions_;
+  /// The same, less the copies in loose files. Only for a symbol that many of those have.
+  std::unordered_map<std::string, std::vector<Definition>> without_copies_;
   std::unordered_map<const Artifact*, size_t> homes_;
+  std::unordered_map<const Artifact*, size_t> orders_;
   /// By the address of their first function.
   std::map<const Function*, const Artifact*> owners_;
   std::set<Stage> stages_of_files_;

@@ -74,7 +74,7 @@ void add_build(ManifestKernel& kernel, const ArtifactContext& context, const Fun
   // Without the stage before, nothing shows that an effect is right.
   if (examination.subject().legal_chains == nullptr) return;
   std::set<const Instruction*> at_fault;
-  for (const Examination::Ruling& ruling : examination.rulings())
+  for (const Ruling& ruling : examination.rulings())
     at_fault.insert(ruling.finding.instructions.begin(), ruling.finding.instructions.end());
   SeenBuild build = seen_build(context.artifact, function, at_fault);
   const auto same = std::ranges::find(kernel.builds, build.code, &SeenBuild::code);
@@ -84,8 +84,9 @@ void add_build(ManifestKernel& kernel, const ArtifactContext& context, const Fun
 
 /// For a second definition in bytecode.
 void unpin_if_different(ManifestKernel& kernel, const Function& function, FrameNamer& namer) {
-  if (capabilities(function).operations && operations_for(function, namer) != kernel.operations)
-    kernel.operations.clear();
+  if (!capabilities(function).operations) return;
+  if (operations_for(function, namer) != kernel.operations) kernel.operations.clear();
+  if (kernel.operations.empty() || digest_of_code(function) != kernel.flow) kernel.flow.clear();
 }
 
 /// Of device functions too, which the entries see only through their callers.
@@ -139,7 +140,8 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
         kernels.push_back(
             {.name = manifest_name(*function, meanings, stages),
              .expect = entries_for(capabilities(whole).addresses ? *function : whole, namer),
-             .operations = operations_for(*function, namer)});
+             .operations = operations_for(*function, namer),
+             .flow = capabilities(*function).operations ? digest_of_code(*function) : ""});
       } else {
         unpin_if_different(kernels[place->second], *function, namer);
         add_build(kernels[place->second], {*artifact, stages}, *function, sources);

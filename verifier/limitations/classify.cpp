@@ -30,6 +30,7 @@ constexpr auto kCandidates = std::to_array<Candidate>({
 
     {"callers-dropped"},
     {"same-line-frame-dropped"},
+    {"skips-to-outer-call"},
     {"call-keeps-file"},
     {"entry-row-repeated"},
     {"name-of-sibling"},
@@ -39,6 +40,8 @@ constexpr auto kCandidates = std::to_array<Candidate>({
     {"call-on-line-zero"},
     {"code-of-twin-store"},
     {"scatter-inherits-row"},
+    {"converted-scatter-inherits-row"},
+    {"helpers-only-scale-for-scan", "helpers-lost"},
     {"helpers-only-scale", "helpers-lost"},
 });
 

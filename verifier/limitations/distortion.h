@@ -61,11 +61,23 @@ bool shows(const Evidence& evidence) {
 /// Whether `seen` is `whole` less only frames that have their caller's line number.
 bool omits_only_same_line_frames(const Chain* seen, const Chain* whole);
 
+/// Whether `seen` is `whole` with frames missing, but not its last.
+bool keeps_only_ends(const Chain* seen, const Chain* whole);
+
+/// Only PTX shows this: ptxas writes no row for line 0.
+bool follows_line_zero(const Function& function, const Instruction& instruction);
+
+/// As strictly as the finding's rule compares names.
+bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth);
+/// Whether it is an inlined frame that tileiras 13.5 would name after the kernel, and is so named.
+bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_innermost);
+
 /// Whether `seen` is one of the offsets after `origin`, and that is one of the operations.
 bool is_line_of_assembly(const Evidence& evidence, const Frame& seen, const Instruction& origin);
 
 std::span<const Predicate> predicates_on_lines();
 std::span<const Predicate> predicates_on_callers();
 std::span<const Predicate> predicates_on_names();
+std::span<const Predicate> predicates_on_front_ends();
 
 }  // namespace plumbline

@@ -28,9 +28,11 @@ struct Predicate {
   /// Stable.
   std::string_view name;
   std::string_view description;
-  /// One of the two is set: for a finding, or for the input that an assembler refused.
+  /// One of the three is set: for a finding in a function, for the input that an assembler refused,
+  /// or for a finding about a whole artifact.
   bool (*holds)(const Evidence&) = nullptr;
   bool (*holds_for_input)(const Artifact&) = nullptr;
+  bool (*holds_for_artifact)(const Artifact&) = nullptr;
   /// Whether it needs PredicateArguments.
   bool takes_lines = false;
 };

@@ -33,10 +33,6 @@ bool call_frame_repeated(const Evidence& evidence, const Observation& seen,
          is_shadowed_call(evidence, *call);
 }
 
-bool keeps_only_ends(const Chain* seen, const Chain* whole) {
-  return omits_frames_of(seen, whole) && same_position(outermost(*seen), outermost(*whole));
-}
-
 bool middle_frames_dropped(const Evidence& evidence, const Observation& seen,
                            const Instruction& origin) {
   if (!origin.nests_in_callee() || !same_position(seen.chain.frame, origin.chain->frame))
@@ -55,15 +51,6 @@ bool comes_from_ptx_that(const FunctionSubject& subject, const Instruction& run,
   return !own.empty() && std::ranges::all_of(own, [&](const Link& link) {
     return link.is_exact && link.row_fault == RowFault::kNone && test(link.origins.front());
   });
-}
-
-/// Only PTX shows this: ptxas writes no row for line 0.
-bool follows_line_zero(const Function& function, const Instruction& instruction) {
-  if (!capabilities(function).text_lines || instruction.is_in_callee()) return false;
-  auto before =
-      std::ranges::lower_bound(function.instructions, instruction.begin, {}, &Instruction::begin);
-  while (before != function.instructions.begin() && before->chain == instruction.chain) --before;
-  return before->chain != nullptr && !before->has_line();
 }
 
 bool instruction_without_callers(const Evidence& evidence, const Observation& seen,
@@ -99,6 +86,13 @@ bool is_predicted(const Evidence& evidence, const Observation& seen) {
   return lineage == nullptr || lineage->has_predicted_rows(*seen.instruction);
 }
 
+/// The calls of an unrolled loop differ only in their linkage names.
+bool is_other_round(const LegalChains* legal_chains, const Chain& seen, const Chain& truth) {
+  if (legal_chains == nullptr || same_chain(&seen, &truth)) return false;
+  const Naming naming = judge_names(*legal_chains, seen);
+  return naming.is_one_call && naming.wrong_frames.empty();
+}
+
 bool same_line_inherited(const Evidence& evidence, const Observation& seen,
                          const Instruction& origin) {
   const LegalChains* legal_chains = evidence.subject.legal_chains;
@@ -107,7 +101,8 @@ bool same_line_inherited(const Evidence& evidence, const Observation& seen,
                                               : !legal_chains->chains_at(seen.chain, 1).empty());
   const bool differs = evidence.subject.function.debug.has_bare_rows
                            ? !same_file(seen.chain.frame, origin.chain->frame)
-                           : !same_positions(&seen.chain, origin.chain);
+                           : !same_positions(&seen.chain, origin.chain) ||
+                                 is_other_round(legal_chains, seen.chain, *origin.chain);
   return seen.chain.frame.line == origin.chain->frame.line && !seen.instruction->has_own_row() &&
          differs && is_legal && is_predicted(evidence, seen);
 }
@@ -156,9 +151,27 @@ bool follows_inlined_entry(const FunctionSubject& subject) {
     return true;
   }
   return std::ranges::any_of(subject.artifact.functions, [&](const Function& other) {
-    return !other.is_kernel && other.section == function.section && other.begin <= function.begin &&
+    return other.section == function.section && other.begin <= function.begin &&
            !other.instructions.empty() && other.instructions.front().is_inlined();
   });
+}
+
+bool skips_to_outer_call(const Evidence& /*evidence*/, const Observation& seen,
+                         const Instruction& origin) {
+  const Chain* rest = &seen.chain;
+  bool has_skipped = false;
+  for (const Chain* truth = origin.chain; truth != nullptr; truth = truth->caller) {
+    if (rest == nullptr || !same_position(rest->frame, truth->frame)) return false;
+    for (const Chain* outer = truth->caller; outer != nullptr; outer = outer->caller) {
+      if (rest == &seen.chain || depth(outer) < depth(rest) ||
+          outer->frame.line != truth->frame.line || !same_file(outer->frame, truth->frame))
+        continue;
+      truth = outer;
+      has_skipped = true;
+    }
+    rest = rest->caller;
+  }
+  return rest == nullptr && has_skipped;
 }
 
 bool keeps_innermost_frame(const Evidence& /*evidence*/, const Observation& seen,
@@ -169,11 +182,25 @@ bool keeps_innermost_frame(const Evidence& /*evidence*/, const Observation& seen
 bool entry_row_repeated(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   const Finding& finding = evidence.finding;
-  if (function.is_kernel || function.instructions.empty()) return false;
+  if (function.instructions.empty()) return false;
   if (!finding.is_against_source)
     return follows_inlined_entry(evidence.subject) && shows<keeps_innermost_frame>(evidence);
   const Chain* entry = function.instructions.front().chain;
   return entry != nullptr && entry->caller == nullptr && finding.actual == *entry;
+}
+
+bool follows_omitted_call(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  const Function* earlier = evidence.subject.earlier;
+  if (finding.origins.empty()) {
+    return !finding.instructions.empty() &&
+           std::ranges::all_of(finding.instructions, &Instruction::has_unknown_caller);
+  }
+  const auto repeats_its_line = [](const Instruction& one) {
+    return one.is_inlined() && one.chain->frame.line == one.chain->caller->frame.line;
+  };
+  return earlier != nullptr && std::ranges::any_of(earlier->instructions, repeats_its_line) &&
+         shows<keeps_innermost_frame>(evidence);
 }
 
 bool is_call_without_range(const Evidence& evidence, const Observation& seen,
@@ -287,6 +314,13 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
      .description = "the chain is right up to a call inside a helper, and goes on as another call "
                     "of that helper",
      .holds = shows<latest_caller>},
+    {.name = "skips-to-outer-call",
+     .description = "the only frames missing lie between two calls on one line",
+     .holds = shows<skips_to_outer_call>},
+    {.name = "follows-omitted-call",
+     .description = "a caller is unknown; or a frame of the function has its caller's line number, "
+                    "and only the callers of an inlined line are wrong",
+     .holds = follows_omitted_call},
     {.name = "call-without-range",
      .description = "the row is right, and the inlined call that should cover it has no addresses",
      .holds = shows<is_call_without_range>},
@@ -304,7 +338,7 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
      .holds = shows<faults_combine>,
      .takes_lines = true},
     {.name = "entry-row-repeated",
-     .description = "a device function begins with inlined code, or follows one that does, and "
+     .description = "a function begins with inlined code, or follows one that does, and "
                     "only the callers of an inlined line are wrong",
      .holds = entry_row_repeated},
 });

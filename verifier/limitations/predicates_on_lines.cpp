@@ -78,6 +78,16 @@ bool line_in_assembly(const Evidence& /*evidence*/, const Observation& seen,
          (seen.is_row || omits_only_same_line_frames(seen.chain.caller, origin.chain->caller));
 }
 
+/// Alone, PTX still shows which locations were written inside assembly.
+bool counts_lines_of_assembly(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  if (!finding.is_against_source) return shows<line_in_assembly>(evidence);
+  return !finding.instructions.empty() &&
+         std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
+           return finding.actual == *instruction->chain && instruction->lines_into_assembly() != 0;
+         });
+}
+
 /// Whether the kernel's own code, with no caller, has a row in this file.
 bool has_own_row_in(const Function& function, const Frame& frame) {
   return std::ranges::any_of(function.instructions, [&](const Instruction& instruction) {
@@ -121,20 +131,31 @@ bool is_at(const Observation& seen, const Chain* chain) {
                                           : same_positions(&seen.chain, chain));
 }
 
-bool scatter_inherits_row(const Evidence& evidence, const Observation& seen,
-                          const Instruction& origin) {
+/// Whether a store through pointers that comes after the operation `trigger` has an earlier row.
+bool scatter_inherits_row_after(std::string_view trigger, const Evidence& evidence,
+                                const Observation& seen, const Instruction& origin) {
   const LegalChains* legal_chains = evidence.subject.legal_chains;
   if (legal_chains == nullptr || origin.op != "store_ptr_tko" || is_at(seen, origin.chain))
     return false;
-  bool has_product = false;
+  bool has_trigger = false;
   bool is_earlier_row = is_at(seen, legal_chains->earlier().debug.location);
   for (const Instruction& before : legal_chains->earlier().instructions) {
     if (before.op == origin.op && before.chain == origin.chain) break;
-    has_product = has_product || before.op == "mmaf";
+    has_trigger = has_trigger || before.op == trigger;
     is_earlier_row =
         is_earlier_row || (before.effect() != InstructionKind::kWrite && is_at(seen, before.chain));
   }
-  return has_product && is_earlier_row;
+  return has_trigger && is_earlier_row;
+}
+
+bool scatter_inherits_row(const Evidence& evidence, const Observation& seen,
+                          const Instruction& origin) {
+  return scatter_inherits_row_after("mmaf", evidence, seen, origin);
+}
+
+bool converted_scatter_inherits_row(const Evidence& evidence, const Observation& seen,
+                                    const Instruction& origin) {
+  return scatter_inherits_row_after("ftof", evidence, seen, origin);
 }
 
 /// The definition line, or the line of a call in a loop. A stage that has lost its lines has those
@@ -171,17 +192,29 @@ bool has_chain_of_its_loop(const Evidence& evidence, const Observation& seen,
   });
 }
 
-bool helpers_only_scale(const Evidence& evidence) {
+/// The operations of the helpers, if they do no more than multiply, add and subtract. Else none.
+std::vector<std::string_view> scaling_of_helpers(const Evidence& evidence) {
   constexpr auto kScaling =
       std::to_array<std::string_view>({"broadcast", "mulf", "reshape", "constant", "addf", "subf"});
   const Function* earlier = evidence.subject.earlier;
-  if (earlier == nullptr) return false;
+  if (earlier == nullptr) return {};
   std::vector<std::string_view> inlined;
   for (const Instruction& instruction : earlier->instructions) {
-    if (instruction.is_inlined()) add_once(inlined, instruction.op);
+    if (!instruction.is_inlined()) continue;
+    if (!contains(kScaling, instruction.op)) return {};
+    add_once(inlined, instruction.op);
   }
-  return contains(inlined, "broadcast") && contains(inlined, "mulf") &&
-         std::ranges::all_of(inlined, [&](std::string_view op) { return contains(kScaling, op); });
+  return inlined;
+}
+
+bool helpers_only_scale(const Evidence& evidence) {
+  const std::vector<std::string_view> inlined = scaling_of_helpers(evidence);
+  return contains(inlined, "broadcast") && contains(inlined, "mulf");
+}
+
+bool helpers_only_scale_for_scan(const Evidence& evidence) {
+  return contains(scaling_of_helpers(evidence), "mulf") &&
+         std::ranges::count(evidence.subject.earlier->instructions, "scan", &Instruction::op) > 0;
 }
 
 bool input_has_no_locations(const Evidence& evidence) {
@@ -220,7 +253,7 @@ constexpr auto kLinePredicates = std::to_array<Predicate>({
      .description = "the column and callers of inline assembly in the LLVM IR, or of a call of "
                     "libdevice's sinf, cosf or tanf, and a later line, "
                     "by less than the assembly has lines",
-     .holds = shows<line_in_assembly>},
+     .holds = counts_lines_of_assembly},
     {.name = "call-keeps-file",
      .description = "the chain is right but for the file of its outermost call, which is that of "
                     "other code of the function itself",
@@ -229,6 +262,10 @@ constexpr auto kLinePredicates = std::to_array<Predicate>({
      .description = "a store through pointers comes after an mma, and has the chain of an earlier "
                     "operation that does not write, or the definition line",
      .holds = shows<scatter_inherits_row>},
+    {.name = "converted-scatter-inherits-row",
+     .description = "a store through pointers comes after a conversion of floats, and has the "
+                    "chain of an earlier operation that does not write, or the definition line",
+     .holds = shows<converted_scatter_inherits_row>},
     {.name = "chain-of-loop",
      .description =
          "a store in a loop has the chain of a loop, or of other code in one, in the same call; "
@@ -238,6 +275,10 @@ constexpr auto kLinePredicates = std::to_array<Predicate>({
      .description = "the helpers multiply by a value that they broadcast, and otherwise at most "
                     "add and subtract",
      .holds = helpers_only_scale},
+    {.name = "helpers-only-scale-for-scan",
+     .description =
+         "the kernel has a scan, and its helpers multiply, and otherwise at most add and subtract",
+     .holds = helpers_only_scale_for_scan},
     {.name = "input-has-no-locations",
      .description = "the kernel has no location in the bytecode",
      .holds = input_has_no_locations},

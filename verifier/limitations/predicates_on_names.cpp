@@ -9,18 +9,6 @@
 namespace plumbline {
 namespace {
 
-bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth) {
-  if (const LegalChains* legal_chains = evidence.subject.legal_chains) {
-    // That rule objects to the name of another call of the right function.
-    if (evidence.finding.rule->id == "wrong-call-site")
-      return legal_chains->is_same_name(seen.subprogram, truth.subprogram);
-    return is_same_function(*legal_chains, seen.subprogram, *truth.subprogram);
-  }
-  // A manifest's frame may leave the name open.
-  return truth.subprogram->name.empty() ||
-         (seen.subprogram != nullptr && seen.subprogram->name == truth.subprogram->name);
-}
-
 using MayBeMisnamed = bool (*)(const Evidence&, const Chain& link, bool is_innermost);
 
 /// Whether every position is right, and each wrong name is one that `may_be_wrong` accepts.
@@ -47,20 +35,6 @@ bool misnames(const Evidence& evidence) {
   return finding.actual && MayBeWrong(evidence, *finding.actual, false);
 }
 
-bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_innermost) {
-  if (seen.caller == nullptr || seen.frame.subprogram == nullptr ||
-      seen.frame.subprogram->linkage_name != evidence.subject.function.symbol)
-    return false;
-  // In line mode ptxas keeps the name from the helper's own code, where it is the innermost.
-  const Function* earlier = evidence.subject.earlier;
-  return is_innermost ||
-         (earlier != nullptr && evidence.subject.function.debug.mode == Mode::kLine &&
-          std::ranges::any_of(earlier->instructions, [&](const Instruction& operation) {
-            return operation.chain != nullptr &&
-                   same_positions(operation.chain->caller, seen.caller);
-          }));
-}
-
 bool innermost_named_after_kernel(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   const Scope* scope = evidence.finding.scope;
@@ -77,25 +51,36 @@ bool is_inlined(const Evidence& /*evidence*/, const Chain& link, bool /*is_inner
   return link.caller != nullptr;
 }
 
+/// Another line of the same misnamed helper is no sibling.
+bool is_rightly_named(const FunctionSubject& subject, const Frame& frame) {
+  if (const LegalChains* legal_chains = subject.legal_chains) {
+    return std::ranges::any_of(legal_chains->chains_from(frame), [&](const Chain* legal) {
+      return legal_chains->is_same_name(frame.subprogram, legal->frame.subprogram);
+    });
+  }
+  return subject.sources == nullptr ||
+         std::ranges::none_of(subject.sources->faults, [&](const SourceFault& fault) {
+           return fault.chain && fault.chain->frame == frame;
+         });
+}
+
 bool has_name_of_sibling(const Evidence& evidence, const Chain& link, bool /*is_innermost*/) {
   const Function* earlier = evidence.subject.earlier;
-  const auto has_sibling = [&](const Instruction& instruction, bool may_share_line) {
+  const auto has_sibling = [&](const Instruction& instruction, bool is_true) {
     for (const Chain* other = instruction.chain; other != nullptr && other->caller != nullptr;
          other = other->caller) {
-      if ((may_share_line || !same_position(other->frame, link.frame)) &&
-          same_position(other->caller->frame, link.caller->frame) &&
-          same_linkage_name(other->frame, link.frame))
+      if (!same_position(other->caller->frame, link.caller->frame) ||
+          !same_linkage_name(other->frame, link.frame))
+        continue;
+      // A macro may define both on one line, which only the earlier stage can show.
+      if (is_true || (!same_position(other->frame, link.frame) &&
+                      is_rightly_named(evidence.subject, other->frame)))
         return true;
     }
     return false;
   };
-  const auto is_in_cubin = [&](const Instruction& instruction) {
-    return has_sibling(instruction, false);
-  };
-  // A macro may define both on one line, which only the earlier stage can show.
-  const auto is_in_input = [&](const Instruction& instruction) {
-    return has_sibling(instruction, true);
-  };
+  const auto is_in_cubin = [&](const Instruction& one) { return has_sibling(one, false); };
+  const auto is_in_input = [&](const Instruction& one) { return has_sibling(one, true); };
   // A dropped frame makes siblings in the cubin that the earlier stage does not have.
   return link.caller != nullptr &&
          (std::ranges::any_of(evidence.subject.function.instructions, is_in_cubin) ||
@@ -108,8 +93,9 @@ constexpr auto kNamePredicates = std::to_array<Predicate>({
                     "is the innermost, or in line mode where its helper has code of its own",
      .holds = innermost_named_after_kernel},
     {.name = "name-of-sibling",
-     .description = "every position is right, and an inlined frame has the name of other code that "
-                    "is inlined at the same call",
+     .description =
+         "every position is right, and an inlined frame has the true name of other code that "
+         "is inlined at the same call",
      .holds = misnames<has_name_of_sibling>},
     {.name = "inlined-names-differ",
      .description = "every position is right, and only inlined frames have wrong names",

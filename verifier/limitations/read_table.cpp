@@ -1,7 +1,7 @@
+#include <algorithm>
 #include <array>
 
 #include "limitations/limitation.h"
-#include "support/banner.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/json.h"
@@ -27,14 +27,22 @@ std::vector<std::string> checked_strings(const JsonInput& object, const std::str
 }
 
 AffectedVersions read_versions(const JsonInput& input) {
-  input.allow_keys({"tileiras", "libnvvm", "ptxas", "nvlink"});
   AffectedVersions versions;
-  for (const Component component : kComponentsWithLinker) {
-    versions[component] = checked_strings(input, std::string(to_string(component)),
-                                          "an exact version, such as 13.4.92", is_exact_version);
+  for (const std::string& tool : input.keys()) {
+    if (!is_tool_name(tool)) input.reject(fmt::format("\"{}\" is not a tool's name", tool));
+    versions.push_back(
+        {tool, checked_strings(input, tool, "an exact version, such as 13.4.92",
+                               [&](std::string_view text) { return is_release_of(tool, text); })});
   }
-  if (versions == AffectedVersions()) input.reject("names no component");
+  if (versions.empty()) input.reject("names no component");
   return versions;
+}
+
+const NamedMechanism* read_mechanism(const JsonInput& name) {
+  const std::span<const NamedMechanism> all = all_mechanisms();
+  const auto found = std::ranges::find(all, name.string(), &NamedMechanism::name);
+  if (found == all.end()) name.reject(fmt::format("\"{}\" is not a mechanism", name.string()));
+  return &*found;
 }
 
 Symptom read_symptom(const JsonInput& input, bool is_refusal) {
@@ -77,28 +85,32 @@ Reproducer read_reproducer(const JsonInput& input) {
   return reproducer;
 }
 
+void read_affects(const JsonInput& input, Limitation& entry) {
+  for (const JsonInput& versions : input.at("affects").nonempty_items()) {
+    entry.affects.push_back(read_versions(versions));
+    if (std::ranges::count(entry.affects.back(), entry.component, &ToolVersions::tool) == 0) {
+      versions.reject(fmt::format("has no version of {}, which is at fault", entry.component));
+    }
+  }
+}
+
 Limitation read_limitation(const JsonInput& input) {
   input.allow_keys({"id", "title", "component", "affects", "modes", "archs", "rules",
-                    "refusal_exit_code", "symptom", "cause", "remedy", "reproducer"});
+                    "refusal_exit_code", "mechanism", "symptom", "cause", "remedy", "reproducer"});
   Limitation entry{
       .id = input.at("id").string(),
       .title = input.at("title").string(),
+      .component = input.at("component").string(),
       .archs = checked_strings(input, "archs", "an architecture, such as sm_120", is_arch_name),
       .rules = checked_strings(input, "rules", "a rule",
                                [](std::string_view id) { return find_rule(id) != nullptr; }),
       .cause = input.at("cause").string(),
       .remedy = input.at("remedy").string(),
       .reproducer = read_reproducer(input.at("reproducer"))};
-  const std::optional<Component> component = parse_component(input.at("component").string());
-  if (!component) input.at("component").reject("expected tileiras, libnvvm, ptxas or nvlink");
-  entry.component = *component;
-  for (const JsonInput& versions : input.at("affects").nonempty_items()) {
-    entry.affects.push_back(read_versions(versions));
-    if (entry.affects.back()[entry.component].empty()) {
-      versions.reject(
-          fmt::format("has no version of {}, which is at fault", to_string(*component)));
-    }
-  }
+  if (!is_tool_name(entry.component))
+    input.at("component").reject("expected a tool's name in lower case, such as ptxas or triton");
+  if (const auto name = input.find("mechanism")) entry.mechanism = read_mechanism(*name);
+  read_affects(input, entry);
   for (const JsonInput& name : input.at("modes").nonempty_items()) {
     const std::optional<Mode> mode = parse_mode(name.string());
     if (!mode) name.reject("expected none, line or full");
@@ -137,19 +149,37 @@ void LimitationTable::add_file(const std::string& path) {
   within(path, [&] { add_text(text, path); });
 }
 
-void LimitationTable::add_text(std::string_view json, const std::string& path) {
+std::vector<Limitation>& LimitationTable::own_entries() {
   if (is_just_built_in_) entries_ = entries();
   is_just_built_in_ = false;
+  return entries_;
+}
+
+void LimitationTable::forbid(std::string_view id) {
+  const auto entry = std::ranges::find(own_entries(), id, &Limitation::id);
+  if (entry == entries_.end())
+    fail("\"{}\" is not a limitation; `plumbline explain` lists them", id);
+  entry->is_forbidden = true;
+}
+
+void LimitationTable::add_text(std::string_view json, const std::string& path) {
   const JsonInput root = JsonInput::parse(json);
   root.require_schema_version(kLimitationSchemaVersion);
-  root.allow_keys({"$schema", "schema_version", "limitations"});
+  root.allow_keys({"$schema", "schema_version", "limitations", "extensions"});
   for (const JsonInput& input : root.at("limitations").items()) {
     Limitation entry = read_limitation(input);
     if (find(entry.id) != nullptr || find_rule(entry.id) != nullptr) {
       input.reject(fmt::format("the id \"{}\" is taken", entry.id));
     }
     entry.reproducer.table = path;
-    entries_.push_back(std::move(entry));
+    own_entries().push_back(std::move(entry));
+  }
+  const std::optional<JsonInput> extensions = root.find("extensions");
+  for (const JsonInput& input : extensions ? extensions->items() : std::vector<JsonInput>()) {
+    input.allow_keys({"id", "affects"});
+    const auto entry = std::ranges::find(own_entries(), input.at("id").string(), &Limitation::id);
+    if (entry == entries_.end()) input.at("id").reject("no table so far has this limitation");
+    read_affects(input, *entry);
   }
 }
 

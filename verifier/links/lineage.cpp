@@ -76,8 +76,7 @@ const Instruction* Lineage::origin_of(const Instruction& instruction) const {
 }
 
 bool Lineage::has_predicted_rows(const Instruction& run) const {
-  return !to_ptx_ ||
-         std::ranges::count(to_ptx_->of(run), RowFault::kUnexplained, &Link::row_fault) == 0;
+  return !to_ptx_ || std::ranges::count(to_ptx_->of(run), RowFault::kOther, &Link::row_fault) == 0;
 }
 
 std::optional<Stage> Lineage::first_with_location(std::span<const Link> links) {

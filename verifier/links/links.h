@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "links/mechanism.h"
 #include "model/callees.h"
 
 /// Which instruction came from which.
@@ -14,11 +15,23 @@ namespace plumbline {
 /// How a cubin's row differs from the location of its PTX instruction.
 enum class RowFault : uint8_t {
   kNone,
-  /// ptxas wrote no row, since the line number is that of the row before.
-  kRowOmitted,
-  /// The same happened to the row of a call, so frames with one line number became one.
-  kFramesMerged,
-  kUnexplained,
+  /// Only as ptxas always makes it differ: it writes no row where the line number repeats.
+  kLineRepeats,
+  kOther,
+};
+
+/// What ptxas is known to make of a location of PTX.
+struct PredictedRow {
+  /// It holds from here to the next.
+  uint64_t begin = 0;
+  /// The PTX whose location is in force. Null in a prologue, and in a callee that ptxas inlined.
+  const Instruction* source = nullptr;
+  const Chain* chain = nullptr;
+  /// Those that had a part in it.
+  Mechanisms faults;
+  /// It has frames with the very position of their callers, as those of a macro or a recursive
+  /// template do. How many of those are kept is not predicted.
+  bool has_repeats = false;
 };
 
 /// "One of" more than these says no more than the legal chains do.
@@ -45,8 +58,13 @@ struct Links {
   std::string obstacle;
   /// Origins that do not stand together in the earlier function.
   std::deque<std::vector<Instruction>> groups;
+  /// For a cubin, by rising offset; and the chains that those point to.
+  std::vector<PredictedRow> predicted_rows;
+  std::deque<Chain> predicted_chains;
 
+  /// The instruction may be a copy.
   std::span<const Link> of(const Instruction& instruction) const;
+  std::span<const PredictedRow> predicted_in(Range range) const;
 };
 
 /// By the cubin's line program into its embedded PTX. `find` gives the PTX of a callee, which ptxas

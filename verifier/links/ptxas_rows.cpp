@@ -1,5 +1,7 @@
 #include "links/ptxas_rows.h"
 
+#include <algorithm>
+#include <map>
 #include <utility>
 
 #include "model/compare.h"
@@ -7,77 +9,205 @@
 namespace plumbline {
 namespace {
 
-/// Frames that follow each other with one line number.
-struct SameLineFrames {
-  const Chain* first = nullptr;
-  const Chain* last = nullptr;
-  size_t count = 1;
-  /// They have one file too, as the calls of a recursive template do.
-  bool is_one_position = true;
+constexpr uint32_t kFirstArchOfNewWriter = 90;
+/// A context that is no call's.
+constexpr size_t kForeignContext = SIZE_MAX;
 
-  explicit SameLineFrames(const Chain& chain) : first(&chain), last(&chain) {
-    for (; last->caller != nullptr && last->caller->frame.line == chain.frame.line; ++count) {
-      last = last->caller;
-      is_one_position = is_one_position && same_file(last->frame, chain.frame);
+/// `inlined_at` means the latest use of its position.
+std::vector<std::optional<uint32_t>> calls_of(const std::vector<ptx::Loc>& locs) {
+  std::vector<std::optional<uint32_t>> calls(locs.size());
+  if (std::ranges::none_of(locs, [](const ptx::Loc& loc) { return loc.inlined_at.has_value(); }))
+    return calls;
+  std::map<ptx::Position, uint32_t> latest;
+  for (uint32_t index = 0; index < locs.size(); ++index) {
+    const ptx::Loc& loc = locs[index];
+    const auto call = loc.inlined_at ? latest.find(*loc.inlined_at) : latest.end();
+    if (index > 0 && loc.text_line == locs[index - 1].text_line) {
+      calls[index] = calls[index - 1];
+    } else if (call != latest.end()) {
+      calls[index] = call->second;
     }
+    latest[loc.position] = index;
   }
+  return calls;
+}
 
-  /// Whether these are `whole` with some left out. The outermost stays, as its row came first.
-  bool are_part_of(const SameLineFrames& whole) const {
-    const Chain* wanted = first;
-    for (const Chain* rest = whole.first; rest != whole.last && wanted != last;
-         rest = rest->caller) {
-      if (same_position(wanted->frame, rest->frame)) wanted = wanted->caller;
-    }
-    return wanted == last && same_position(last->frame, whole.last->frame);
+/// A counted line of assembly only happens to have the position of its call.
+std::vector<bool> repeats_in(const std::vector<ptx::Loc>& locs,
+                             const std::vector<std::optional<uint32_t>>& calls) {
+  std::vector<bool> repeats(locs.size());
+  for (size_t index = 0; index < locs.size(); ++index) {
+    const std::optional<uint32_t> call = calls[index];
+    repeats[index] = call && (repeats[*call] || (locs[index].position == locs[*call].position &&
+                                                 locs[index].lines_into_assembly == 0));
   }
+  return repeats;
+}
 
-  /// PTX names a caller by its position, and so cannot say how often one repeats.
-  bool repeat_as(const SameLineFrames& other) const {
-    return count > 1 && other.count > 1 && is_one_position && other.is_one_position &&
-           same_position(first->frame, other.first->frame);
-  }
-};
+const Chain* past_repeats(const Chain* chain) {
+  while (chain->caller != nullptr && same_position(chain->frame, chain->caller->frame))
+    chain = chain->caller;
+  return chain;
+}
 
 }  // namespace
 
-void PtxasRows::add(const Chain* row) {
-  const Chain* before = std::exchange(last_, row);
-  // A call's row is written just before the first row inside it.
-  for (; row != nullptr && row->caller != nullptr && before != nullptr; row = row->caller) {
-    if (row->caller == before) previous_rows_.insert(before);
+bool is_as_predicted(const Chain& seen, const PredictedRow& row, bool with_names) {
+  const Chain* own = &seen;
+  const Chain* other = row.chain;
+  for (; own != nullptr && other != nullptr; own = own->caller, other = other->caller) {
+    if (row.has_repeats) {
+      own = past_repeats(own);
+      other = past_repeats(other);
+    }
+    if (!same_position(own->frame, other->frame) ||
+        (with_names && own->caller != nullptr && !same_linkage_name(own->frame, other->frame)))
+      return false;
   }
+  return own == other;
 }
 
-RowFault PtxasRows::compare(const Chain* seen, const Chain& truth, bool starts_row,
-                            bool is_bare) const {
-  if (seen == nullptr || seen->frame.line != truth.frame.line) return RowFault::kUnexplained;
-  if (is_bare ? same_position(seen->frame, truth.frame) : same_positions(seen, &truth))
-    return RowFault::kNone;
-  const RowFault otherwise = starts_row ? RowFault::kUnexplained : RowFault::kRowOmitted;
-  if (is_bare) return otherwise;
+PtxasRows::PtxasRows(const Function& cubin, const Function& ptx, std::deque<Chain>& chains)
+    : cubin_(cubin),
+      ptx_(*code_as<PtxCode>(ptx)),
+      chains_(chains),
+      is_old_writer_(code_as<cubin::MachineCode>(cubin)->arch < kFirstArchOfNewWriter),
+      calls_(calls_of(ptx_.function().locs)),
+      repeats_(repeats_in(ptx_.function().locs, calls_)) {
+  const auto& code = *code_as<cubin::MachineCode>(cubin);
+  for (const Chain* row : code.rows_before) add_foreign(row);
+  if (!is_old_writer_) uncounted_ = std::min(code.repeated_rows, rows_.size());
+  has_begun_ = false;
+}
 
-  RowFault fault = RowFault::kNone;
-  const Chain* whole = &truth;
-  while (seen != nullptr && whole != nullptr && seen->frame.line == whole->frame.line) {
-    const SameLineFrames ours(*seen);
-    const SameLineFrames theirs(*whole);
-    const bool repeats = ours.repeat_as(theirs);
-    if (!repeats && ours.count != theirs.count) fault = RowFault::kFramesMerged;
-    const bool ends_alike = (ours.last->caller == nullptr) == (theirs.last->caller == nullptr);
-    const bool goes_on = (repeats || ours.are_part_of(theirs)) && ends_alike &&
-                         (ours.last->caller == nullptr ||
-                          ours.last->caller->frame.line == theirs.last->caller->frame.line);
-    if (!goes_on) {
-      // A call that got no row of its own is inlined into whichever row had its line number.
-      const bool is_call = whole != &truth || ours.count > 1;
-      const bool is_predicted = is_call && previous_rows_.contains(ours.last);
-      return starts_row && is_predicted ? RowFault::kFramesMerged : otherwise;
-    }
-    seen = ours.last->caller;
-    whole = theirs.last->caller;
+void PtxasRows::add_foreign(const Chain* row) {
+  has_begun_ = true;
+  last_loc_line_ = 0;
+  entered_context_ = context_ = row->caller != nullptr ? kForeignContext : 0;
+  write({row});
+}
+
+void PtxasRows::write(Written row) {
+  file_ = row.chain->frame.file;
+  line_ = row.chain->frame.line;
+  rows_.push_back(row);
+}
+
+void PtxasRows::enter(const Frame& frame, Context caller) {
+  if (std::exchange(entered_context_, caller.number) != caller.number)
+    entered_name_ = frame.subprogram;
+}
+
+PtxasRows::Written PtxasRows::state_at(const Frame& frame, const SourcePath* file, Context caller) {
+  if (std::exchange(context_, caller.number) != caller.number) name_ = entered_name_;
+  file_ = file;
+  Chain chain{{cubin_.debug.subprogram, file, frame.line}};
+  Mechanisms faults = caller.faults;
+  if (file->normal != frame.file->normal) faults.add(Mechanism::kFileKept);
+  bool has_repeats = has_repeats_;
+  if (caller.number != 0) {
+    const Written& call = rows_[caller.number - 1];
+    chain.caller = call.chain;
+    chain.frame.subprogram = name_;
+    faults = faults + call.faults;
+    has_repeats = has_repeats || call.has_repeats;
+    if (name_ != frame.subprogram) faults.add(Mechanism::kNameKept);
   }
-  return fault;
+  return {&chains_.emplace_back(chain), faults, has_repeats};
+}
+
+PtxasRows::Context PtxasRows::write_call(uint32_t loc, Context caller, bool is_first) {
+  const Frame& frame = ptx_.frame_of_loc(loc);
+  enter(frame, caller);
+  Mechanisms faults;
+  if (is_first || frame.line != line_) {
+    write(state_at(frame, context_ == caller.number && file_ != nullptr ? file_ : frame.file,
+                   caller));
+  } else {
+    faults.add(Mechanism::kCallRowOmitted);
+  }
+  if (ptx_.function().locs[loc].lines_into_assembly != 0) faults.add(Mechanism::kCallShadowed);
+  if (uncounted_ > 0) faults.add(Mechanism::kEntryRowRepeated);
+  return {rows_.size() - uncounted_, faults};
+}
+
+/// Writes the rows of the calls above `loc` that have none yet, from the outermost.
+PtxasRows::Context PtxasRows::context_of(uint32_t loc) {
+  const std::vector<ptx::Loc>& locs = ptx_.function().locs;
+  std::vector<uint32_t> unwritten;
+  Context caller;
+  for (std::optional<uint32_t> call = calls_[loc]; call; call = calls_[*call]) {
+    if (const auto known = contexts_.find(locs[*call].text_line); known != contexts_.end()) {
+      caller = known->second;
+      break;
+    }
+    unwritten.push_back(*call);
+  }
+  // By file and line.
+  std::map<std::pair<uint32_t, uint32_t>, Context> first_uses;
+  for (size_t left = unwritten.size(); left > 0; --left) {
+    const ptx::Loc& call = locs[unwritten[left - 1]];
+    const Context own = write_call(unwritten[left - 1], caller, left == unwritten.size());
+    caller = first_uses.try_emplace({call.position.file, call.position.line}, own).first->second;
+    caller.faults =
+        caller.faults +
+        (own.number == caller.number ? own.faults : Mechanisms{Mechanism::kFirstUseOfCall});
+    contexts_[call.text_line] = caller;
+  }
+  return caller;
+}
+
+void PtxasRows::write_prologue() {
+  const Frame& first = ptx_.frame_of_loc(0);
+  enter(first, {});
+  if (first.line != 0) write(state_at(first, first.file, {}));
+}
+
+/// Where the very first instruction has a location, its row stands for the prologue's.
+void PtxasRows::write_entry(uint32_t loc) {
+  const Frame& frame = ptx_.frame_of_loc(loc);
+  const Context caller = rows_.empty() ? Context() : context_of(loc);
+  enter(frame, caller);
+  Written row = state_at(frame, frame.file, caller);
+  if (calls_[loc]) {
+    if (caller.number == 0) row.faults.add(Mechanism::kEntryRowRepeated);
+    write(row);
+    ++uncounted_;
+  }
+  write(row);
+}
+
+std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& source) {
+  if (!source.has_line()) return std::nullopt;
+  const uint32_t loc = ptx_.function().instructions[source.index].locs_before - 1;
+  const auto predicted = [&](const Written& row) {
+    return PredictedRow{offset, &source, row.chain, row.faults, row.has_repeats || has_repeats_};
+  };
+  has_repeats_ = repeats_[loc];
+  const uint32_t text_line = ptx_.function().locs[loc].text_line;
+  if (std::exchange(last_loc_line_, text_line) == text_line) return predicted(state_);
+  if (!std::exchange(has_begun_, true)) {
+    if (!is_old_writer_ && offset == cubin_.begin) {
+      write_entry(loc);
+      return predicted(state_ = rows_.back());
+    }
+    write_prologue();
+  }
+  const Frame& frame = ptx_.frame_of_loc(loc);
+  const size_t rows_before = rows_.size();
+  const Context caller = context_of(loc);
+  enter(frame, caller);
+  if (frame.line != line_) {
+    write(state_at(frame, frame.file, caller));
+    return predicted(state_ = rows_.back());
+  }
+  const bool follows_call = rows_.size() > rows_before;
+  if (is_old_writer_ && !follows_call)
+    return predicted(state_ = state_at(frame, frame.file, caller));
+  state_ = rows_.back();
+  if (!same_chain(state_.chain, source.chain))
+    state_.faults.add(follows_call ? Mechanism::kCallRowOmitted : Mechanism::kRowOmitted);
+  return predicted(state_);
 }
 
 }  // namespace plumbline

@@ -114,7 +114,10 @@ class IrLinker {
 
   /// One for each chain. None if there are too many, or one of them has no line.
   std::vector<Instruction> search(const Trace& trace) {
-    if (!budget_.spend(ir_.instructions.size())) return {};
+    if (!budget_.spend(ir_.instructions.size())) {
+      links_.obstacle = "the function is too large to search for the origins of them all";
+      return {};
+    }
     std::vector<Instruction> origins;
     std::set<const Chain*> chains;
     bool has_named = false;

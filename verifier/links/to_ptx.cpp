@@ -45,17 +45,29 @@ std::string difference_of(const ptx::Function& given, const ptx::Function& embed
       "the cubin was assembled from other code, which differs from line {} of the PTX on", line);
 }
 
+/// ptxas names an instruction of several lines, such as an `mma` or a `call`, by a later one.
+auto instructions_on(uint32_t line, const std::vector<ptx::Instruction>& all) {
+  auto found = std::ranges::equal_range(all, line, {}, &ptx::Instruction::text_line);
+  if (found.empty() && found.begin() != all.begin() && (found.begin() - 1)->last_line >= line)
+    found.advance(-1);
+  return found;
+}
+
 class CubinLinker {
  public:
   CubinLinker(const Function& cubin, const Function& ptx, const Embedding& embedding,
               const CalleeFinder& find, Links& links)
-      : cubin_(cubin), ptx_(ptx), embedding_(embedding), find_(find), links_(links) {}
+      : cubin_(cubin),
+        ptx_(ptx),
+        embedding_(embedding),
+        find_(find),
+        links_(links),
+        rows_(cubin, ptx, links.predicted_chains) {}
 
   void link() {
     const auto& code = *code_as<cubin::MachineCode>(cubin_);
     std::span<const Stretch> rest = code.stretches_from(cubin_.begin);
     for (const Instruction& run : cubin_.instructions) {
-      if (run.starts_row()) rows_.add(run.chain);
       while (!rest.empty() && rest.front().end <= run.begin) rest = rest.subspan(1);
       for (const Stretch& stretch : rest) {
         if (stretch.begin >= run.end) break;
@@ -83,14 +95,15 @@ class CubinLinker {
     const auto holder =
         std::ranges::lower_bound(functions, stretch.line, {}, &ptx::Function::last_line);
     if (holder == functions.end()) return;
-    const auto [first, end] = std::ranges::equal_range(holder->instructions, stretch.line, {},
-                                                       &ptx::Instruction::text_line);
+    const auto [first, end] = instructions_on(stretch.line, holder->instructions);
     const Function* given = first != end ? counterpart_of(*holder) : nullptr;
     if (given == nullptr) return;
     Link link{
         &run,
         {std::max<uint64_t>(run.begin, stretch.begin), std::min<uint64_t>(run.end, stretch.end)},
         std::span(given->instructions).subspan(first - holder->instructions.begin(), end - first)};
+    const bool is_own = given == &ptx_;
+    predict(link, is_own);
     if (link.origins.size() > kOriginLimit ||
         !std::ranges::all_of(link.origins, &Instruction::has_line))
       return;
@@ -98,22 +111,41 @@ class CubinLinker {
       return one.chain == link.origins.front().chain;
     };
     // A callee that ptxas inlined has callers that its own locations do not tell.
-    const bool is_own = given == &ptx_;
     link.is_exact = is_own && std::ranges::all_of(link.origins, has_first_chain);
-    link.row_fault =
-        fault_of(link, !is_own || cubin_.debug.has_bare_rows || ptx_.debug.has_bare_rows, is_own);
+    link.row_fault = fault_of(link, is_own);
     links_.all.push_back(link);
   }
 
-  /// The least among its origins.
-  RowFault fault_of(const Link& link, bool is_bare, bool is_own) const {
+  /// The instructions of one line have one `.loc`.
+  void predict(const Link& link, bool is_own) {
     const Instruction& run = *link.instruction;
-    // The callee's frame may also have merged with its call's.
-    const bool starts_row = is_own && run.starts_row() && link.range.begin == run.begin;
-    RowFault least = RowFault::kUnexplained;
-    for (const Instruction& origin : link.origins)
-      least = std::min(least, rows_.compare(run.chain, *origin.chain, starts_row, is_bare));
-    return least;
+    std::vector<PredictedRow>& predicted = links_.predicted_rows;
+    if (is_own) {
+      const std::optional<PredictedRow> row = rows_.add(link.range.begin, link.origins.front());
+      if (row) predicted.push_back(*row);
+    } else if (run.chain != nullptr && link.origins.front().has_line()) {
+      if (run.starts_row() && link.range.begin == run.begin) rows_.add_foreign(run.chain);
+      predicted.push_back({link.range.begin});
+    }
+  }
+
+  RowFault fault_of(const Link& link, bool is_own) const {
+    const Chain* seen = link.instruction->chain;
+    const Chain* truth = link.origins.front().chain;
+    if (seen == nullptr || seen->frame.line != truth->frame.line) return RowFault::kOther;
+    const bool is_bare = !is_own || cubin_.debug.has_bare_rows || ptx_.debug.has_bare_rows;
+    if (is_bare ? same_position(seen->frame, truth->frame) : same_positions(seen, truth))
+      return RowFault::kNone;
+    if (!is_own) return RowFault::kLineRepeats;
+    const PredictedRow& row = links_.predicted_rows.back();
+    const Mechanisms faults = row.faults - kMechanismsOfNames;
+    const Mechanisms repeats = {Mechanism::kRowOmitted, Mechanism::kCallRowOmitted,
+                                Mechanism::kCallShadowed};
+    const bool is_predicted =
+        is_bare ? same_position(seen->frame, row.chain->frame) : is_as_predicted(*seen, row, false);
+    if (!is_predicted || !(faults - repeats).is_empty()) return RowFault::kOther;
+    // With no fault, PTX could not say how often the call of a recursive template repeats.
+    return faults.is_empty() ? RowFault::kNone : RowFault::kLineRepeats;
   }
 
   const Function& cubin_;

@@ -98,6 +98,8 @@ struct ManifestKernel {
   /// Every operation in order. It binds only while the kernel has just these.
   std::vector<OperationRun> operations;
   std::string operations_place;
+  /// Of which operation uses which. May be empty.
+  std::string flow;
   std::vector<SeenBuild> builds;
 };
 

@@ -110,7 +110,7 @@ class FunctionMatcher {
 
   /// An optimiser adds stores to the stack and merges lines, and a callee answers for itself.
   bool is_held_to_exact(const ManifestEntry& entry, const Instruction& instruction) const {
-    if (instruction.has_chain_of_call()) return false;
+    if (instruction.has_chain_of_call() || instruction.writes_descriptor()) return false;
     if (!can_.optimised) return true;
     if (instruction.is_in_callee() && (!can_.kinds || function_.debug.has_bare_rows)) return false;
     if (!can_.kinds)

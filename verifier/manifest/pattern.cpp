@@ -38,7 +38,8 @@ bool leaves_helpers_unnamed(const Function& function, const Function* earlier) {
 PatternMatcher::PatternMatcher(const Manifest& manifest, const Function& function,
                                const Function* earlier)
     : manifest_(manifest),
-      stand_in_(leaves_helpers_unnamed(function, earlier) ? function.debug.subprogram : nullptr) {
+      stand_in_(leaves_helpers_unnamed(function, earlier) ? function.debug.subprogram : nullptr),
+      keeps_columns_(!capabilities(function).optimised) {
   if (earlier == nullptr) return;
   for (const Chain* chain : distinct_chains(*earlier)) {
     for (const Frame* frame : frames_of(chain)) {
@@ -65,7 +66,8 @@ double PatternMatcher::distance(const FramePattern& pattern, const Chain& link) 
     if (defined != definitions_.end()) subprogram = defined->second;
   }
   double total = number_distance(pattern.line, frame.line);
-  total += number_distance(pattern.column, frame.column) / 4;
+  total +=
+      number_distance(pattern.column, keeps_columns_ ? frame.column.value_or(0) : frame.column) / 4;
   if (pattern.file && !share_trailing_components(*pattern.file, frame.file->normal)) {
     total += kOtherNameOrFile;
   }

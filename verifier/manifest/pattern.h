@@ -37,6 +37,8 @@ class PatternMatcher {
   const Manifest& manifest_;
   /// The function's own subprogram, if its inlined frames have that name for want of their own.
   const Subprogram* stand_in_ = nullptr;
+  /// No optimiser has run, so a frame without a column has column 0.
+  bool keeps_columns_;
   std::map<std::string_view, const Subprogram*> definitions_;
 };
 

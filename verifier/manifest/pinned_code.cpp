@@ -21,11 +21,6 @@ std::string build_of(const Artifact& artifact, const Function& function) {
                      artifact.arch.empty() ? "" : " ", to_string(function.debug.mode));
 }
 
-std::string digest_of_code(const Function& function) {
-  const std::string outline = function.code->outline();
-  return digest_of(std::array<std::string_view, 1>{outline}).substr(0, kPinDigestLength);
-}
-
 class PinMatcher {
  public:
   PinMatcher(const Manifest& manifest, const PinnedCode& pin, const Function& function)
@@ -111,6 +106,11 @@ class PinMatcher {
 };
 
 }  // namespace
+
+std::string digest_of_code(const Function& function) {
+  const std::string outline = function.code->outline();
+  return digest_of(std::array<std::string_view, 1>{outline}).substr(0, kPinDigestLength);
+}
 
 PinnedCode blank_pin(const Artifact& artifact, const Function& function) {
   return {source_name_of(function.symbol), build_of(artifact, function), digest_of_code(function)};

@@ -12,6 +12,9 @@
 /// A manifest's `code`, which pins each location of a function for as long as its code is the same.
 namespace plumbline {
 
+/// Of its outline.
+std::string digest_of_code(const Function& function);
+
 /// With no location yet.
 PinnedCode blank_pin(const Artifact& artifact, const Function& function);
 

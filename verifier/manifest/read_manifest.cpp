@@ -134,8 +134,8 @@ class ManifestReader {
   }
 
   ManifestKernel read_kernel(const JsonInput& input) {
-    input.allow_keys(
-        {"name", "expect", "forbid", "order", "returns", "parameters", "operations", "builds"});
+    input.allow_keys({"name", "expect", "forbid", "order", "returns", "parameters", "operations",
+                      "flow", "builds"});
     ManifestKernel kernel{input.at("name").string()};
     read_signature(input, kernel);
     if (const auto order = input.find("order")) read_order(*order, kernel);
@@ -150,6 +150,7 @@ class ManifestReader {
       for (const JsonInput& run : operations->nonempty_items())
         kernel.operations.push_back(read_run(run));
     }
+    if (const auto flow = input.find("flow")) kernel.flow = flow->string();
     if (const auto builds = input.find("builds")) {
       for (const JsonInput& build : builds->nonempty_items())
         kernel.builds.push_back(read_build(build));

@@ -70,9 +70,10 @@ std::string kernel_text(const ManifestKernel& kernel) {
                                                   json_string(one.name), json_string(one.type));
                              }));
   }
-  return fmt::format("  {{\"name\": {}, {}\"expect\": [\n{}\n  ]{}{}}}", json_string(kernel.name),
+  return fmt::format("  {{\"name\": {}, {}\"expect\": [\n{}\n  ]{}{}{}}}", json_string(kernel.name),
                      signature, join(kernel.expect, ",\n", entry_text),
                      list_text("operations", join(kernel.operations, ",\n", run_text)),
+                     kernel.flow.empty() ? "" : ", \"flow\": " + json_string(kernel.flow),
                      list_text("builds", join(kernel.builds, ",\n", build_text)));
 }
 

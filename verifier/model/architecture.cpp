@@ -1,11 +1,17 @@
 #include "model/architecture.h"
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace plumbline {
 
 std::string_view without_arch_suffix(std::string_view arch) {
   return arch.substr(0, arch.size() - (arch.ends_with('a') || arch.ends_with('f') ? 1 : 0));
+}
+
+uint32_t arch_number(std::string_view arch) {
+  return is_arch_name(arch) ? number_in<uint32_t>(without_arch_suffix(arch).substr(3)).value_or(0)
+                            : 0;
 }
 
 bool is_arch_name(std::string_view text) {

@@ -30,6 +30,8 @@ struct Subprogram {
   /// Null where the artifact cannot say; `line` then means nothing.
   const SourcePath* file = nullptr;
   uint32_t line = 0;
+  /// In LLVM IR, a mangled symbol stands where `name` should.
+  bool has_mangled_name = false;
 };
 
 struct Frame {

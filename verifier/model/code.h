@@ -74,6 +74,8 @@ class Code {
   virtual std::string_view assembly_mnemonics(Index /*at*/) const { return {}; }
   /// How many lines the text of that piece had.
   virtual uint32_t assembly_lines(Index /*at*/) const { return 0; }
+  /// If its location was written inside such a piece: after how many lines of the text.
+  virtual uint32_t lines_into_assembly(Index /*at*/) const { return 0; }
 
   /// The line of the PTX that a cubin embeds. Kept only for an effect, or where that has a kind.
   virtual uint32_t ptx_line(Index /*at*/) const { return 0; }

@@ -126,6 +126,13 @@ std::vector<const Chain*> distinct_chains(const Function& function) {
   return chains;
 }
 
+const SourcePath* own_file_of(const Function& function) {
+  const Subprogram* own = function.debug.subprogram;
+  if (own != nullptr && own->file != nullptr) return own->file;
+  const auto first = std::ranges::find_if(function.instructions, &Instruction::has_line);
+  return first != function.instructions.end() ? outermost(*first->chain).file : nullptr;
+}
+
 bool comes_from_tile_ir(const Function& function, const Function* earlier) {
   return capabilities(function).operations || !function.code->listed_operations().empty() ||
          (earlier != nullptr && capabilities(*earlier).operations);

@@ -76,6 +76,9 @@ struct InstructionsOfChain {
 std::vector<InstructionsOfChain> instructions_by_chain(const Function& function);
 std::vector<const Chain*> distinct_chains(const Function& function);
 
+/// The file of its definition, or else of its first line. Null if it has neither.
+const SourcePath* own_file_of(const Function& function);
+
 /// Whether a cubin's operation map, or the function before it, shows that Tile IR made it.
 bool comes_from_tile_ir(const Function& function, const Function* earlier);
 

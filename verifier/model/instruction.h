@@ -49,6 +49,9 @@ struct Instruction {
     return code->builds_descriptor(index) ? InstructionKind::kWrite : effect_of(kind);
   }
 
+  /// In PTX or a cubin: it copies a TMA descriptor to global memory.
+  bool writes_descriptor() const { return op.starts_with("tensormap."); }
+
   // Code explains each of these.
   std::string_view callee() const { return code->callee(index); }
   const Constant* constant() const { return code->constant(index); }
@@ -64,6 +67,7 @@ struct Instruction {
   bool is_inline_assembly() const { return code->is_inline_assembly(index); }
   std::string_view assembly_mnemonics() const { return code->assembly_mnemonics(index); }
   uint32_t assembly_lines() const { return code->assembly_lines(index); }
+  uint32_t lines_into_assembly() const { return code->lines_into_assembly(index); }
   uint32_t ptx_line() const { return code->ptx_line(index); }
   InstructionKind ptx_kind() const { return code->ptx_kind(index); }
   std::optional<uint32_t> mapped_operation() const {

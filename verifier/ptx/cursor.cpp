@@ -19,7 +19,10 @@ void Cursor::expect(std::string_view wanted, std::string_view inside) {
 uint32_t Cursor::number() {
   const Token token = take();
   const std::optional<uint64_t> value = parse_integer(token.text);
-  if (!value || *value > UINT32_MAX) fail("line {}: expected a number of 32 bits", token.line);
+  if (!value || *value > UINT32_MAX) {
+    fail(R"(line {}: expected a number of 32 bits, not "{}")", token.line,
+         abbreviate(token.text, 40));
+  }
   return static_cast<uint32_t>(*value);
 }
 

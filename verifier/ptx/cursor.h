@@ -34,6 +34,8 @@ void read_declarations(Cursor& in, uint32_t block, std::vector<Declaration>& dec
 File read_file_directive(Cursor& in);
 Loc read_loc(Cursor& in, Module& module);
 Position read_position(Cursor& in);
+/// The end of a message about a fault in or before this section. Empty if nothing is known of it.
+std::string_view remedy_for(std::string_view section);
 void read_section(Cursor& in, Module& module);
 void read_source_section(Cursor& in, Module& module);
 

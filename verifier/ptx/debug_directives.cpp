@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "ptx/cursor.h"
+#include "support/error.h"
+#include "support/text.h"
 
 namespace plumbline::ptx {
 namespace {
@@ -68,14 +70,25 @@ Loc read_loc(Cursor& in, Module& module) {
   return loc;
 }
 
+std::string_view remedy_for(std::string_view section) {
+  return section == ".debug_aranges"
+             ? "; LLVM writes .debug_aranges in a form that ptxas refuses too, so give rustc "
+               "-Zno-generate-arange-section"
+             : "";
+}
+
 void read_section(Cursor& in, Module& module) {
-  Section& section = module.sections[in.compound_word(kInSection)];
+  const std::string_view name = in.compound_word(kInSection);
+  Section& section = module.sections[name];
   in.expect("{", kInSection);
   for (Token token = in.require(kInSection); token != "}"; token = in.require(kInSection)) {
     const size_t size = field_size(token);
     if (size == 0) {
       note_feature("a label in a .section", 72, in, module);
-      in.expect(":", kInSection);
+      if (in.require(kInSection) != ":") {
+        fail("line {}: \"{}\" in the section {} is neither a label nor one of .b8 to .b64{}",
+             token.line, abbreviate(token.text, 40), abbreviate(name, 40), remedy_for(name));
+      }
       module.data_labels[token.text] = section.bytes.size();
       continue;
     }

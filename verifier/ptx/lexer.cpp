@@ -100,10 +100,9 @@ bool Lexer::skip_comment() {
     return false;
   has_seen_line_marker_ = has_seen_line_marker_ || rest.starts_with('#');
   if (rest.starts_with("// begin inline asm")) {
-    ++assemblies_;
-    is_in_assembly_ = true;
+    assembly_ = line_;
   }
-  if (rest.starts_with("// end inline asm")) is_in_assembly_ = false;
+  if (rest.starts_with("// end inline asm")) assembly_ = 0;
   at_ += std::min(rest.find(line_end_), rest.size());
   return true;
 }
@@ -154,7 +153,7 @@ Token Lexer::scan() {
       ++at_;
     }
   }
-  return {text_.substr(start, at_ - start), line_, is_in_assembly_ ? assemblies_ : 0};
+  return {text_.substr(start, at_ - start), line_, assembly_};
 }
 
 std::optional<uint64_t> parse_integer(std::string_view word) {

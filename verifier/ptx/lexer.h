@@ -11,7 +11,7 @@ namespace plumbline::ptx {
 struct Token {
   std::string_view text;
   uint32_t line = 0;
-  /// Which piece of inline assembly it is in, from 1, by the comments that LLVM puts around those.
+  /// The line of the comment with which LLVM opens the inline assembly that it is in. Else 0.
   uint32_t assembly = 0;
 
   bool operator==(std::string_view other) const { return text == other; }
@@ -58,8 +58,7 @@ class Lexer {
   size_t at_ = 0;
   uint32_t line_ = 1;
   uint32_t last_line_ = 0;
-  uint32_t assemblies_ = 0;
-  bool is_in_assembly_ = false;
+  uint32_t assembly_ = 0;
   bool has_seen_line_marker_ = false;
   Token next_;
 };

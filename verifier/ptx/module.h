@@ -32,12 +32,16 @@ struct Instruction {
   std::string_view operands;
   /// Of its mnemonic.
   uint32_t text_line = 0;
+  /// Of its semicolon.
+  uint32_t last_line = 0;
   /// How many of the function's `.loc` directives stand before it.
   uint32_t locs_before = 0;
   /// An index into Function::blocks.
   uint32_t block = 0;
   /// As in Token.
   uint32_t assembly = 0;
+  /// As in Loc, if it has a line of the assembly to itself and no guard. Else 0.
+  uint32_t lines_into_assembly = 0;
   bool is_guard_negated = false;
 };
 
@@ -97,6 +101,8 @@ struct Loc {
   Reference function_name;
   /// From `.loc_intermediate`: a place in one of the module's listings.
   std::optional<Position> intermediate;
+  /// Inside inline assembly: how many lines of that text stand before it.
+  uint32_t lines_into_assembly = 0;
 };
 
 struct Function {

@@ -35,7 +35,7 @@ class Parser {
       } else if (token == "{" || token == "}") {
         fail("line {}: a brace outside any function", token.line);
       } else if (!in_.accept(";")) {
-        fail("line {}: \"{}\" starts nothing that PTX has", token.line, abbreviate(token.text, 40));
+        reject_outside_functions();
       }
     }
     if (module_.target.empty()) fail("the PTX has no .target");
@@ -49,6 +49,15 @@ class Parser {
   }
 
  private:
+  [[noreturn]] void reject_outside_functions() {
+    const Token token = in_.take();
+    const std::string word = abbreviate(token.text, 40);
+    if (!in_.accept(":")) fail("line {}: \"{}\" starts nothing that PTX has", token.line, word);
+    const std::string_view next = in_.accept(".section") ? in_.compound_word("a .section") : "";
+    fail("line {}: the label \"{}\" is outside every function and .section{}", token.line, word,
+         remedy_for(next));
+  }
+
   /// `function` is null outside any.
   void read_directive(Function* function) {
     const DirectiveSpec* directive = find_directive(in_.peek().text);
@@ -69,7 +78,7 @@ class Parser {
         return note_line_of(word);
       case Form::kLoc:
       case Form::kLocIntermediate:
-        read_location(directive->form, function);
+        read_location(word, directive->form, function);
         return note_line_of(word);
       case Form::kSection:
         return read_section(in_, module_);
@@ -117,9 +126,19 @@ class Parser {
     } while (in_.accept(","));
   }
 
-  void read_location(Form form, Function* function) {
+  /// LLVM puts the directives between the lines of the text.
+  uint32_t lines_into_assembly(const Token& word) {
+    if (word.assembly == 0) return 0;
+    const uint32_t first = word.assembly + 1 + directives_in_assembly_[word.assembly];
+    return word.line - std::min(word.line, first);
+  }
+
+  void read_location(const Token& word, Form form, Function* function) {
+    const uint32_t lines = lines_into_assembly(word);
+    if (word.assembly != 0) ++directives_in_assembly_[word.assembly];
     if (form == Form::kLoc) {
-      const Loc loc = read_loc(in_, module_);
+      Loc loc = read_loc(in_, module_);
+      loc.lines_into_assembly = lines;
       if (function != nullptr) function->locs.push_back(loc);
       return;
     }
@@ -164,6 +183,7 @@ class Parser {
   }
 
   void read_statement(Function& function) {
+    const bool starts_line = in_.peek().line > in_.last_line();
     const Token next = in_.peek();
     if (next.is_dotted()) return read_directive(&function);
     in_.take();
@@ -179,7 +199,9 @@ class Parser {
       function.labels.push_back(
           {next.text, next.line, block_, static_cast<uint32_t>(function.instructions.size())});
     } else if (next != ";") {
-      function.instructions.push_back(read_instruction(next, function));
+      Instruction& read = function.instructions.emplace_back(read_instruction(next, function));
+      if (starts_line && read.guard.empty() && read.last_line == next.line)
+        read.lines_into_assembly = lines_into_assembly(next);
     }
   }
 
@@ -197,6 +219,7 @@ class Parser {
     while (in_.peek().is_dotted()) written = {written.begin(), in_.take().text.end()};
     instruction.mnemonic = mnemonic_of(written);
     instruction.operands = in_.take_statement();
+    instruction.last_line = in_.last_line();
     return instruction;
   }
 
@@ -212,6 +235,7 @@ class Parser {
 
   Cursor in_;
   Module& module_;
+  std::map<uint32_t, uint32_t> directives_in_assembly_;
   std::unordered_map<std::string_view, const Mnemonic*> spellings_;
   /// The block in hand, and how many are open inside the body.
   uint32_t block_ = 0;

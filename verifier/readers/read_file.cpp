@@ -1,5 +1,6 @@
 #include "readers/read_file.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "readers/containers/host_file.h"
@@ -46,6 +47,10 @@ std::vector<FileContents> read_files(std::span<const std::string> paths, const R
     for (size_t index = 0; index < listing.images.size(); ++index)
       pieces.push_back({std::move(listing.images[index]), files.size(), index});
     files.push_back({listing, std::vector<Artifact>(listing.images.size())});
+  }
+  if (!paths.empty() && std::ranges::none_of(files, &FileContents::has_gpu_code)) {
+    fail("{}: the file holds no GPU code{}", paths.front(),
+         paths.size() > 1 ? ", nor does any other" : "");
   }
   ReadOptions each = options;
   if (pieces.size() > 1) each.jobs = 1;

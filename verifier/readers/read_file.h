@@ -12,10 +12,13 @@ namespace plumbline {
 /// What a file holds: itself, or the images in its fatbins.
 struct FileContents : containers::Overview {
   std::vector<Artifact> artifacts;
+
+  bool has_gpu_code() const { return !artifacts.empty() || has_other_archs; }
 };
 
 /// Decodes the images of all the files in parallel. `archs`, unless it is empty, selects among
-/// cubins, and among the PTX of a container. Errors name the file and the member.
+/// cubins, and among the PTX of a container. Errors name the file and the member. It is one if none
+/// of the files has GPU code.
 std::vector<FileContents> read_files(std::span<const std::string> paths, const ReadOptions& options,
                                      const std::vector<std::string>& archs);
 

@@ -69,6 +69,21 @@ std::string whereabouts_of(const Report& report, const ReportFinding& finding) {
   return place;
 }
 
+std::string gaps_text(const Report& report, const std::vector<const NotChecked*>& gaps) {
+  const NotChecked& first = *gaps.front();
+  std::string text = wrap(printable(first.reason), "  ");
+  if (first.artifact)
+    text += printable("  in " + name_of(report.artifacts[*first.artifact])) + '\n';
+  std::set<std::string> others;
+  for (const NotChecked* gap : gaps) {
+    if (gap->what != first.what) others.insert(gap->what);
+  }
+  return others.empty()
+             ? text
+             : text +
+                   wrap(printable("also: " + some_of({others.begin(), others.end()}, "; ")), "  ");
+}
+
 }  // namespace
 
 std::string files_text(const Report& report) {
@@ -86,12 +101,18 @@ std::string files_text(const Report& report) {
 }
 
 std::string finding_text(const Report& report, const ReportFinding& finding) {
-  return printable(whereabouts_of(report, finding)) + '\n' + chains_text(finding);
+  std::string text = printable(whereabouts_of(report, finding)) + '\n' + chains_text(finding);
+  if (const std::optional<NearLimitation>& near = finding.near_limitation) {
+    text += fmt::format("  the limitation {} would fit but for the version; try\n    {}\n",
+                        printable(near->id), printable(near->command));
+  }
+  return text;
 }
 
 std::string problem_text(const Report& report, const Problem& problem) {
   if (report.matrix && problem.cause != nullptr)
     return cause_text(report, *report.matrix, *problem.cause);
+  if (!problem.gaps.empty()) return gaps_text(report, problem.gaps);
   const ReportFinding& first = *problem.findings.front();
   std::vector<std::string> others;
   for (const ReportFinding* finding : problem.findings) {
@@ -108,13 +129,23 @@ std::string problem_text(const Report& report, const Problem& problem) {
          (others.empty() ? "" : wrap(printable("also: " + some_of(others, ", ")), "  "));
 }
 
-std::string not_checked_text(const Report& report) {
-  std::vector<std::string> gaps;
-  std::set<std::string_view> seen;
+std::vector<GapSummary> summarise_gaps(const Report& report) {
+  std::map<std::string_view, std::vector<std::string>> by_id;
+  std::set<std::pair<std::string_view, std::string_view>> seen;
   for (const NotChecked& gap : report.not_checked) {
-    if (seen.insert(gap.what).second) gaps.push_back(gap.what);
+    if (seen.emplace(gap.id, gap.what).second)
+      by_id[gap.id].push_back(gap.what + (gap.is_new() ? " (new)" : ""));
   }
-  return gaps.empty() ? "" : wrap(printable("not checked: " + some_of(gaps, "; ")), "");
+  std::vector<GapSummary> summaries;
+  summaries.reserve(by_id.size());
+  for (auto& [id, items] : by_id) summaries.push_back({std::string(id), some_of(items, "; ")});
+  return summaries;
+}
+
+std::string not_checked_text(const Report& report) {
+  return join(summarise_gaps(report), "", [](const GapSummary& summary) {
+    return printable(fmt::format("not checked [{}]: {}", summary.id, summary.items)) + '\n';
+  });
 }
 
 }  // namespace plumbline

@@ -7,12 +7,9 @@ namespace plumbline {
 namespace {
 
 std::string describe_versions(const AffectedVersions& versions) {
-  std::vector<std::string> parts;
-  for (const Component component : kComponentsWithLinker) {
-    if (versions[component].empty()) continue;
-    parts.push_back(fmt::format("{} {}", to_string(component), join(versions[component], ", ")));
-  }
-  return join(parts, " with ");
+  return join(versions, " with ", [](const ToolVersions& one) {
+    return fmt::format("{} {}", one.tool, join(one.versions, ", "));
+  });
 }
 
 std::string describe_symptom(const Symptom& symptom) {
@@ -31,7 +28,7 @@ std::string describe_symptom(const Symptom& symptom) {
 
 std::string explain_limitation(const Limitation& entry) {
   std::string text =
-      printable(fmt::format("{} (limitation of {})", entry.id, to_string(entry.component))) + '\n';
+      printable(fmt::format("{} (limitation of {})", entry.id, entry.component)) + '\n';
   text += wrap(printable(entry.title), "");
   const auto section = [&](std::string_view label, const std::string& body) {
     if (!body.empty()) text += fmt::format("\n{}\n{}", label, wrap(printable(body), "  "));
@@ -43,13 +40,26 @@ std::string explain_limitation(const Limitation& entry) {
   section("Architectures", join(entry.archs, ", "));
   section("Waives", entry.rules.empty() ? "nothing: it explains a refusal to assemble"
                                         : join(entry.rules, ", "));
-  section("Symptom", describe_symptom(entry.symptom));
+  if (entry.mechanism != nullptr) {
+    section("Predicts, with the PTX and the stage before it",
+            std::string(entry.mechanism->description));
+  }
+  section(entry.mechanism != nullptr ? "Symptom, where nothing can be predicted" : "Symptom",
+          describe_symptom(entry.symptom));
   const Reproducer& reproducer = entry.reproducer;
   section("Reproducer",
           reproducer.source +
               (reproducer.kernels.empty() ? "" : ": " + join(reproducer.kernels, ", ")) +
               (reproducer.arch.empty() ? "" : ", on " + reproducer.arch));
   return text;
+}
+
+std::string explain_gap(const GapKind& kind) {
+  const std::vector<std::string_view> stopped = rules_stopped_by(kind);
+  return fmt::format(
+      "{} (gap, {})\n{}\n{}{}", kind.id, to_string(kind.severity), wrap(kind.summary, ""),
+      kind.can_be_closed ? "--fail-on unchecked fails on it.\n" : "No file or option closes it.\n",
+      stopped.empty() ? "" : wrap("It stops " + join(stopped, ", ") + '.', ""));
 }
 
 }  // namespace
@@ -63,6 +73,9 @@ std::string explain_all(const LimitationTable& table) {
   for (const Limitation& entry : table.entries()) {
     text += printable(fmt::format("  {:<35} {}", entry.id, entry.title)) + '\n';
   }
+  text += "\nGaps\n";
+  for (const GapKind& kind : all_gap_kinds())
+    text += fmt::format("  {:<26} {:<8} {}\n", kind.id, to_string(kind.severity), kind.summary);
   return text;
 }
 
@@ -72,7 +85,8 @@ std::string explain(std::string_view id, const LimitationTable& table) {
                        wrap(rule->summary, ""), wrap(rule->explanation, ""));
   }
   if (const Limitation* entry = table.find(id)) return explain_limitation(*entry);
-  fail("\"{}\" is neither a rule nor a limitation; `plumbline explain` lists them", id);
+  if (const GapKind* kind = find_gap_kind(id)) return explain_gap(*kind);
+  fail("\"{}\" is neither a rule nor a limitation, nor a gap; `plumbline explain` lists them", id);
 }
 
 }  // namespace plumbline

@@ -7,10 +7,10 @@
 
 namespace plumbline {
 
-/// Every rule and limitation, a line each.
+/// Every rule, limitation and gap, a line each.
 std::string explain_all(const LimitationTable& table);
 
-/// Throws Error if `id` is neither a rule nor a limitation.
+/// Throws Error if `id` is none of those.
 std::string explain(std::string_view id, const LimitationTable& table);
 
 }  // namespace plumbline

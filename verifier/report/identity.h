@@ -5,13 +5,20 @@
 
 #include "report/report.h"
 
+/// Names that outlast moved lines, another checkout and another toolchain. Stored baselines and
+/// code scanning rely on them, so how they are made must not change.
 namespace plumbline {
 
-/// For each finding, a name that outlasts moved lines, another checkout and another toolchain.
-/// Stored baselines and code scanning rely on it, so how it is made must not change.
+/// For each artifact, what kind of build it is. A triage tells inputs and toolchains apart too.
+std::vector<std::string> builds_of(const Report& report);
+
+/// For each finding, and different for each.
 std::vector<std::string> identities_of(const Report& report);
 
-/// Marks the findings as new or unchanged, and lists those that are fixed.
-void compare_with_baseline(Report& report, const Report& baseline, const std::string& path);
+/// The same for those that are alike, whatever their images.
+std::string key_of(const ReportFinding& finding);
+std::string key_of(const NotChecked& gap);
+
+std::string short_digest_of(const std::string& text);
 
 }  // namespace plumbline

@@ -145,8 +145,8 @@ std::string cause_text(const Report& report, const Matrix& matrix, const Cause& 
                   blame.suspects.size() > 1 ? "; the evidence cannot separate them" : ""));
   for (const std::string& fact : blame.evidence) text += printable("    " + fact) + '\n';
   if (const ReportLimitation* known = limitation_of(report, cause)) {
-    text += paragraph(fmt::format("A known limitation of {}. Remedy: {}",
-                                  to_string(known->component), known->remedy));
+    text += paragraph(
+        fmt::format("A known limitation of {}. Remedy: {}", known->component, known->remedy));
   }
   return text;
 }

@@ -92,12 +92,18 @@ std::vector<std::string> fingerprints_of(const Report& report) {
     if (toolchain != Fingerprint()) add_once(described, describe(toolchain));
   }
   if (described.empty()) described.push_back(describe(report.toolchain));
+  std::vector<std::string> front_ends;
+  for (const ReportArtifact& artifact : report.artifacts) {
+    for (const Tool& tool : artifact.front_ends) {
+      if (!tool.version.empty()) add_once(front_ends, tool.name + ' ' + tool.version + ", ");
+    }
+  }
+  for (std::string& one : described) one.insert(0, join(front_ends, ""));
   return described;
 }
 
 std::string effect_of(const ReportLimitation& limitation) {
-  return fmt::format("A known limitation of this {}; it {}. Remedy: {}",
-                     to_string(limitation.component),
+  return fmt::format("A known limitation of this {}; it {}. Remedy: {}", limitation.component,
                      limitation.waived == 0 ? "explains the refusal to assemble"
                                             : "waives " + counted(limitation.waived, "finding"),
                      limitation.remedy);
@@ -107,8 +113,10 @@ std::string summary_of(const Report& report, const Comparison& comparison) {
   const auto count = [&](Novelty novelty) {
     return std::ranges::count(report.findings, novelty, &ReportFinding::novelty);
   };
-  return fmt::format("{} new, {} fixed, {} unchanged against {}", count(Novelty::kNew),
-                     comparison.fixed.size(), count(Novelty::kUnchanged), comparison.baseline);
+  const auto gaps = std::ranges::count_if(report.not_checked, &NotChecked::is_new);
+  return fmt::format("{} new, {} fixed, {} unchanged against {}{}", count(Novelty::kNew),
+                     comparison.fixed.size(), count(Novelty::kUnchanged), comparison.baseline,
+                     gaps > 0 ? "; " + counted(gaps, "new gap") : "");
 }
 
 }  // namespace plumbline

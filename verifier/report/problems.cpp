@@ -11,6 +11,47 @@
 #include "support/text.h"
 
 namespace plumbline {
+namespace {
+
+void add_problems_of_gaps(const Report& report, std::vector<Problem>& problems) {
+  std::map<std::string_view, Problem> by_id;
+  for (const NotChecked& gap : report.not_checked) {
+    if (gap.fails || gap.severity != Severity::kNote) by_id[gap.id].gaps.push_back(&gap);
+  }
+  for (auto& [id, problem] : by_id) {
+    std::ranges::stable_sort(problem.gaps, std::greater(), [](const NotChecked* gap) {
+      return std::tuple(gap->fails, gap->is_new());
+    });
+    const NotChecked& first = *problem.gaps.front();
+    problem.id = id;
+    problem.severity =
+        first.fails && first.severity == Severity::kNote ? Severity::kError : first.severity;
+    problem.title = "not checked: " + first.what;
+    problem.fails = first.fails;
+    problem.is_new = std::ranges::any_of(problem.gaps, &NotChecked::is_new);
+    problems.push_back(std::move(problem));
+  }
+}
+
+/// A function counts once for each artifact that has it.
+std::string extent_of(const Report& report) {
+  size_t functions = 0;
+  size_t compared = 0;
+  for (const ReportArtifact& artifact : report.artifacts) {
+    functions += artifact.functions.size();
+    compared += std::ranges::count_if(artifact.functions, [](const ReportFunction& function) {
+      return !function.compared_with.empty();
+    });
+  }
+  std::map<std::string_view, bool> gaps;
+  for (const NotChecked& gap : report.not_checked) gaps[gap.what] |= gap.can_be_closed;
+  const auto closable = std::ranges::count_if(gaps, [](const auto& gap) { return gap.second; });
+  return fmt::format("checked {}, {} against an earlier stage or a manifest; {}{}",
+                     counted(functions, "function"), compared, counted(gaps.size(), "gap"),
+                     closable > 0 ? fmt::format(", {} of them yours to close", closable) : "");
+}
+
+}  // namespace
 
 std::string Problem::label() const {
   return fmt::format("{}{}", is_new ? "new " : "", to_string(severity));
@@ -19,15 +60,15 @@ std::string Problem::label() const {
 std::vector<Problem> problems_of(const Report& report) {
   std::map<size_t, Problem> by_cause;
   for (const ReportFinding& finding : report.findings) {
-    if (finding.counts()) by_cause[finding.cause].findings.push_back(&finding);
+    if (finding.counts() || finding.is_new()) by_cause[finding.cause].findings.push_back(&finding);
   }
   for (auto& [number, problem] : by_cause) {
     std::ranges::stable_sort(problem.findings, std::greater(), [](const ReportFinding* finding) {
       return std::tuple(finding->fails, finding->severity, finding->is_new());
     });
     const ReportFinding& first = *problem.findings.front();
-    problem.id = first.rule;
-    problem.severity = first.severity;
+    problem.id = first.limitation.value_or(first.rule);
+    problem.severity = first.limitation ? Severity::kWarning : first.severity;
     problem.title = first.message;
     problem.fails = first.fails;
     problem.is_new = std::ranges::any_of(problem.findings, &ReportFinding::is_new);
@@ -45,6 +86,7 @@ std::vector<Problem> problems_of(const Report& report) {
   std::vector<Problem> problems;
   problems.reserve(by_cause.size());
   for (auto& [number, problem] : by_cause) problems.push_back(std::move(problem));
+  add_problems_of_gaps(report, problems);
   std::ranges::stable_sort(problems, std::greater(), [](const Problem& problem) {
     return std::tuple(problem.is_new && problem.severity != Severity::kNote, problem.fails,
                       problem.severity);
@@ -55,10 +97,15 @@ std::vector<Problem> problems_of(const Report& report) {
 std::string verdict_line(const Report& report, const std::vector<Problem>& problems) {
   std::map<Severity, size_t, std::greater<>> counts;
   for (const Problem& problem : problems) ++counts[problem.severity];
-  return fmt::format("{}{}{}", headline_of(report.verdict), counts.empty() ? "" : ": ",
-                     join(counts, ", ", [](const auto& entry) {
-                       return counted(entry.second, to_string(entry.first));
-                     }));
+  std::vector<std::string> parts;
+  if (!counts.empty()) {
+    parts.push_back(join(counts, ", ", [](const auto& entry) {
+      return counted(entry.second, to_string(entry.first));
+    }));
+  }
+  if (report.verdict < Verdict::kFail) parts.push_back(extent_of(report));
+  return fmt::format("{}{}{}", headline_of(report.verdict), parts.empty() ? "" : ": ",
+                     join(parts, "; "));
 }
 
 }  // namespace plumbline

@@ -7,7 +7,8 @@
 
 namespace plumbline {
 
-/// One cause that no limitation waives and no manifest expects, with its findings.
+/// One cause that no manifest expects and no limitation waives, unless newly, with its findings. Or
+/// the gaps of one kind that fail, or are more than a note.
 struct Problem {
   /// The first finding's rule, or the id of a triage's cause.
   std::string id;
@@ -15,6 +16,7 @@ struct Problem {
   std::string title;
   /// The one that matters most is first. A refusal to assemble has none.
   std::vector<const ReportFinding*> findings;
+  std::vector<const NotChecked*> gaps;
   /// In a triage.
   const Cause* cause = nullptr;
   bool fails = false;
@@ -27,7 +29,7 @@ struct Problem {
 /// The new ones first, then those that fail, then by severity.
 std::vector<Problem> problems_of(const Report& report);
 
-/// "FAIL: 1 error, 2 notes".
+/// "FAIL: 1 error, 2 notes". A pass also says how much was checked.
 std::string verdict_line(const Report& report, const std::vector<Problem>& problems);
 
 }  // namespace plumbline

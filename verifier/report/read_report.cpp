@@ -109,6 +109,15 @@ ReportFunction read_function(const JsonInput& input) {
       input.find("links") ? each(input.at("links"), read_link_counts) : std::vector<LinkCounts>()};
 }
 
+/// The rest of the provenance is the toolchain.
+std::vector<Tool> read_front_ends(const JsonInput& provenance) {
+  std::vector<Tool> tools = each(provenance, [](const JsonInput& one) {
+    return Tool{one.at("name").string(), text(one, "version")};
+  });
+  std::erase_if(tools, [](const Tool& tool) { return parse_component(tool.name).has_value(); });
+  return tools;
+}
+
 ReportArtifact read_artifact_entry(const JsonInput& input) {
   return {.path = input.at("path").string(),
           .assembled = input.at("assembled").boolean(),
@@ -118,7 +127,9 @@ ReportArtifact read_artifact_entry(const JsonInput& input) {
           .mode = named(input.at("mode"), Mode::kFull),
           .toolchain = read_fingerprint(input.at("toolchain")),
           .functions = each(input.at("functions"), read_function),
-          .member = text(input, "member")};
+          .member = text(input, "member"),
+          .front_ends =
+              read_if_there(input, "provenance", read_front_ends).value_or(std::vector<Tool>())};
 }
 
 ReportFrame read_frame(const JsonInput& input) {
@@ -133,13 +144,22 @@ ReportFrame read_frame(const JsonInput& input) {
           maybe<std::string>(input, "path")};
 }
 
+Novelty read_novelty(const JsonInput& input) {
+  return named(input, Novelty::kUnchanged);
+}
+
 ReportFinding read_finding(const JsonInput& input, const Report& report) {
   const auto place = [](const JsonInput& one) {
     return Place{one.at("path").string(), one.at("line").number()};
   };
   const auto chain = [](const JsonInput& one) { return each(one, read_frame); };
   const auto stage = [](const JsonInput& one) { return named(one, Stage::kCubin); };
-  const auto novelty = [](const JsonInput& one) { return named(one, Novelty::kUnchanged); };
+  const auto images = [&](const JsonInput& all) {
+    return each(all, [&](const JsonInput& one) { return index(one, report.artifacts.size()); });
+  };
+  const auto near_limitation = [](const JsonInput& one) {
+    return NearLimitation{one.at("id").string(), one.at("command").string()};
+  };
   return {
       .rule = input.at("rule").string(),
       .severity = named(input.at("severity"), Severity::kError),
@@ -161,17 +181,28 @@ ReportFinding read_finding(const JsonInput& input, const Report& report) {
       .accepted = maybe<std::string>(input, "accepted"),
       .shape = {text(input, "symptom"), maybe<uint32_t>(input, "lines_late")},
       .place = read_if_there(input, "place", place),
-      .novelty = read_if_there(input, "baseline_state", novelty),
-      .fails = maybe<bool>(input, "fails").value_or(false)};
+      .novelty = read_if_there(input, "baseline_state", read_novelty),
+      .fails = maybe<bool>(input, "fails").value_or(false),
+      .other_images = read_if_there(input, "other_images", images).value_or(std::vector<size_t>()),
+      .near_limitation = read_if_there(input, "near_limitation", near_limitation)};
+}
+
+NotChecked read_gap(const JsonInput& input, const Report& report) {
+  const auto severity = [](const JsonInput& one) { return named(one, Severity::kError); };
+  const GapKind& unnamed = kind_of(Gap::kUnnamed);
+  return {.what = input.at("what").string(),
+          .reason = input.at("reason").string(),
+          .artifact = maybe_index(input.at("artifact"), report.artifacts.size()),
+          .id = maybe<std::string>(input, "id").value_or(std::string(unnamed.id)),
+          .severity = read_if_there(input, "severity", severity).value_or(unnamed.severity),
+          .can_be_closed = maybe<bool>(input, "can_be_closed").value_or(unnamed.can_be_closed),
+          .novelty = read_if_there(input, "baseline_state", read_novelty),
+          .fails = maybe<bool>(input, "fails").value_or(false)};
 }
 
 ReportLimitation read_limitation(const JsonInput& input) {
-  return {input.at("id").string(),
-          input.at("title").string(),
-          named(input.at("component"), Component::kNvlink),
-          input.at("cause").string(),
-          input.at("remedy").string(),
-          input.at("waived").number()};
+  return {input.at("id").string(),    input.at("title").string(),  input.at("component").string(),
+          input.at("cause").string(), input.at("remedy").string(), input.at("waived").number()};
 }
 
 size_t toolchain_named(const JsonInput& name, const Matrix& matrix) {
@@ -279,7 +310,9 @@ void migrate_without_failures(Report& report) {
   }
 }
 
-Report read_root(const JsonInput& root) {
+}  // namespace
+
+Report read_report(const JsonInput& root) {
   root.require_schema_version(kReportSchemaVersion);
   Report report{.verdict = named(root.at("verdict"), Verdict::kError),
                 .toolchain = read_fingerprint(root.at("toolchain")),
@@ -295,10 +328,8 @@ Report read_root(const JsonInput& root) {
   }
   report.findings =
       each(root.at("findings"), [&](const JsonInput& one) { return read_finding(one, report); });
-  report.not_checked = each(root.at("not_checked"), [&](const JsonInput& one) {
-    return NotChecked{one.at("what").string(), one.at("reason").string(),
-                      maybe_index(one.at("artifact"), report.artifacts.size())};
-  });
+  report.not_checked =
+      each(root.at("not_checked"), [&](const JsonInput& one) { return read_gap(one, report); });
   if (auto hidden = maybe<std::vector<std::string>>(root, "errors_behind_findings")) {
     report.errors_behind_findings = std::move(*hidden);
   } else {
@@ -315,11 +346,9 @@ Report read_root(const JsonInput& root) {
   return report;
 }
 
-}  // namespace
-
 Report read_report(const std::string& path) {
   const std::string json = read_text_file(path, kBinaryFileLimit);
-  return within(path, [&] { return read_root(JsonInput::parse(json)); });
+  return within(path, [&] { return read_report(JsonInput::parse(json)); });
 }
 
 }  // namespace plumbline

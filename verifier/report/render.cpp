@@ -1,5 +1,6 @@
 #include "report/render.h"
 
+#include "report/baseline.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -13,6 +14,7 @@ std::string render(const Report& report, std::string_view format) {
   if (format == "sarif") return render_sarif(report);
   if (format == "junit") return render_junit(report);
   if (format == "html") return render_html(report);
+  if (format == "baseline") return write_baseline(baseline_of(report));
   fail("\"{}\" is not one of the formats {}", format, join(kFormats, ", "));
 }
 

@@ -9,7 +9,7 @@
 namespace plumbline {
 
 inline constexpr auto kFormats = std::to_array<std::string_view>(
-    {"text", "json", "markdown", "github", "sarif", "junit", "html"});
+    {"text", "json", "markdown", "github", "sarif", "junit", "html", "baseline"});
 
 /// In one of kFormats. Throws Error for any other.
 std::string render(const Report& report, std::string_view format);

@@ -76,6 +76,8 @@ std::string render_github(const Report& report) {
                     printable(problem.title) + '\n' + problem_text(report, problem),
                     problem.findings.empty() ? std::nullopt : problem.findings.front()->place});
   }
+  if (!report.not_checked.empty())
+    notices.insert(notices.begin(), {"not checked", not_checked_text(report)});
   return commands("error", std::move(errors)) + commands("warning", std::move(warnings)) +
          commands("notice", std::move(notices)) + verdict_line(report, problems) + '\n';
 }

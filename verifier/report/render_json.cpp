@@ -59,6 +59,12 @@ Json function_json(const ReportFunction& function) {
       {"locations", function.locations ? json_array(*function.locations, location_json) : Json()}};
 }
 
+Json maker_json(const Maker& maker) {
+  return {{"name", maker.name},
+          {"version", null_if_empty(maker.version)},
+          {"stage", maker.stage ? Json(to_string(*maker.stage)) : Json()}};
+}
+
 Json artifact_json(const ReportArtifact& artifact) {
   const bool has_tools = artifact.stage >= Stage::kPtx;
   return {{"path", artifact.path},
@@ -69,10 +75,16 @@ Json artifact_json(const ReportArtifact& artifact) {
           {"arch", null_if_empty(artifact.arch)},
           {"mode", to_string(artifact.mode)},
           {"toolchain", has_tools ? components_json(artifact.toolchain) : Json()},
+          {"provenance", json_array(artifact.provenance().makers(), maker_json)},
           {"functions", json_array(artifact.functions, function_json)}};
 }
 
+Json novelty_json(std::optional<Novelty> novelty) {
+  return novelty ? Json(to_string(*novelty)) : Json();
+}
+
 Json finding_json(const Report& report, const ReportFinding& finding, const std::string& identity) {
+  const std::optional<NearLimitation>& near = finding.near_limitation;
   Json json = {
       {"rule", finding.rule},
       {"severity", to_string(finding.severity)},
@@ -96,8 +108,10 @@ Json finding_json(const Report& report, const ReportFinding& finding, const std:
       {"place",
        finding.place ? Json{{"path", finding.place->path}, {"line", finding.place->line}} : Json()},
       {"identity", identity},
-      {"baseline_state", finding.novelty ? Json(to_string(*finding.novelty)) : Json()},
-      {"fails", finding.fails}};
+      {"baseline_state", novelty_json(finding.novelty)},
+      {"fails", finding.fails},
+      {"other_images", finding.other_images},
+      {"near_limitation", near ? Json{{"id", near->id}, {"command", near->command}} : Json()}};
   if (report.matrix) {
     json["symptom"] = finding.shape.symptom;
     json["lines_late"] = or_null(finding.shape.lines_late);
@@ -108,14 +122,21 @@ Json finding_json(const Report& report, const ReportFinding& finding, const std:
 Json limitation_json(const ReportLimitation& limitation) {
   return {{"id", limitation.id},
           {"title", limitation.title},
-          {"component", to_string(limitation.component)},
+          {"component", limitation.component},
           {"cause", limitation.cause},
           {"remedy", limitation.remedy},
           {"waived", limitation.waived}};
 }
 
 Json not_checked_json(const NotChecked& gap) {
-  return {{"what", gap.what}, {"reason", gap.reason}, {"artifact", or_null(gap.artifact)}};
+  return {{"id", gap.id},
+          {"what", gap.what},
+          {"reason", gap.reason},
+          {"artifact", or_null(gap.artifact)},
+          {"severity", to_string(gap.severity)},
+          {"can_be_closed", gap.can_be_closed},
+          {"baseline_state", novelty_json(gap.novelty)},
+          {"fails", gap.fails}};
 }
 
 Json comparison_json(const Comparison& comparison) {

@@ -55,6 +55,11 @@ class JunitRenderer {
     }
     add_files(views.others);
     if (report_.matrix) add_cells_without_cubin(*report_.matrix);
+    for (const Problem& problem : problems_of(report_)) {
+      if (problem.gaps.empty() || !problem.fails) continue;
+      add("", {"plumbline", problem.id, "failure", problem.id, problem.title,
+               problem_text(report_, problem)});
+    }
     if (!report_.errors.empty()) {
       add("", {"plumbline", "the check", "error", "could-not-check", report_.errors.front(),
                join(report_.errors, "\n", printable)});
@@ -66,8 +71,12 @@ class JunitRenderer {
     std::string xml;
     for (const auto& [name, cases] : suites_) {
       all.insert(all.end(), cases.begin(), cases.end());
-      xml += fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", xml_text(name),
-                         counts_of(cases), join(cases, "", case_xml));
+      const std::string gaps = xml.empty() && !report_.not_checked.empty()
+                                   ? fmt::format("    <system-out>{}</system-out>\n",
+                                                 xml_lines(not_checked_text(report_)))
+                                   : "";
+      xml += fmt::format("  <testsuite name=\"{}\" {}>\n{}{}  </testsuite>\n", xml_text(name),
+                         counts_of(cases), join(cases, "", case_xml), gaps);
     }
     return fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"plumbline\" "

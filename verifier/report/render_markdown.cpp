@@ -80,7 +80,7 @@ class MarkdownRenderer {
   }
 
   std::string problem_item(const Problem& problem) {
-    const bool names_function = problem.cause == nullptr;
+    const bool names_function = problem.cause == nullptr && problem.gaps.empty();
     const std::string item =
         fmt::format("**{}** {}{}: {}\n", problem.label(), code(problem.id),
                     names_function ? in_function(problem.findings.front()->function) : "",

@@ -68,7 +68,9 @@ Json code_flow(std::string_view title, const std::vector<ReportFrame>& chain, Pl
 
 Json rule_json(const std::string& id) {
   const Rule* rule = find_rule(id);
-  const std::string summary = rule != nullptr ? std::string(rule->summary) : printable(id);
+  const GapKind* gap = find_gap_kind(id);
+  std::string summary = gap != nullptr ? std::string(gap->summary) : printable(id);
+  if (rule != nullptr) summary = rule->summary;
   const std::string explanation = rule != nullptr ? std::string(rule->explanation) : summary;
   return {{"id", printable(id)},
           {"shortDescription", message(summary)},
@@ -111,6 +113,7 @@ class SarifRenderer {
     for (const std::string& toolchain : toolchains_) run_of(toolchain);
     if (runs_.empty()) run_of("");
     if (report_.matrix) add_refusals(*report_.matrix);
+    add_gaps();
     std::vector<size_t> order(report_.findings.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](size_t index) {
@@ -148,6 +151,18 @@ class SarifRenderer {
     }
   }
 
+  void add_gaps() {
+    for (const Problem& problem : problems_of(report_)) {
+      if (problem.gaps.empty() || report_.artifacts.empty()) continue;
+      ++results_;
+      const size_t artifact = problem.gaps.front()->artifact.value_or(0);
+      run_of(toolchains_[artifact])
+          .add(problem.id, problem.severity,
+               printable(problem.title) + '\n' + problem_text(report_, problem),
+               stand_in_for(report_.artifacts[artifact].path), uri_of(problem.id));
+    }
+  }
+
   void add_finding(const ReportFinding& finding, const std::string& identity) {
     const Place place =
         finding.place.value_or(stand_in_for(report_.artifacts[finding.artifact].path));
@@ -163,7 +178,7 @@ class SarifRenderer {
       result["codeFlows"].push_back(
           code_flow(std::string(finding.label_of_expected()), finding.expected, place));
     if (finding.novelty) result["baselineState"] = to_string(*finding.novelty);
-    if (finding.counts()) return;
+    if (finding.counts() || finding.fails) return;
     const std::string reason = finding.limitation
                                    ? "the known limitation " + *finding.limitation
                                    : "the manifest expects it: " + finding.accepted.value_or("");
@@ -178,6 +193,10 @@ class SarifRenderer {
       notifications.push_back(notification(
           "warning",
           fmt::format("{}: {}. {}", limitation.id, limitation.title, effect_of(limitation))));
+    for (const GapSummary& gap : summarise_gaps(report_)) {
+      notifications.push_back(notification("note", "not checked: " + gap.items));
+      notifications.back()["descriptor"] = {{"id", printable(gap.id)}};
+    }
     if (results_ > kResultLimit) {
       notifications.push_back(notification(
           "warning",

@@ -63,6 +63,9 @@ class TextRenderer {
               title_of(report_, matrix, cause), problem != problems_.end() && problem->is_new);
       text_ += cause_text(report_, matrix, cause);
     }
+    for (const Problem& problem : problems_) {
+      if (!problem.gaps.empty()) render_problem(problem);
+    }
     line("");
   }
 
@@ -89,12 +92,15 @@ class TextRenderer {
     }
   }
 
+  void render_problem(const Problem& problem) {
+    heading(problem.severity, problem.id, problem.title, problem.is_new);
+    text_ += problem_text(report_, problem);
+  }
+
   void render_problems() {
     std::map<std::string_view, size_t> causes_of_rule;
     for (const Problem& problem : problems_) {
-      if (++causes_of_rule[problem.id] > kCausesShownPerRule) continue;
-      heading(problem.severity, problem.id, problem.title, problem.is_new);
-      text_ += problem_text(report_, problem);
+      if (++causes_of_rule[problem.id] <= kCausesShownPerRule) render_problem(problem);
     }
     for (const auto& [rule, causes] : causes_of_rule) {
       if (causes <= kCausesShownPerRule) continue;

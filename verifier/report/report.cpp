@@ -31,11 +31,13 @@ ReportLimitation report_form_of(const Limitation& limitation) {
 void append(Report& whole, const Report& part) {
   const size_t first_artifact = whole.artifacts.size();
   whole.artifacts.insert(whole.artifacts.end(), part.artifacts.begin(), part.artifacts.end());
-  for (const ReportFinding& finding : part.findings)
-    whole.findings.emplace_back(finding).artifact += first_artifact;
+  for (const ReportFinding& finding : part.findings) {
+    ReportFinding& added = whole.findings.emplace_back(finding);
+    added.artifact += first_artifact;
+    for (size_t& image : added.other_images) image += first_artifact;
+  }
   for (const NotChecked& gap : part.not_checked) {
-    if (gap.artifact)
-      whole.not_checked.push_back({gap.what, gap.reason, *gap.artifact + first_artifact});
+    if (gap.artifact) whole.not_checked.emplace_back(gap).artifact = *gap.artifact + first_artifact;
     if (!gap.artifact) add_once(whole.not_checked, gap);
   }
   for (const ReportLimitation& limitation : part.limitations) {
@@ -56,9 +58,17 @@ void count_waivers(Report& report) {
 void decide(Report& report, FailOn fail_on) {
   const Severity failing = fail_on.warning ? Severity::kWarning : Severity::kError;
   if (report.comparison) report.comparison->excuses_old = fail_on.only_new;
+  const auto is_excused = [&](std::optional<Novelty> novelty) {
+    return fail_on.only_new && novelty == Novelty::kUnchanged;
+  };
   for (ReportFinding& finding : report.findings) {
-    finding.fails = finding.counts() && finding.severity >= failing &&
-                    !(fail_on.only_new && finding.novelty == Novelty::kUnchanged);
+    // A limitation is shown as a warning, so one that is new fails as a new warning does.
+    finding.fails = finding.counts() ? finding.severity >= failing && !is_excused(finding.novelty)
+                                     : fail_on.only_new && fail_on.warning && finding.is_new();
+  }
+  for (NotChecked& gap : report.not_checked) {
+    gap.fails = (gap.severity >= failing || (fail_on.unchecked && gap.can_be_closed)) &&
+                !is_excused(gap.novelty);
   }
   const bool fails = std::ranges::any_of(report.findings, &ReportFinding::fails) ||
                      std::ranges::any_of(report.causes, &Cause::is_unexplained_refusal);
@@ -68,7 +78,7 @@ void decide(Report& report, FailOn fail_on) {
   }
   if (!report.errors.empty()) {
     report.verdict = Verdict::kError;
-  } else if (fails) {
+  } else if (fails || std::ranges::any_of(report.not_checked, &NotChecked::fails)) {
     report.verdict = Verdict::kFail;
   } else {
     report.verdict = report.limitations.empty() ? Verdict::kPass : Verdict::kPassWithLimitations;

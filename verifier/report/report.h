@@ -20,6 +20,8 @@
 /// nothing else. docs/schemas/report.schema.json describes each field.
 namespace plumbline {
 
+class JsonInput;
+
 constexpr uint32_t kReportSchemaVersion = 1;
 
 enum class Verdict : uint8_t { kPass, kPassWithLimitations, kFail, kError };
@@ -44,6 +46,13 @@ struct Place {
 enum class Novelty : uint8_t { kNew, kUnchanged };
 
 std::string_view to_string(Novelty novelty);
+
+/// An entry that would waive a finding, if it listed the versions in use.
+struct NearLimitation {
+  std::string id;
+  /// What to run next.
+  std::string command;
+};
 
 struct ReportFinding {
   std::string rule;
@@ -78,10 +87,13 @@ struct ReportFinding {
   /// In a triage.
   Shape shape;
   std::optional<Place> place;
-  /// If it counts, and there is a baseline.
+  /// If there is a baseline, and the manifest does not expect it.
   std::optional<Novelty> novelty;
   /// Whether it fails the check.
   bool fails = false;
+  /// For a finding about several images of one container: those after `artifact`.
+  std::vector<size_t> other_images;
+  std::optional<NearLimitation> near_limitation;
 
   bool counts() const { return !limitation && !accepted; }
   std::string_view label_of_expected() const { return is_exact ? "expected" : "nearest"; }
@@ -143,6 +155,9 @@ struct ReportArtifact {
   std::vector<ReportFunction> functions;
   /// As Artifact::member.
   std::string member;
+  std::vector<Tool> front_ends;
+
+  Provenance provenance() const { return {toolchain, front_ends}; }
 };
 
 struct NotChecked {
@@ -150,14 +165,23 @@ struct NotChecked {
   std::string reason;
   /// An index into Report::artifacts.
   std::optional<size_t> artifact;
+  /// Of its GapKind. The next two are that kind's, unless the user has chosen a severity.
+  std::string id;
+  Severity severity = Severity::kNote;
+  bool can_be_closed = false;
+  /// If there is a baseline, and it may fail.
+  std::optional<Novelty> novelty;
+  bool fails = false;
 
+  bool may_fail() const { return can_be_closed || severity != Severity::kNote; }
+  bool is_new() const { return novelty == Novelty::kNew; }
   bool operator==(const NotChecked&) const = default;
 };
 
 struct ReportLimitation {
   std::string id;
   std::string title;
-  Component component = Component::kTileiras;
+  std::string component;
   std::string cause;
   std::string remedy;
   /// Zero if it only explains a refusal to assemble.
@@ -214,14 +238,17 @@ struct FailOn {
   bool warning = false;
   /// Leave out what the baseline has.
   bool only_new = false;
+  /// Each gap that the user could close.
+  bool unchecked = false;
 };
 
-/// Sets the verdict, and which findings fail.
+/// Sets the verdict, and which findings and gaps fail.
 void decide(Report& report, FailOn fail_on);
 
 int exit_code_of(Verdict verdict);
 
 /// A report that render_json wrote. Errors name the file.
 Report read_report(const std::string& path);
+Report read_report(const JsonInput& root);
 
 }  // namespace plumbline

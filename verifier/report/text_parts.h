@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "report/problems.h"
 #include "report/report.h"
@@ -17,7 +18,16 @@ std::string finding_text(const Report& report, const ReportFinding& finding);
 /// Its first finding and what else it trips; or all of a triage's cause.
 std::string problem_text(const Report& report, const Problem& problem);
 
-/// Empty if all was checked.
+struct GapSummary {
+  std::string id;
+  /// The first few of what was not checked. Not yet safe.
+  std::string items;
+};
+
+/// One for each kind of gap.
+std::vector<GapSummary> summarise_gaps(const Report& report);
+
+/// A line for each kind of gap.
 std::string not_checked_text(const Report& report);
 
 /// The expected or the nearest chain, and the actual one, with their source lines.

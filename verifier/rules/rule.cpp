@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 
 namespace plumbline {
 namespace rules {
@@ -54,6 +55,9 @@ extern const Rule kLineOutsideFunction;
 extern const Rule kCallerOutsideFunction;
 extern const Rule kWrongDefinitionLine;
 extern const Rule kDefinitionOnDecorator;
+extern const Rule kCodeOnDecorator;
+extern const Rule kEffectOnHeading;
+extern const Rule kSymbolAsName;
 extern const Rule kManifestSelectsNothing;
 extern const Rule kManifestMissingChain;
 extern const Rule kManifestUnexpectedChain;
@@ -116,6 +120,9 @@ constexpr std::array kAll = {
     &kCallerOutsideFunction,
     &kWrongDefinitionLine,
     &kDefinitionOnDecorator,
+    &kCodeOnDecorator,
+    &kEffectOnHeading,
+    &kSymbolAsName,
     &kManifestSelectsNothing,
     &kManifestMissingChain,
     &kManifestUnexpectedChain,
@@ -139,6 +146,9 @@ Findings run_rules(void (*Rule::*judge)(const Subject&, Findings&), const Subjec
   Findings findings;
   for (const Rule* rule : all_rules()) {
     if (rule->*judge == nullptr) continue;
+    if constexpr (std::is_same_v<Subject, FunctionSubject>) {
+      if (!subject.has(rule->needs)) continue;
+    }
     const size_t before = findings.size();
     (rule->*judge)(subject, findings);
     for (Finding& finding : std::span(findings).subspan(before)) finding.rule = rule;
@@ -172,6 +182,29 @@ std::span<const Rule* const> all_rules() {
 const Rule* find_rule(std::string_view id) {
   const auto* found = std::ranges::find(rules::kAll, id, &Rule::id);
   return found != rules::kAll.end() ? *found : nullptr;
+}
+
+std::vector<std::string_view> rules_stopped_by(const GapKind& kind) {
+  std::vector<std::string_view> ids;
+  for (const Rule* rule : all_rules()) {
+    const bool needs_earlier_ptx = rule->needs == Need::kPtx && kind.denies == Need::kEarlierStage;
+    if (rule->needs != Need::kNothing && (rule->needs == kind.denies || needs_earlier_ptx))
+      ids.push_back(rule->id);
+  }
+  return ids;
+}
+
+bool FunctionSubject::has(Need need) const {
+  switch (need) {
+    case Need::kEarlierStage:
+      return legal_chains != nullptr;
+    case Need::kPtx:
+      return lineage != nullptr && lineage->ptx() != nullptr;
+    case Need::kSources:
+      return sources != nullptr;
+    default:
+      return true;
+  }
 }
 
 Findings judge(const ArtifactSubject& subject) {

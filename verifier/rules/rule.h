@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,14 +10,11 @@
 #include "links/lineage.h"
 #include "manifest/match.h"
 #include "model/artifact.h"
+#include "rules/gap.h"
 #include "rules/legal_chains.h"
 #include "source/review.h"
 
 namespace plumbline {
-
-enum class Severity : uint8_t { kNote, kWarning, kError };
-
-std::string_view to_string(Severity severity);
 
 /// One artifact, as a whole.
 struct ArtifactSubject {
@@ -29,6 +25,8 @@ struct ArtifactSubject {
   /// Every artifact of the check, earlier stages first.
   std::span<const Artifact* const> given;
   const Manifest* manifest = nullptr;
+  /// Where a rule tells what it passes over.
+  Omissions* omissions = nullptr;
 };
 
 /// One function, and all that it is compared with.
@@ -57,6 +55,10 @@ struct FunctionSubject {
   std::optional<Mode> asked_mode;
   /// Null where the earlier stage answers for the lines.
   const SourceReview* sources = nullptr;
+  /// Where a rule tells what it passes over.
+  Omissions* omissions = nullptr;
+
+  bool has(Need need) const;
 };
 
 /// The whole check, once all else is judged.
@@ -93,12 +95,16 @@ struct Finding {
   const Link* link = nullptr;
   /// For an absent chain, the chains that are there instead.
   std::span<const InstructionChain> instead;
+  /// And all the instructions that have those.
+  std::span<const Instruction* const> selected;
   /// The operations that the code could rightly have come from.
   std::span<const Instruction> origins;
   /// Keeps them, if the subject does not.
   std::shared_ptr<const std::vector<Instruction>> own_origins;
   /// The file, if the finding is about every row that names it.
   const SourcePath* file = nullptr;
+  /// The second of two that clash.
+  const Variable* variable = nullptr;
   /// `actual` then starts at the frame that is at fault.
   bool is_against_source = false;
   const Rule* rule = nullptr;
@@ -116,6 +122,9 @@ struct Rule {
   std::string_view summary;
   /// Why it matters, what does not count, and what to do.
   std::string_view explanation;
+  /// Without it `judge_function` does not run, and the gate reports a gap unless another stage
+  /// answers for it.
+  Need needs = Need::kNothing;
   /// Its findings say that code has the wrong file, line or callers, so that wrong-location need
   /// not.
   bool is_about_positions = false;
@@ -130,6 +139,8 @@ struct Rule {
 /// Causes come before their consequences, which is the order of a report.
 std::span<const Rule* const> all_rules();
 const Rule* find_rule(std::string_view id);
+/// The ids of those that such a gap keeps from running.
+std::vector<std::string_view> rules_stopped_by(const GapKind& kind);
 
 Findings judge(const ArtifactSubject& subject);
 Findings judge(const FunctionSubject& subject);
@@ -146,7 +157,6 @@ void report_irregularities(const ArtifactSubject& subject, Findings& findings) {
 /// For a rule that objects to one kind of fault against the source.
 template <SourceFault::Kind Kind>
 void report_source_faults(const FunctionSubject& subject, Findings& findings) {
-  if (subject.sources == nullptr) return;
   for (const SourceFault& fault : subject.sources->faults) {
     if (fault.kind != Kind) continue;
     findings.push_back({.message = fault.detail,

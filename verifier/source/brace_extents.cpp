@@ -65,7 +65,25 @@ bool is_inside_heading(Heading before) {
   const auto opens_bracket = [](const Token& token) { return token.bracket_step() > 0; };
   if (before.empty() || std::ranges::none_of(before, opens_bracket)) return false;
   const std::string_view previous = before.back().text;
-  return previous == "," || previous == "<" || previous == "=";
+  // Rust's `where` clause may end with a comma.
+  const auto count = [&](std::string_view sign) {
+    return std::ranges::count(std::ranges::find(before, "where", &Token::text), before.end(), sign,
+                              &Token::text);
+  };
+  const bool ends_clause = count("where") > 0 && count("<") <= count(">");
+  return (previous == "," && !ends_clause) || previous == "<" || previous == "=";
+}
+
+/// Past Rust's `#[...]`. The mask of C++ has no `#`.
+size_t keyword_of(Heading heading, const Token& first) {
+  size_t at = 0;
+  while (at < heading.size() && heading[at].text == "#") {
+    int open = 0;
+    while (++at < heading.size() && (open += heading[at].bracket_step()) != 0) {
+    }
+    ++at;
+  }
+  return at < heading.size() ? heading[at].offset : first.offset;
 }
 
 std::vector<FunctionExtent> brace_extents(std::string_view code, std::string (*name_of)(Heading)) {
@@ -85,12 +103,15 @@ std::vector<FunctionExtent> brace_extents(std::string_view code, std::string (*n
     const Token& token = tokens[at];
     if (token.text == "{") {
       const Heading heading = Heading(tokens).subspan(start, at - start);
-      open.push_back(is_inside_heading(heading) ? OpenBrace{{}, start, brackets}
-                                                : OpenBrace{{.name = name_of(heading),
-                                                             .first = tokens[start].offset,
-                                                             .mark = token.offset},
-                                                            {},
-                                                            brackets});
+      open.push_back(is_inside_heading(heading)
+                         ? OpenBrace{{}, start, brackets}
+                         : OpenBrace{{.name = name_of(heading),
+                                      .first = tokens[start].offset,
+                                      .mark = token.offset,
+                                      .keyword = keyword_of(heading, tokens[start]),
+                                      .body = tokens[std::min(at + 1, tokens.size() - 1)].offset},
+                                     {},
+                                     brackets});
       brackets = 0;
       start = at + 1;
     } else if (token.text == "}" && !open.empty()) {

@@ -16,6 +16,10 @@ struct FunctionExtent {
   size_t last = 0;
   /// Python's `def` or `lambda`; otherwise the brace that opens the body.
   size_t mark = 0;
+  /// Past any decorators or attributes.
+  size_t keyword = 0;
+  /// The first word or sign of the body, which may be its closing brace.
+  size_t body = 0;
 };
 
 std::vector<FunctionExtent> python_extents(std::string_view code);

@@ -50,6 +50,46 @@ bool may_be_inlined(const SourceFile& file, uint32_t line) {
          });
 }
 
+bool is_decorator_of(const SourceFile& file, uint32_t line, std::string_view name) {
+  const std::vector<const SourceFunction*> holders = file.functions_holding(line);
+  const auto is_it = [&](const SourceFunction* one) {
+    return one->name == name && line < one->keyword;
+  };
+  return std::ranges::any_of(holders, is_it) &&
+         std::ranges::all_of(
+             holders, [&](const SourceFunction* one) { return is_it(one) || one->first < line; });
+}
+
+const SourceFunction* heading_at(const SourceFile& file, uint32_t line) {
+  const std::vector<const SourceFunction*> holders = file.functions_holding(line);
+  // The heading of an inner function is a statement of the outer one.
+  if (holders.size() != 1) return nullptr;
+  const SourceFunction* function = holders.front();
+  const bool is_python = file.language() == Language::kPython;
+  if (line >= function->body || (!is_python && line > function->mark) ||
+      !is_ordinary(file, function->name))
+    return nullptr;
+  const bool may_construct = file.language() == Language::kCpp &&
+                             !file.has_word("void", function->first, function->mark) &&
+                             !file.has_word("__global__", function->first, function->mark);
+  return may_construct ? nullptr : function;
+}
+
+const SourceFunction* function_behind_symbol(const SourceFile& file, uint32_t line,
+                                             std::string_view name) {
+  // In C++ a macro may have renamed it.
+  if (file.language() == Language::kCpp) return nullptr;
+  const SourceFunction* defined = nullptr;
+  for (const SourceFunction* function : file.functions_holding(line)) {
+    if (function->name == name) return nullptr;
+    if (line <= function->mark) defined = function;
+  }
+  if (defined == nullptr ||
+      !std::ranges::all_of(name, [](char byte) { return is_identifier_byte(byte) || byte == '$'; }))
+    return nullptr;
+  return name.find(defined->name) != std::string_view::npos ? defined : nullptr;
+}
+
 DefinitionLine judge_definition(const SourceFile& file, uint32_t line, std::string_view name) {
   using Sort = DefinitionLine::Sort;
   const bool is_python = file.language() == Language::kPython;
@@ -66,8 +106,9 @@ DefinitionLine judge_definition(const SourceFile& file, uint32_t line, std::stri
   for (const SourceFunction* function : file.functions_named(name)) {
     if (!nearest || distance(function->mark) < distance(*nearest)) nearest = function->mark;
   }
-  // C++ may give the line of a declaration.
-  if (!nearest || !is_ordinary(file, name) || (!is_python && file.has_word(name, line, line)))
+  // C++ may give the line of a declaration, or of a macro that defines an overload.
+  if (!nearest || !is_ordinary(file, name) || file.has_macro_at_top_level(line) ||
+      (!is_python && file.has_word(name, line, line)))
     return {};
   return {Sort::kWrong, *nearest};
 }

@@ -20,6 +20,16 @@ std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
 /// Whether the line is in a helper of C++ or Rust, and not in a kernel.
 bool may_be_inlined(const SourceFile& file, uint32_t line);
 
+/// Whether the line is a decorator or an attribute of the function `name`, and nothing else's code.
+bool is_decorator_of(const SourceFile& file, uint32_t line, std::string_view name);
+
+/// The function in whose heading the line lies, if no statement can be there. Else null.
+const SourceFunction* heading_at(const SourceFile& file, uint32_t line);
+
+/// The function that is defined on the line, if `name` is its name with more around it. Else null.
+const SourceFunction* function_behind_symbol(const SourceFile& file, uint32_t line,
+                                             std::string_view name);
+
 struct DefinitionLine {
   enum class Sort : uint8_t { kSound, kOnDecorator, kWrong };
   Sort sort = Sort::kSound;

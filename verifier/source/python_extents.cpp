@@ -31,7 +31,8 @@ size_t indent_of(const Token& first, std::string_view code) {
 
 /// `rest` starts at the keyword. The body ends at a comma, or with the bracket around it.
 FunctionExtent lambda_extent(Statement rest) {
-  FunctionExtent extent{"<lambda>", rest.front().offset, rest.front().offset, rest.front().offset};
+  FunctionExtent extent{"<lambda>",          rest.front().offset, rest.front().offset,
+                        rest.front().offset, rest.front().offset, rest.front().offset};
   bool in_body = false;
   int open = 0;
   for (const Token& token : rest) {
@@ -57,13 +58,20 @@ std::vector<FunctionExtent> python_extents(std::string_view code) {
   for (const Statement line : logical_lines(tokens)) {
     const size_t indent = indent_of(line.front(), code);
     while (!open.empty() && indent <= open.back().indent) open.pop_back();
+    if (!open.empty() && extents[open.back().index].body == 0)
+      extents[open.back().index].body = line.front().offset;
     const size_t first = first_decorator.value_or(line.front().offset);
     first_decorator = line.front().text == "@" ? std::optional(first) : std::nullopt;
     const Statement heading = line.subspan(line.front().text == "async" ? 1 : 0);
     if (heading.size() > 1 && heading.front().text == "def") {
       open.push_back({extents.size(), indent});
-      extents.push_back(
-          {.name = std::string(heading[1].text), .first = first, .mark = heading.front().offset});
+      const size_t keyword = heading.front().offset;
+      // A body on the line of the heading starts there, as far as lines tell.
+      extents.push_back({.name = std::string(heading[1].text),
+                         .first = first,
+                         .mark = keyword,
+                         .keyword = keyword,
+                         .body = heading.back().text == ":" ? 0 : keyword});
     }
     for (const OpenFunction& function : open) extents[function.index].last = line.back().offset;
     for (size_t at = 0; at < line.size(); ++at) {

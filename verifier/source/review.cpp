@@ -51,6 +51,11 @@ class Reviewer {
       SourceFault* fault = review_frame(*scope.call_path, true);
       if (fault != nullptr && fault->scope == nullptr) fault->scope = &scope;
     }
+    for (const auto& [chain, instructions] : chains_) review_decorator(*chain, instructions);
+    for (const InstructionKind kind : {InstructionKind::kWrite, InstructionKind::kTrap}) {
+      for (const Instruction* effect : effect_instructions(function_, kind))
+        review_effect(*effect, kind);
+    }
     return std::move(review_);
   }
 
@@ -141,12 +146,80 @@ class Reviewer {
     return index ? &review_.faults[*index] : nullptr;
   }
 
+  /// The function that a row is said to be in, with its definition if that is known.
+  const Subprogram* claimed_function(const Chain& row, const SourceFile& file) {
+    if (row.frame.subprogram != nullptr) return has_true_name(row) ? row.frame.subprogram : nullptr;
+    const auto is_it = [&](const Subprogram* one) {
+      return one != nullptr && is_decorator_of(file, row.frame.line, name_of(one));
+    };
+    const auto found = std::ranges::find_if(definitions_, is_it);
+    return found != definitions_.end() ? *found : nullptr;
+  }
+
+  void review_decorator(const Chain& row, const std::vector<const Instruction*>& instructions) {
+    const SourceFile* file = row.frame.line != 0 ? find(*row.frame.file) : nullptr;
+    if (file == nullptr || std::ranges::none_of(file->functions_holding(row.frame.line),
+                                                [&](const SourceFunction* one) {
+                                                  return row.frame.line < one->keyword;
+                                                }))
+      return;
+    const Subprogram* claimed = claimed_function(row, *file);
+    if (claimed == nullptr || !is_decorator_of(*file, row.frame.line, name_of(claimed))) return;
+    // Where a function is defined on its decorator, generated code is there too. Without a
+    // definition, the function's first row stands for it.
+    const Chain* entry =
+        function_.debug.location != nullptr ? function_.debug.location : chains_.front().chain;
+    const bool is_definition = claimed->file != nullptr
+                                   ? claimed->line == row.frame.line
+                                   : row.caller != nullptr || entry->frame.line == row.frame.line;
+    if (is_definition) return;
+    review_.faults.push_back(
+        {Kind::kCodeOnDecorator,
+         fmt::format("the line is {} of {}",
+                     file->language() == Language::kPython ? "a decorator" : "an attribute",
+                     name_of(claimed)),
+         row, instructions});
+  }
+
+  void review_effect(const Instruction& effect, InstructionKind kind) {
+    const SourceFile* file = effect.has_line() ? find(*effect.chain->frame.file) : nullptr;
+    const SourceFunction* function =
+        file != nullptr ? heading_at(*file, effect.chain->frame.line) : nullptr;
+    if (function == nullptr) return;
+    review_.faults.push_back(
+        {Kind::kEffectOnHeading,
+         fmt::format("a {} is on the heading of {}", to_string(kind), function->name),
+         *effect.chain,
+         {&effect}});
+  }
+
+  void review_name(const Subprogram& subprogram, const SourceFile& file) {
+    // Python front ends let a program rename its kernels.
+    const bool may_be_renamed = file.language() == Language::kPython &&
+                                same_linkage_name(subprogram, *function_.debug.subprogram) &&
+                                function_.is_kernel;
+    const bool is_symbol =
+        subprogram.linkage_name.empty() || subprogram.linkage_name == subprogram.name;
+    const SourceFunction* meant =
+        is_symbol && !may_be_renamed
+            ? function_behind_symbol(file, subprogram.line, subprogram.name)
+            : nullptr;
+    if (meant == nullptr && !subprogram.has_mangled_name) return;
+    review_.faults.push_back(
+        {Kind::kSymbolAsName,
+         meant != nullptr
+             ? fmt::format("{} is named by its symbol, {}", meant->name, subprogram.name)
+             : fmt::format("{} is named by its mangled symbol", subprogram.name),
+         Chain{{&subprogram, subprogram.file, subprogram.line}}});
+  }
+
   void review_definition(const Subprogram* subprogram) {
     if (subprogram == nullptr || subprogram->file == nullptr || subprogram->line == 0 ||
         !definitions_.insert(subprogram).second)
       return;
     const SourceFile* file = find(*subprogram->file);
     if (file == nullptr) return;
+    if (function_.debug.subprogram != nullptr) review_name(*subprogram, *file);
     const std::string_view name = name_of(subprogram);
     const DefinitionLine judged = judge_definition(*file, subprogram->line, name);
     if (judged.sort == DefinitionLine::Sort::kSound) return;

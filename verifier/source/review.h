@@ -21,6 +21,9 @@ struct SourceFault {
     kCallerOutsideFunction,
     kWrongDefinition,
     kDefinitionOnDecorator,
+    kCodeOnDecorator,
+    kEffectOnHeading,
+    kSymbolAsName,
   };
   Kind kind;
   std::string detail;

@@ -6,6 +6,7 @@
 
 #include "model/chain.h"
 #include "source/extents.h"
+#include "source/tokens.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -61,8 +62,9 @@ const SourceFile::Structure& SourceFile::structure() const {
     found.code = mask_non_code(text_, language_);
     std::vector<Range> ranges;
     for (const FunctionExtent& extent : find_functions(found.code, language_)) {
-      found.functions.push_back(
-          {extent.name, line_at(extent.first), line_at(extent.last), line_at(extent.mark)});
+      found.functions.push_back({extent.name, line_at(extent.first), line_at(extent.last),
+                                 line_at(extent.mark), line_at(extent.keyword),
+                                 line_at(extent.body)});
       ranges.push_back({found.functions.back().first, found.functions.back().last + 1});
     }
     found.by_lines = IntervalIndex(ranges);
@@ -100,6 +102,22 @@ bool SourceFile::has_code(uint32_t number) const {
 
 bool SourceFile::has_word(std::string_view word, uint32_t first, uint32_t last) const {
   return !word.empty() && has_whole(code_of(first, last), word);
+}
+
+bool SourceFile::has_macro_at_top_level(uint32_t number) const {
+  const std::vector<Token> tokens = tokens_of(code_of(number, number), false);
+  if (language_ == Language::kPython || tokens.empty()) return false;
+  if (language_ == Language::kRust && tokens.front().text == "#")
+    return functions_holding(number).empty();
+  if (!tokens.front().is_word()) return false;
+  // A declaration has a type before its name. A macro that stands alone may be read as part of the
+  // next function's heading.
+  const bool is_invocation =
+      tokens.size() == 1 || tokens[1].text == "(" || tokens[1].text == "!" || tokens[1].text == ";";
+  return is_invocation &&
+         std::ranges::all_of(functions_holding(number), [&](const SourceFunction* function) {
+           return number < function->mark;
+         });
 }
 
 bool SourceFile::defines_class(std::string_view name) const {

@@ -20,6 +20,10 @@ struct SourceFunction {
   uint32_t first = 0;
   uint32_t last = 0;
   uint32_t mark = 0;
+  /// Its `def` or `fn`. The lines before that are decorators or attributes. In C++, `first`.
+  uint32_t keyword = 0;
+  /// The first that has code of its body.
+  uint32_t body = 0;
 };
 
 /// A source file's lines and functions. Lines count from 1. Threads may share it.
@@ -41,6 +45,10 @@ class SourceFile {
 
   /// Whether the code of the lines from `first` to `last` has this word.
   bool has_word(std::string_view word, uint32_t first, uint32_t last) const;
+
+  /// Whether a line of C++ or Rust outside every function starts with a macro, as in `DEFINE(2);`
+  /// or `#[derive(Debug)]`.
+  bool has_macro_at_top_level(uint32_t number) const;
 
   /// Whether the file has a `struct` or a `class` of this name.
   bool defines_class(std::string_view name) const;

@@ -27,12 +27,34 @@ bool is_installed(std::string_view path) {
   });
 }
 
+/// The longest first.
+std::vector<std::string> ends_of(const std::string& path) {
+  std::vector<std::string> ends;
+  size_t start = path.starts_with('/') ? 1 : 0;
+  do {
+    ends.push_back(path.substr(start));
+    start = path.find('/', start) + 1;
+  } while (start != 0);
+  return ends;
+}
+
 }  // namespace
 
 SourceFinder::SourceFinder(std::string root, std::string listed_root,
                            std::vector<std::string> listed)
     : root_(std::move(root)), listed_root_(std::move(listed_root)), listed_(std::move(listed)) {
   std::ranges::stable_sort(listed_, std::greater(), &std::string::size);
+}
+
+void SourceFinder::add_kernel_file(const std::string& path) {
+  if (root_.empty() || path.size() >= PATH_MAX || is_installed(path) ||
+      !kernel_files_.insert(path).second)
+    return;
+  for (const std::string& end : ends_of(path)) {
+    if (access(path_under(root_, end).c_str(), F_OK) != 0) continue;
+    build_roots_.insert(path.substr(0, path.size() - end.size()));
+    return;
+  }
 }
 
 std::vector<std::string> SourceFinder::candidates(const std::string& path) const {
@@ -44,12 +66,13 @@ std::vector<std::string> SourceFinder::candidates(const std::string& path) const
   for (const std::string& source : listed_) {
     if (share_trailing_components(source, path)) add(listed_root_, source);
   }
+  // Another project's utils.cuh is not this one's.
+  const auto holds_it = [&](const std::string& folder) { return path.starts_with(folder); };
+  if (!build_roots_.empty() && path.starts_with('/') &&
+      std::ranges::none_of(build_roots_, holds_it))
+    paths.push_back(path);
   if (!root_.empty()) {
-    size_t start = path.starts_with('/') ? 1 : 0;
-    do {
-      add(root_, path.substr(start));
-      start = path.find('/', start) + 1;
-    } while (start != 0);
+    for (const std::string& end : ends_of(path)) add(root_, end);
   }
   paths.push_back(path);
   return paths;
@@ -65,6 +88,8 @@ const SourceFinder::Search& SourceFinder::search(const std::string& path) {
       if (access(candidate.c_str(), F_OK) != 0) continue;
       try {
         search.file.emplace(candidate, read_text_file(candidate));
+        if (is_root_unused() && (candidate != path || path_inside(root_, path)))
+          has_used_root_ = true;
         return;
       } catch (const Error& error) {
         if (search.obstacle.empty()) search.obstacle = error.what();

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,12 +20,20 @@ class SourceFinder {
   explicit SourceFinder(std::string root, std::string listed_root = "",
                         std::vector<std::string> listed = {});
 
+  /// Tells it the file of a kernel, before any search. Where that lies under the root shows which
+  /// folder of the build the root stands for.
+  void add_kernel_file(const std::string& path);
+
   /// Tries the listed source that ends as `path` does, then the longest end of `path` that is
-  /// under the root, then `path` itself. Null if there is none. Only files named as source code
-  /// are opened, so that an artifact cannot draw any other file into a report.
+  /// under the root, then `path` itself, which comes second if it lies outside those folders. Null
+  /// if there is none. Only files named as source code are opened, so that an artifact cannot draw
+  /// any other file into a report.
   const SourceFile* find(const std::string& path);
   /// Why `find` gave nothing though the file is there, such as its encoding; else empty.
   std::string obstacle(const std::string& path);
+
+  /// Whether there is a root, and no file has been found under it.
+  bool is_root_unused() const { return !root_.empty() && !has_used_root_; }
 
   /// Whether a file that was found is the user's own: no installed library's, and in the repository
   /// or under one of the roots.
@@ -45,6 +55,10 @@ class SourceFinder {
   std::string root_;
   std::string listed_root_;
   std::vector<std::string> listed_;
+  std::set<std::string> kernel_files_;
+  /// The folders of the build that the root stands for, each with its last slash.
+  std::set<std::string> build_roots_;
+  std::atomic<bool> has_used_root_ = false;
   std::mutex mutex_;
   std::map<std::string, Search> searches_;
   std::map<std::string, std::optional<std::string>> repository_paths_;

@@ -109,6 +109,14 @@ JsonInput JsonInput::at(const std::string& key) const {
   return std::move(*found);
 }
 
+std::vector<std::string> JsonInput::keys() const {
+  require_object();
+  std::vector<std::string> all;
+  all.reserve(value_->size());
+  for (const auto& item : value_->items()) all.push_back(item.key());
+  return all;
+}
+
 std::vector<JsonInput> JsonInput::items() const {
   if (!value_->is_array()) reject("expected an array");
   std::vector<JsonInput> all;

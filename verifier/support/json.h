@@ -28,6 +28,8 @@ class JsonInput {
 
   JsonInput at(const std::string& key) const;
   std::optional<JsonInput> find(const std::string& key) const;
+  /// Of an object, in the order of the file.
+  std::vector<std::string> keys() const;
   std::vector<JsonInput> items() const;
   std::vector<JsonInput> nonempty_items() const;
   /// The strings of a non-empty array under `key`; none if the key is absent.

@@ -50,7 +50,7 @@ std::vector<TestCase> reproducers_of(const Limitation& entry) {
     test_cases.push_back(test_case_of(name, {together.back()}));
     if (test_cases.back().stage() == Stage::kCubin) fail("{}: a cubin cannot be replayed", name);
   }
-  if (entry.component != Component::kNvlink) return test_cases;
+  if (entry.component != to_string(Component::kNvlink)) return test_cases;
   test_cases.clear();
   test_cases.push_back(test_case_of(entry.id, std::move(together)));
   return test_cases;
@@ -85,14 +85,19 @@ ReplayResult result_of(const Outcome& outcome, const Limitation& entry) {
   return outcome.has_run() ? ReplayResult::kAbsent : ReplayResult::kNoEvidence;
 }
 
-void replay(const Runner& runner, Replay& replayed) {
+std::string arch_for(const Limitation& entry, const TestCase& test_case) {
+  // Beside bytecode, PTX is there for the assemblers that are older than its architecture.
+  const auto is_bytecode = [](const std::string& name) { return name.ends_with(".tileirbc"); };
+  if (test_case.stage() == Stage::kPtx &&
+      std::ranges::any_of(entry.reproducer.artifacts, is_bytecode))
+    return test_case.artifacts.front().arch;
+  if (!entry.reproducer.arch.empty()) return entry.reproducer.arch;
+  return std::string(entry.archs.empty() ? kDefaultArch : entry.archs.front());
+}
+
+void replay(const Runner& runner, const LimitationTable& table, Replay& replayed) {
   const Limitation& entry = *replayed.entry;
-  const Settings settings{.limitations = LimitationTable::for_any_version(entry),
-                          .classifies = true};
-  const std::string arch =
-      entry.reproducer.arch.empty()
-          ? std::string(entry.archs.empty() ? kDefaultArch : entry.archs.front())
-          : entry.reproducer.arch;
+  const Settings settings{.limitations = table.to_replay(entry), .classifies = true};
   size_t runs = 0;
   size_t clean_runs = 0;
   for (const TestCase& test_case : *replayed.test_cases) {
@@ -101,7 +106,8 @@ void replay(const Runner& runner, Replay& replayed) {
       // PTX and LLVM IR have been made for one mode.
       if (test_case.stage() != Stage::kBytecode && test_case.artifacts.front().mode != mode)
         continue;
-      const Outcome outcome = runner.run({test_case, *replayed.toolchain, arch, mode}, settings);
+      const Outcome outcome =
+          runner.run({test_case, *replayed.toolchain, arch_for(entry, test_case), mode}, settings);
       const ReplayResult result = result_of(outcome, entry);
       if (result == ReplayResult::kShows) {
         replayed.result = result;
@@ -121,10 +127,12 @@ void record(const Replay& replayed, AuditedEntry& audited) {
   // They come in one package, which for CUDA 12 has no nvlink.
   if (!versions[Component::kPtxas].starts_with("12."))
     versions[Component::kNvlink] = versions[Component::kPtxas];
-  const bool is_listed = replayed.entry->lists(versions);
+  const bool is_listed = replayed.entry->lists({versions});
   const std::string& name = replayed.toolchain->name();
   if (replayed.result == ReplayResult::kShows) {
     (is_listed ? audited.confirmed : audited.missed).push_back(name);
+    const std::optional<AffectedVersions> item = replayed.entry->item_for({versions});
+    if (!is_listed && item) add_once(audited.additions, *item);
   } else if (is_listed && replayed.result == ReplayResult::kAbsent) {
     audited.no_longer_shows.push_back(name);
   } else if (is_listed && !replayed.obstacle.empty()) {
@@ -157,6 +165,10 @@ Audit run_audit(const TriageOptions& options) {
   for (const Limitation& entry : table.entries()) {
     std::vector<TestCase>& own = test_cases[audit.entries.size()];
     AuditedEntry& audited = audit.entries.emplace_back(AuditedEntry{entry.id});
+    if (!parse_component(entry.component)) {
+      audited.front_end = entry.component;
+      continue;
+    }
     try {
       own = reproducers_of(entry);
     } catch (const Error& error) {
@@ -167,7 +179,8 @@ Audit run_audit(const TriageOptions& options) {
     }
   }
   const Runner runner = options.runner();
-  run_with_progress(options, replays.size(), [&](size_t index) { replay(runner, replays[index]); });
+  run_with_progress(options, replays.size(),
+                    [&](size_t index) { replay(runner, table, replays[index]); });
   for (const Replay& replayed : replays)
     record(replayed, audit.entries[replayed.entry - table.entries().data()]);
   return audit;
@@ -184,6 +197,8 @@ std::string audit_text(const Audit& audit) {
     add("MISSES", entry.missed);
     add("NOT REPLAYED:", entry.gaps);
     add("shows on", entry.confirmed);
+    if (!entry.front_end.empty())
+      facts.push_back(fmt::format("a fault of {}, which an audit does not run", entry.front_end));
     text += printable(
                 fmt::format("{}: {}", entry.id,
                             facts.empty() ? "rightly shows on none of these" : join(facts, "; "))) +

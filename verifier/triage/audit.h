@@ -16,6 +16,10 @@ struct AuditedEntry {
   std::vector<std::string> missed;
   /// Why it could not be replayed where it should show.
   std::vector<std::string> gaps;
+  /// What would list those that it misses.
+  std::vector<AffectedVersions> additions;
+  /// The tool at fault, if it is no part of a toolchain.
+  std::string front_end;
 };
 
 struct Audit {

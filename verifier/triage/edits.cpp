@@ -55,8 +55,8 @@ void set_parameters(Module& module, tileir::Function& function) {
 
 class Remover {
  public:
-  Remover(Module& module, size_t first, size_t last, Gap gap)
-      : module_(module), first_(first), last_(last), gap_(gap) {}
+  Remover(Module& module, size_t first, size_t last, Hole hole)
+      : module_(module), first_(first), last_(last), hole_(hole) {}
 
   void remove_from(tileir::Function& function) {
     function_ = &function;
@@ -112,7 +112,7 @@ class Remover {
   bool replace(ValueId& operand) {
     const TypeId type = function_->value_types[operand];
     const Type& shape = module_.types[type];
-    if (gap_ == Gap::kSpreads && shape.kind != TypeKind::kToken) return false;
+    if (hole_ == Hole::kSpreads && shape.kind != TypeKind::kToken) return false;
     // A parameter cannot be folded away, as an earlier constant could.
     if (shape.kind == TypeKind::kTile && shape.shape.empty() &&
         function_->parameter_attributes.items.empty()) {
@@ -129,7 +129,7 @@ class Remover {
   Module& module_;
   size_t first_;
   size_t last_;
-  Gap gap_;
+  Hole hole_;
   tileir::Function* function_ = nullptr;
   size_t next_ = 0;
   std::set<ValueId> removed_;
@@ -258,8 +258,8 @@ size_t operation_count(const Module& module) {
   return count;
 }
 
-Module without_operations(Module module, size_t first, size_t last, Gap gap) {
-  Remover remover(module, first, last, gap);
+Module without_operations(Module module, size_t first, size_t last, Hole hole) {
+  Remover remover(module, first, last, hole);
   for (tileir::Function& function : module.functions) remover.remove_from(function);
   if (module.functions.size() > 1) {
     std::erase_if(module.functions, [](const tileir::Function& function) {

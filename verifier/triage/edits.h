@@ -11,7 +11,7 @@ namespace plumbline::triage {
 
 size_t operation_count(const tileir::Module& module);
 
-enum class Gap : uint8_t {
+enum class Hole : uint8_t {
   /// What uses a removed value goes too.
   kSpreads,
   /// It takes an earlier value of the type, or a new parameter, where there can be one.
@@ -19,7 +19,7 @@ enum class Gap : uint8_t {
 };
 
 /// Without the operations from `first` up to `last`, terminators aside.
-tileir::Module without_operations(tileir::Module module, size_t first, size_t last, Gap gap);
+tileir::Module without_operations(tileir::Module module, size_t first, size_t last, Hole hole);
 
 /// With one region's body in the place of its loop or branch. Nothing if there is no such region.
 std::optional<tileir::Module> with_region_unwrapped(tileir::Module module, size_t operation,

@@ -116,13 +116,13 @@ class Reducer {
       for (size_t last = end; last > 0; last -= std::min(size, last)) {
         const size_t first = last - std::min(size, last);
         edits.emplace_back([=](const Module& module) {
-          return without_dead_code(without_operations(module, first, last, Gap::kSpreads));
+          return without_dead_code(without_operations(module, first, last, Hole::kSpreads));
         });
         edits.emplace_back([=](const Module& module) {
-          return without_dead_code(without_operations(module, first, last, Gap::kIsFilled));
+          return without_dead_code(without_operations(module, first, last, Hole::kIsFilled));
         });
         edits.emplace_back([=](const Module& module) {
-          return without_operations(module, first, last, Gap::kIsFilled);
+          return without_operations(module, first, last, Hole::kIsFilled);
         });
       }
       const std::optional<size_t> taken = take_first(edits);

@@ -55,7 +55,7 @@ void describe_refusal(const Job& job, const Assembly& assembly, const Settings& 
   cell.symptom = has_units ? "several-compile-units" : std::string(kRefusal);
   if (!completion.exit_code) return;
   if (const Limitation* known = settings.limitations.explanation(
-          {job.toolchain.fingerprint(), job.arch, job.mode}, input, *completion.exit_code)) {
+          {{job.toolchain.fingerprint()}, job.arch, job.mode}, input, *completion.exit_code)) {
     cell.limitation = known->id;
     outcome.report.limitations.push_back(report_form_of(*known));
   }
@@ -107,7 +107,7 @@ bool Outcome::could_show(std::string_view symptom) const {
   const bool is_about_refusal = symptom == kRefusal || symptom == "several-compile-units";
   if (shows(symptom) || (has_run() && is_about_refusal)) return true;
   const bool lacks_map =
-      std::ranges::count(report.not_checked, kOperationMap, &NotChecked::what) > 0;
+      std::ranges::count(report.not_checked, kind_of(Gap::kNoOperationMap).id, &NotChecked::id) > 0;
   return has_run() && !shows(kTotalLoss) && !(lacks_map && shows_only_with_map(symptom));
 }
 

@@ -107,6 +107,7 @@ Triage::Triage(const TriageOptions& options)
     : options_(options),
       settings_(read_settings(options.check)),
       baseline_(read_baseline(options.check)) {
+  if (options.check.fail_on_unchecked) fail("--fail-on unchecked is for check and report");
   settings_.classifies = true;
   for (const std::string& arch : options.check.archs) require_arch_name(arch);
   read_shard(options.shard, matrix_);
@@ -158,6 +159,8 @@ void Triage::plan() {
   for (const auto& [rule, severity] : check.severities)
     how += fmt::format(" {}={}", rule, severity);
   if (check.fail_on_new) how += " new";
+  for (const std::string& pattern : check.excluded_sources) how += " without " + pattern;
+  for (const std::string& id : check.forbidden_limitations) how += " forbidding " + id;
   if (!check.manifest.empty()) how += read_text_file(check.manifest);
   for (const Toolchain& toolchain : toolchains_) {
     matrix_.toolchains.push_back({toolchain.name(), toolchain.fingerprint()});
@@ -199,7 +202,7 @@ Report Triage::check_inputs() const {
                           settings_.mode);
   }
   keep_causes(report);
-  const std::optional<std::string> gap = judge.ledger().close(!options_.check.kernels.empty());
+  const std::optional<std::string> gap = judge.ledger().close();
   if (gap)
     (report.findings.empty() ? report.errors : report.errors_behind_findings).push_back(*gap);
   // Probes have no source.

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "gate/plumbline.h"
-#include "report/report.h"
+#include "report/baseline.h"
 #include "triage/runner.h"
 
 namespace plumbline::triage {
@@ -59,7 +59,7 @@ class Triage {
 
   const TriageOptions& options_;
   Settings settings_;
-  std::optional<Report> baseline_;
+  std::optional<Baseline> baseline_;
   /// The user's files, or probes made of them.
   std::deque<TestCase> owned_;
   std::vector<const TestCase*> test_cases_;

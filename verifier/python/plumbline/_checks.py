@@ -13,7 +13,7 @@ from plumbline._report import Report
 FilePath = str | os.PathLike[str]
 # A str with a line break in it is the text of LLVM IR or PTX, and any other a path.
 Stage = FilePath | bytes | bytearray | memoryview
-FailOn = Literal["error", "warning", "new"]
+FailOn = Literal["error", "warning", "unchecked", "new"]
 
 
 def _files(stages: Iterable[Stage], folder: str) -> list[str]:
@@ -61,6 +61,9 @@ def check(
     cache: FilePath | None = None,
     cache_limit: int | None = None,
     no_cache: bool = False,
+    exclude: str | Sequence[str] = (),
+    forbid_limitation: str | Sequence[str] = (),
+    made_by: str | Sequence[str] = (),
 ) -> Report:
     """The options are the command line's. Raises CheckError where that would exit with 2."""
     options = _options(
@@ -81,6 +84,9 @@ def check(
         cache=cache,
         cache_limit=None if cache_limit is None else str(cache_limit),
         no_cache=no_cache,
+        exclude=exclude,
+        forbid_limitation=forbid_limitation,
+        made_by=made_by,
     )
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "report.json")

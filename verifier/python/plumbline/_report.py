@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from plumbline._programs import run
 
-Format = Literal["text", "json", "markdown", "github", "sarif", "junit", "html"]
+Format = Literal["text", "json", "markdown", "github", "sarif", "junit", "html", "baseline"]
 
 
 class LimitationWarning(UserWarning):

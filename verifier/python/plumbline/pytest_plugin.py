@@ -53,6 +53,8 @@ class Checker:
             raise pytest.fail.Exception(f"COULD NOT CHECK\n{error}", pytrace=False) from None
         for known in report.limitations:
             text = f"{known.id}: {known.title}. Remedy: {known.remedy}"
+            # A table may come with a stranger's pull request.
+            text = "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
             warnings.warn(text, plumbline.LimitationWarning, stacklevel=2)
         if not report:
             *findings, verdict = report.text.splitlines()

@@ -1,5 +1,6 @@
 #include "readers/bytecode/tile_code.h"
 
+#include <unordered_map>
 #include <utility>
 
 #include "readers/bytecode/liveness.h"
@@ -55,6 +56,24 @@ bool TileCode::does_lasting_work(Index at) const {
 bool TileCode::builds_descriptor(Index at) const {
   const Operations& views = computed_views_.get([&] { return tileir::computed_views(function_); });
   return views.contains(steps_[at].operation);
+}
+
+/// An operand is written as the operation that makes it, which no version of the format changes.
+std::string TileCode::outline() const {
+  std::unordered_map<tileir::ValueId, size_t> makers;
+  std::string text;
+  for (size_t at = 0; at < steps_.size(); ++at) {
+    const tileir::Operation& operation = *steps_[at].operation;
+    text += operation.spec->name;
+    for (const tileir::Field& field : operation.fields) {
+      const auto* operands = std::get_if<std::vector<tileir::ValueId>>(&field);
+      if (operands == nullptr) continue;
+      for (const tileir::ValueId operand : *operands) text += ' ' + std::to_string(makers[operand]);
+    }
+    text += '\n';
+    for (const tileir::ValueId result : operation.results) makers[result] = at + 1;
+  }
+  return text;
 }
 
 }  // namespace plumbline

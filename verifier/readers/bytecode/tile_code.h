@@ -33,6 +33,7 @@ class TileCode : public Code {
   bool is_in_loop(Index at) const override { return steps_[at].is_in_loop; }
   bool does_lasting_work(Index at) const override;
   bool builds_descriptor(Index at) const override;
+  std::string outline() const override;
 
  private:
   using Operations = std::unordered_set<const tileir::Operation*>;

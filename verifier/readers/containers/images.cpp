@@ -50,8 +50,7 @@ class Lister {
     if (!add_container(bytes, "", path, 0)) add_loose(bytes, "", path);
     if (is_host_elf(bytes) && fatbins_ == 0 && hides_gpu_code(bytes))
       listing_.unread.emplace_back("GPU code for the host's link-time optimiser");
-    if (listing_.images.empty() && !listing_.has_other_archs) {
-      if (listing_.unread.empty()) fail("{}: the file holds no GPU code", path);
+    if (listing_.images.empty() && !listing_.has_other_archs && !listing_.unread.empty()) {
       fail(
           "{}: the file holds only {}, which cannot be read; check the cubin or the program that "
           "is linked from it",

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "readers/cubin/identity.h"
 #include "readers/cubin/machine_code.h"
 #include "readers/cubin/opcodes.h"
 #include "readers/cubin/operation_map.h"
@@ -112,18 +113,42 @@ void add_machine_instruction(const Facts& facts, Function& function, MachineCode
                keeps_row ? std::nullopt : std::optional(facts.row));
 }
 
+void note_rows_before(const CodeSection& section, const std::vector<LineState>& states,
+                      std::span<MachineCode> codes) {
+  const auto first_from = [&](uint64_t offset) -> size_t {
+    return std::ranges::lower_bound(states, offset, {}, &LineState::offset) - states.begin();
+  };
+  size_t repeated = 0;
+  for (size_t index = 0; index < codes.size(); ++index) {
+    const uint64_t begin = section.functions[index].begin;
+    const size_t first = first_from(begin);
+    const size_t end = first_from(begin + 1);
+    const std::span<const Chain* const> before = std::span(section.chains).first(first);
+    codes[index].repeated_rows = repeated;
+    std::ranges::copy(before.last(std::min(first, repeated + 1)),
+                      std::back_inserter(codes[index].rows_before));
+    if (end >= first + 2 && section.chains[end - 1] == section.chains[end - 2]) ++repeated;
+  }
+}
+
 class Cutter {
  public:
   Cutter(const ElfImage& image, const LineTable& lines,
          const std::shared_ptr<const EmbeddedPtx>& ptx, LocationPool& pool)
-      : image_(image), lines_(lines), map_(image, pool), ptx_(ptx) {}
+      : image_(image),
+        lines_(lines),
+        map_(image, pool),
+        ptx_(ptx),
+        arch_(arch_number(architecture_of(image))) {}
 
   /// It changes nothing but the section's functions.
   void cut(const CodeSection& section) const {
     const std::string_view bytes = image_.sections()[section.index].bytes;
     const std::vector<Function*> owners = owners_of(image_, section);
     std::vector<MachineCode> codes(section.functions.size(), {ptx_, section.index});
+    for (MachineCode& code : codes) code.arch = arch_;
     StateFinder rows(lines_, section.index);
+    note_rows_before(section, rows.states(), codes);
     StateFinder mapped(map_.table(), section.index);
     std::span<const EmbeddedPtx::Stretch> stretches = ptx_->stretches(section.index);
     const LineState* previous_row = nullptr;
@@ -156,6 +181,7 @@ class Cutter {
   const LineTable& lines_;
   OperationMap map_;
   const std::shared_ptr<const EmbeddedPtx>& ptx_;
+  uint32_t arch_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/chain.h"
 #include "model/code.h"
 #include "readers/cubin/embedded_ptx.h"
 
@@ -29,6 +30,12 @@ class MachineCode : public Code {
   std::vector<uint16_t> opcodes;
   std::vector<Run> runs;
   std::vector<std::string> operations;
+  /// 90 for sm_90a.
+  uint32_t arch = 0;
+  /// How many functions before it in its section have their first row twice.
+  size_t repeated_rows = 0;
+  /// The section's last rows before it: one more than that many.
+  std::vector<const Chain*> rows_before;
 
   const EmbeddedPtx& embedded_ptx() const { return *ptx_; }
   /// Those of its section that end after `offset`.

@@ -63,8 +63,11 @@ const Subprogram* DebugNodes::subprogram(const Node& node) {
   if (known == nullptr) {
     require_kind(node, "DISubprogram");
     const std::string linkage_name = node.string("linkageName");
-    known = pool_.subprogram({declared_name(node.string("name"), linkage_name), linkage_name,
-                              file_of(node), node.number("line")});
+    const std::string name = node.string("name");
+    const std::string declared = declared_name(name, linkage_name);
+    const bool is_mangled = (name.starts_with("_Z") || name.starts_with("_R")) && declared != name;
+    known =
+        pool_.subprogram({declared, linkage_name, file_of(node), node.number("line"), is_mangled});
   }
   return known;
 }

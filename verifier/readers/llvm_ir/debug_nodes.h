@@ -18,6 +18,7 @@ class DebugNodes {
   Variable variable(const Node& node);
   /// None where the subprogram lists no types, as with line tables.
   std::optional<Signature> signature(const Node& subprogram);
+  std::string type_name(const Node* type);
 
  private:
   /// The subprogram around a node, and the number of lexical blocks between them.
@@ -29,7 +30,6 @@ class DebugNodes {
   const Node& scope_of(const Node& node);
   Owner owner_of(const Node& node, size_t blocks_below = 0);
   const SourcePath* file_of(const Node& scope);
-  std::string type_name(const Node* type);
 
   Metadata& metadata_;
   LocationPool& pool_;

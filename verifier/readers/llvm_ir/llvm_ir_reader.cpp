@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <tuple>
 
 #include "readers/llvm_ir/debug_nodes.h"
 #include "readers/llvm_ir/ir_code.h"
@@ -111,6 +112,7 @@ class ModuleReader {
                       .stage = Stage::kLlvmIr,
                       .begin = name->line};
     variables_.clear();
+    declarations_.clear();
     if (const Node* subprogram = metadata_.node(debug_attachment(heading))) {
       add_subprogram(*subprogram, function);
     }
@@ -179,9 +181,15 @@ class ModuleReader {
 
   void add_variable(std::string_view value, Function& function) {
     const Node* node = metadata_.node(value);
-    if (node != nullptr && node->kind == "DILocalVariable" && variables_.insert(node).second) {
-      function.debug.variables.push_back(nodes_.variable(*node));
-    }
+    if (node == nullptr || node->kind != "DILocalVariable" || !variables_.insert(node).second)
+      return;
+    Variable variable = nodes_.variable(*node);
+    // LLVM makes one variable of nodes that say the same.
+    if (declarations_
+            .emplace(variable.scope, variable.name, variable.argument, node->number("line"),
+                     nodes_.type_name(metadata_.node(node->at("type"))))
+            .second)
+      function.debug.variables.push_back(std::move(variable));
   }
 
   void add_variables_in(Tokens record, Function& function) {
@@ -210,6 +218,8 @@ class ModuleReader {
   std::map<const Node*, std::string> owners_;
   /// Those of the function in hand.
   std::set<const Node*> variables_;
+  /// Their scopes, names, argument numbers, lines and types.
+  std::set<std::tuple<uint64_t, std::string, uint32_t, uint32_t, std::string>> declarations_;
 };
 
 }  // namespace

@@ -21,8 +21,9 @@ PtxFile::PtxFile(SharedBytes bytes)
   for (const auto& [number, listing] : module.listings) listings.emplace(number, listing);
 }
 
-PtxCode::PtxCode(std::shared_ptr<const PtxFile> file, const ptx::Function& function)
-    : file_(std::move(file)), function_(function) {
+PtxCode::PtxCode(std::shared_ptr<const PtxFile> file, const ptx::Function& function,
+                 std::vector<const Chain*> loc_chains)
+    : file_(std::move(file)), function_(function), loc_chains_(std::move(loc_chains)) {
   for (const ptx::Loc& loc : function.locs) {
     if (entry_ == nullptr) entry_ = entry_of(loc);
   }
@@ -94,6 +95,14 @@ std::string_view PtxCode::assembly_mnemonics(Index at) const {
     return found;
   });
   return pieces.at(function_.instructions[at].assembly);
+}
+
+uint32_t PtxCode::lines_into_assembly(Index at) const {
+  const ptx::Instruction& instruction = function_.instructions[at];
+  if (instruction.locs_before == 0) return 0;
+  // A guarded instruction, and the code after the assembly, have the last line that was counted.
+  const uint32_t counted = function_.locs[instruction.locs_before - 1].lines_into_assembly;
+  return counted != 0 ? std::max(counted, instruction.lines_into_assembly) : 0;
 }
 
 const OperationListing::Entry* PtxCode::entry_of(const ptx::Loc& loc) const {

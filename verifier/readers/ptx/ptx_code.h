@@ -3,7 +3,9 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "model/chain.h"
 #include "model/code.h"
 #include "ptx/module.h"
 #include "readers/operation_listing.h"
@@ -26,10 +28,13 @@ struct PtxFile {
 
 class PtxCode : public Code {
  public:
-  PtxCode(std::shared_ptr<const PtxFile> file, const ptx::Function& function);
+  PtxCode(std::shared_ptr<const PtxFile> file, const ptx::Function& function,
+          std::vector<const Chain*> loc_chains);
 
   const ptx::Module& module() const { return file_->module; }
   const ptx::Function& function() const { return function_; }
+  /// Of the function's `.loc` with this index.
+  const Frame& frame_of_loc(size_t loc) const { return loc_chains_[loc]->frame; }
 
   std::string_view callee(Index at) const override;
   bool is_terminator(Index at) const override;
@@ -40,6 +45,7 @@ class PtxCode : public Code {
   ParameterSet address_sources(Index at) const override;
   bool is_inline_assembly(Index at) const override;
   std::string_view assembly_mnemonics(Index at) const override;
+  uint32_t lines_into_assembly(Index at) const override;
   std::span<const std::string> listed_operations() const override;
   std::optional<uint32_t> mapped_operation(Index at) const override;
   std::optional<size_t> parameter_count() const override { return function_.parameters.size(); }
@@ -53,6 +59,7 @@ class PtxCode : public Code {
 
   std::shared_ptr<const PtxFile> file_;
   const ptx::Function& function_;
+  std::vector<const Chain*> loc_chains_;
   const OperationListing::Entry* entry_ = nullptr;
   Lazy<ParameterFlow> flow_;
   /// By the number of each piece.

@@ -196,9 +196,11 @@ class PtxReader {
   void add_instructions(const ptx::Function& definition, Function& function) {
     std::map<Position, Row> latest;
     std::vector<Row> rows = {{}};
+    std::vector<const Chain*> chains;
     for (const Loc& loc : definition.locs) {
       rows.push_back(locate(loc, function.debug, latest));
       latest[loc.position] = rows.back();
+      chains.push_back(rows.back().chain);
     }
     if (!definition.locs.empty()) {
       function.debug.mode = std::max(function.debug.mode, Mode::kLine);
@@ -214,7 +216,7 @@ class PtxReader {
                     .end = instruction.text_line + 1},
                    is_new ? std::optional(rows[locs]) : std::nullopt);
     }
-    function.complete(std::make_shared<const PtxCode>(source_, definition));
+    function.complete(std::make_shared<const PtxCode>(source_, definition, std::move(chains)));
   }
 
   const std::shared_ptr<const PtxFile>& source_;

@@ -81,7 +81,8 @@ std::string fixed_html(const Report& report) {
 
 std::string checked_html(const Report& report) {
   std::set<std::string> gaps;
-  for (const NotChecked& gap : report.not_checked) gaps.insert(gap.what + ": " + gap.reason);
+  for (const NotChecked& gap : report.not_checked)
+    gaps.insert(fmt::format("[{}] {}: {}", gap.id, gap.what, gap.reason));
   std::set<std::string> expected;
   for (const ReportFinding& finding : report.findings) {
     if (finding.accepted) expected.insert(finding.rule + ": " + *finding.accepted);

@@ -14,6 +14,7 @@ void check_manifest_missing_chain(const FunctionSubject& subject, Findings& find
            .promised = missing.pattern,
            .promise = outcome.entry->place,
            .instead = outcome.selected->chains,
+           .selected = outcome.selected->instructions,
            .origins = missing.promised});
     }
   }

@@ -23,7 +23,8 @@ void check_duplicate_variable(const FunctionSubject& subject, Findings& findings
         by_name.try_emplace({variable.scope, variable.name}, &variable).first->second;
     if (named != &variable && !variable.name.empty() && !may_be_a_pack(*named, variable)) {
       findings.push_back({.message = fmt::format("\"{}\" is declared twice in one scope of {}",
-                                                 variable.name, variable.owner->name)});
+                                                 variable.name, variable.owner->name),
+                          .variable = &variable});
     }
     if (variable.argument == 0) continue;
     const Variable* numbered =

@@ -9,7 +9,7 @@ namespace {
 
 void check_parameter_lost(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (subject.earlier == nullptr || !capabilities(function).variables) return;
+  if (!capabilities(function).variables) return;
   const std::vector<const Variable*> kept = function.debug.parameters();
   for (const Variable* parameter : subject.earlier->debug.parameters()) {
     const auto is_it = [&](const Variable* other) { return other->name == parameter->name; };
@@ -29,6 +29,7 @@ extern constexpr Rule kParameterLost = {
         "A parameter without a DIE is missing from every backtrace, and the debugger says that "
         "there is no such symbol. libNVVM drops one whose only description is in a block that does "
         "not always run. Locals may be optimised away, and line mode has no variables.",
+    .needs = Need::kEarlierStage,
     .judge_function = check_parameter_lost,
 };
 

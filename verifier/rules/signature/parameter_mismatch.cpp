@@ -6,12 +6,18 @@
 namespace plumbline::rules {
 namespace {
 
-void compare_with_parameters(const Signature& signature, const Function& function,
+void compare_with_parameters(const Signature& signature, const FunctionSubject& subject,
                              Findings& findings) {
+  const Function& function = subject.function;
   // With a type in the place of void, no place can be trusted; kernel-returns-value says so.
   if (function.is_kernel && !signature.return_type.empty()) return;
   const std::vector<std::string>& types = signature.parameter_types;
   const std::vector<const Variable*> parameters = function.debug.parameters();
+  if (types.empty() && !parameters.empty()) {
+    subject.omissions->push_back(
+        {Gap::kTypeNotDeclared, "the types of parameters", "the function's debug type lists none"});
+    return;
+  }
   if (function.is_kernel && parameters.size() < types.size()) {
     findings.push_back(
         {.message = fmt::format("the debug type has {}, but variables describe {}",
@@ -31,7 +37,7 @@ void check_parameter_mismatch(const FunctionSubject& subject, Findings& findings
   const Function& function = subject.function;
   if (!capabilities(function).function_types || function.debug.mode != Mode::kFull) return;
   if (const std::optional<Signature>& signature = function.debug.signature)
-    compare_with_parameters(*signature, function, findings);
+    compare_with_parameters(*signature, subject, findings);
 }
 
 }  // namespace
@@ -44,7 +50,7 @@ extern constexpr Rule kParameterMismatch = {
         "Each variable with an argument number needs the type that stands at that place, and a "
         "kernel needs a variable for each type. Otherwise a debugger reads an argument as "
         "another's type, or leaves it out. The code's own arguments are not counted: one array may "
-        "be passed as seven.",
+        "be passed as seven. A type that lists no parameter at all contradicts none.",
     .judge_function = check_parameter_mismatch,
 };
 

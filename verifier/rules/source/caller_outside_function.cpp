@@ -10,6 +10,7 @@ extern constexpr Rule kCallerOutsideFunction = {
         "A call site outside its caller usually means that callee and caller are swapped, or that "
         "a frame has the name of its neighbour. Functions are found as for line-outside-function, "
         "and where an extent is uncertain nothing is reported.",
+    .needs = Need::kSources,
     .judge_function = report_source_faults<SourceFault::Kind::kCallerOutsideFunction>,
 };
 

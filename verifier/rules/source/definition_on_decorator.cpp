@@ -10,6 +10,7 @@ extern constexpr Rule kDefinitionOnDecorator = {
         "Python gives a decorated function the line of its first decorator, and cuTile Python and "
         "others pass that on. A breakpoint on the `def` line may then miss. It is a convention and "
         "no fault, so this is a note.",
+    .needs = Need::kSources,
     .judge_function = report_source_faults<SourceFault::Kind::kDefinitionOnDecorator>,
 };
 

@@ -11,6 +11,7 @@ extern constexpr Rule kLineOutsideFunction = {
         "carry no true names, as with Triton and #line, a line of Python must lie in some "
         "function. In C++ and Rust the line is wrong only if it lies in another function whose "
         "extent is certain; macros, operators and constructors are never guessed at.",
+    .needs = Need::kSources,
     .judge_function = report_source_faults<SourceFault::Kind::kOutsideFunction>,
 };
 

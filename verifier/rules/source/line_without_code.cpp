@@ -11,6 +11,7 @@ extern constexpr Rule kLineWithoutCode = {
         "miss. It is the commonest sign of a line that is off by one, or of a source that has "
         "changed since the build. A closing brace, a string and a preprocessor line all count as "
         "code.",
+    .needs = Need::kSources,
     .judge_function = report_source_faults<SourceFault::Kind::kWithoutCode>,
 };
 

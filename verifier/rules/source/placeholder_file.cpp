@@ -5,7 +5,6 @@ namespace plumbline::rules {
 namespace {
 
 void check_placeholder_file(const FunctionSubject& subject, Findings& findings) {
-  if (subject.sources == nullptr) return;
   const bool is_told_elsewhere = capabilities(subject.function).optimised;
   const auto objects = [&](const SourcePath& file) {
     return is_placeholder(file.text) && !(is_told_elsewhere && is_generated(file));
@@ -23,6 +22,7 @@ extern constexpr Rule kPlaceholderFile = {
         "NVRTC calls a program without a name default_program, and Python calls text that it was "
         "handed <string> or <stdin>. No debugger or profiler can open these, and Plumbline cannot "
         "check their lines. Write the source to a file, and give the compiler its path.",
+    .needs = Need::kSources,
     .judge_function = check_placeholder_file,
 };
 

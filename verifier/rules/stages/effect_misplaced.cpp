@@ -50,11 +50,16 @@ class EffectJudge {
     };
     const auto is_right = [&](const Chain& chain) {
       return (is_mapped ? same_positions(&chain, mapped->chain) : causes_.has(chain)) ||
+             (instruction.writes_descriptor() && is_of_view(chain)) ||
              (instruction.kind == InstructionKind::kPrint && traps_.has(chain, is_assert));
     };
-    if (std::ranges::any_of(possible_chains(subject_.function, instruction), is_right) ||
-        may_lack_a_line(subject_, instruction, causes))
+    if (std::ranges::any_of(possible_chains(subject_.function, instruction), is_right)) return;
+    if (may_lack_a_line(subject_, instruction, causes)) {
+      subject_.omissions->push_back({Gap::kOriginUnlocated,
+                                     fmt::format("some {}s", to_string(effect_)),
+                                     "they may come from code that has no line of its own"});
       return;
+    }
 
     const std::string_view any_cause =
         effect_ == InstructionKind::kTrap ? "any assert" : "any store, atomic or print";
@@ -71,16 +76,24 @@ class EffectJudge {
   }
 
  private:
+  /// Any view may need a descriptor that the kernel writes, such as one that is used in a branch.
+  bool is_of_view(const Chain& chain) {
+    if (!operations_) operations_.emplace(legal_chains_.earlier().instructions);
+    return operations_->has(chain, [](const Instruction& one) {
+      return one.op.starts_with("make_") && one.op.ends_with("_view");
+    });
+  }
+
   const FunctionSubject& subject_;
   const LegalChains& legal_chains_;
   InstructionKind effect_;
   const InstructionIndex& causes_;
   const InstructionIndex& traps_;
+  std::optional<InstructionIndex> operations_;
   SearchBudget budget_;
 };
 
 void check_effect_misplaced(const FunctionSubject& subject, Findings& findings) {
-  if (subject.legal_chains == nullptr) return;
   const InstructionIndex writes(subject.legal_chains->sources_of(InstructionKind::kWrite));
   const InstructionIndex traps(subject.legal_chains->sources_of(InstructionKind::kTrap));
   for (const InstructionKind kind : {InstructionKind::kWrite, InstructionKind::kTrap}) {
@@ -106,8 +119,9 @@ extern constexpr Rule kEffectMisplaced = {
         "where two effects may have been merged. In full mode the row must be the "
         "operation's, and some inlined call with its callers must cover the address. An effect "
         "that leaves no instruction is dead code, and the trap in the prologue of -O0 is a stack "
-        "check: neither counts. A view of a tensor that is computed in the kernel may write too: "
+        "check: neither counts. A view of a tensor may write too: "
         "its TMA descriptor.",
+    .needs = Need::kEarlierStage,
     .is_about_positions = true,
     .judge_function = check_effect_misplaced,
 };

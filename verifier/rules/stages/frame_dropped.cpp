@@ -20,6 +20,7 @@ extern constexpr Rule kFrameDropped = {
         "the wrong caller, or under none. The line itself is true, which is why this is a warning; "
         "on a write or a trap, effect-misplaced makes it an error. A chain that has lost only its "
         "innermost frames is a caller's part of one, and is fine.",
+    .needs = Need::kEarlierStage,
     .is_about_positions = true,
     .judge_function = check_frame_dropped,
 };

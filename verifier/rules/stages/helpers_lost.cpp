@@ -8,7 +8,7 @@ namespace {
 
 void check_helpers_lost(const FunctionSubject& subject, Findings& findings) {
   const Function& function = subject.function;
-  if (subject.legal_chains == nullptr || function.debug.has_inlined_calls() ||
+  if (function.debug.has_inlined_calls() ||
       std::ranges::any_of(function.instructions, &Instruction::is_inlined))
     return;
   const auto work = std::make_shared<const std::vector<Instruction>>(work_of_helpers(subject));
@@ -34,6 +34,7 @@ extern constexpr Rule kHelpersLost = {
         "operations, or any code that is still on a helper's line. A helper that folds away is no "
         "loss, nor is one behind a branch whose call has left no code, and no share of surviving "
         "frames is demanded.",
+    .needs = Need::kEarlierStage,
     .judge_function = check_helpers_lost,
 };
 

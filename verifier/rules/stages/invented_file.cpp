@@ -7,7 +7,6 @@ namespace plumbline::rules {
 namespace {
 
 void check_invented_file(const FunctionSubject& subject, Findings& findings) {
-  if (subject.legal_chains == nullptr) return;
   report_files(
       subject.function,
       [&](const SourcePath& file) { return !subject.legal_chains->names_file(file); },
@@ -26,6 +25,7 @@ extern constexpr Rule kInventedFile = {
         "the wrong place. Where a location's file differs from its subprogram's, either is "
         "accepted, as assemblers use both. If the files are real ones, check that both stages are "
         "of one build.",
+    .needs = Need::kEarlierStage,
     .is_about_positions = true,
     .judge_function = check_invented_file,
 };

@@ -7,7 +7,6 @@ namespace plumbline::rules {
 namespace {
 
 void check_invented_line(const FunctionSubject& subject, Findings& findings) {
-  if (subject.legal_chains == nullptr) return;
   report_inventions(
       subject, Invention::kLine,
       fmt::format("the {} has no such location", subject.legal_chains->earlier_noun()), findings);
@@ -25,6 +24,7 @@ extern constexpr Rule kInventedLine = {
         "row must be a frame of such a chain, and each inlined call must have the callers of one. "
         "Files and lines are compared, and columns where both stages have them. Line 0 claims "
         "nothing. An operation that leaves no instruction is only a matter of coverage.",
+    .needs = Need::kEarlierStage,
     .is_about_positions = true,
     .judge_function = check_invented_line,
 };

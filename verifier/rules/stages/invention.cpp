@@ -59,7 +59,6 @@ class Classifier {
 
 void report_inventions(const FunctionSubject& subject, Invention sort, std::string_view message,
                        Findings& findings) {
-  if (subject.legal_chains == nullptr) return;
   const auto finding = [&](const Chain& actual, const Judgement& judgement) -> Finding& {
     findings.push_back({.message = std::string(message),
                         .actual = actual,

@@ -6,12 +6,11 @@ namespace plumbline::rules {
 namespace {
 
 void check_merged_rows(const FunctionSubject& subject, Findings& findings) {
-  const Links* links = subject.lineage != nullptr ? subject.lineage->to_ptx() : nullptr;
+  const Links* links = subject.lineage->to_ptx();
   if (links == nullptr) return;
   Finding finding{.message = "ptxas wrote no row where a line number repeats; the first is shown"};
   for (const Link& link : links->all) {
-    if (link.row_fault != RowFault::kRowOmitted && link.row_fault != RowFault::kFramesMerged)
-      continue;
+    if (link.row_fault != RowFault::kLineRepeats) continue;
     finding.parts.push_back(link.range);
     if (finding.link != nullptr) continue;
     finding.link = &link;
@@ -31,12 +30,11 @@ extern constexpr Rule kMergedRows = {
     .summary = "A cubin has a row wherever the location in its PTX changes.",
     .explanation =
         "ptxas writes a row only where the line number changes. So code with the line number of "
-        "the "
-        "code before it inherits that file and those callers, and frames with one line number "
-        "become "
-        "one. The line number is right. No ptxas avoids this, so it is a note, with a count of the "
-        "instructions whose rows are just what the two faults predict. Any other difference is "
-        "wrong-location. On a write or a trap, effect-misplaced reports it too.",
+        "the code before it inherits that file and those callers, and frames with one line number "
+        "become one. The line number is right. No ptxas avoids this, so it is a note, with a count "
+        "of the instructions whose rows are just what the two faults predict. Any other difference "
+        "is wrong-location. On a write or a trap, effect-misplaced reports it too.",
+    .needs = Need::kPtx,
     .judge_function = check_merged_rows,
 };
 

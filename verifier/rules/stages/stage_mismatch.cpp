@@ -6,7 +6,7 @@ namespace plumbline::rules {
 namespace {
 
 void check_stage_mismatch(const FunctionSubject& subject, Findings& findings) {
-  if (subject.lineage == nullptr || subject.is_assembled) return;
+  if (subject.is_assembled) return;
   if (const std::string_view misfit = subject.lineage->misfit(); !misfit.empty())
     findings.push_back({.message = std::string(misfit)});
   const Function& function = subject.function;
@@ -30,6 +30,7 @@ extern constexpr Rule kStageMismatch = {
         "operations, which must be the bytecode's. A kernel has as many parameters in PTX as in "
         "LLVM IR. A stage in full mode is not followed by one with only lines; if that is meant, "
         "give --mode line. Otherwise, build all the files in one go.",
+    .needs = Need::kEarlierStage,
     .judge_function = check_stage_mismatch,
 };
 

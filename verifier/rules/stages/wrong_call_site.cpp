@@ -51,7 +51,6 @@ void check_calls_of_scopes(const FunctionSubject& subject, Findings& findings) {
 }
 
 void check_wrong_call_site(const FunctionSubject& subject, Findings& findings) {
-  if (subject.legal_chains == nullptr) return;
   (subject.function.debug.has_bare_rows ? check_calls_of_scopes : check_calls_in_chains)(subject,
                                                                                          findings);
 }
@@ -67,6 +66,7 @@ extern constexpr Rule kWrongCallSite = {
         "shows in two ways: no one earlier chain has these linkage names together; or, in "
         "line mode with the operation map of tileiras 13.4 and later, an inlined instruction has "
         "its operation's innermost line and other callers.",
+    .needs = Need::kEarlierStage,
     .judge_function = check_wrong_call_site,
 };
 

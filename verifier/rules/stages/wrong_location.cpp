@@ -121,7 +121,6 @@ void compare_inlined_calls(const Function& cubin, const Function& ptx, Findings&
 }
 
 void check_wrong_location(const FunctionSubject& subject, Findings& findings) {
-  if (subject.lineage == nullptr || subject.lineage->ptx() == nullptr) return;
   const Links* to_ptx = subject.lineage->to_ptx();
   const Links* to_ir = subject.lineage->to_ir();
   const std::string_view stage = subject.legal_chains->earlier_noun();
@@ -133,7 +132,7 @@ void check_wrong_location(const FunctionSubject& subject, Findings& findings) {
     return;
   }
   for (const Link& link : to_ptx->all) {
-    if (link.row_fault == RowFault::kUnexplained) {
+    if (link.row_fault == RowFault::kOther) {
       findings.push_back(misplacement(link, link, "PTX"));
     } else if (to_ir != nullptr && link.is_exact) {
       for (const Link& onward : to_ir->of(link.origins.front())) {
@@ -159,6 +158,7 @@ extern constexpr Rule kWrongLocation = {
         "in part to LLVM IR, where line 0 is accepted, and a common caller for code with several "
         "possible origins. Code that another rule has found misplaced is not reported again. Give "
         "the PTX beside a cubin, or let --toolchain make both.",
+    .needs = Need::kPtx,
     .comes_second = true,
     .judge_function = check_wrong_location,
 };

@@ -8,6 +8,11 @@ namespace plumbline::rules {
 namespace {
 
 std::string wrong_name_message(const Subprogram* claimed, const Subprogram& truth) {
+  if (claimed != nullptr && claimed->name == truth.name &&
+      claimed->linkage_name != truth.linkage_name) {
+    return fmt::format(R"(a frame of {} has the linkage name "{}", not "{}")", describe(truth),
+                       claimed->linkage_name, truth.linkage_name);
+  }
   return fmt::format("a frame of {} is named {}", describe(truth),
                      claimed != nullptr ? describe(*claimed) : "nothing");
 }
@@ -47,7 +52,6 @@ void check_names_of_scopes(const FunctionSubject& subject, Findings& findings) {
 }
 
 void check_wrong_name(const FunctionSubject& subject, Findings& findings) {
-  if (subject.legal_chains == nullptr) return;
   (subject.function.debug.has_bare_rows ? check_names_of_scopes : check_names_in_chains)(subject,
                                                                                          findings);
 }
@@ -65,6 +69,7 @@ extern constexpr Rule kWrongName = {
         "which are looked up in the earlier stage. Another call of the same function is a matter "
         "for "
         "wrong-call-site.",
+    .needs = Need::kEarlierStage,
     .judge_function = check_wrong_name,
 };
 

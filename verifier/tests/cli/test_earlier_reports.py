@@ -144,7 +144,7 @@ def test_a_stop_signal_at_another_time():
         os.mkfifo(name)
     words = ["check", "k.bc", "-o", "first", "--report=text=second", "--report=json=out"]
     with subprocess.Popen([BIN / "plumbline", *words]) as running:
-        assert Path("first").read_text().endswith("PASS\n")
+        assert Path("first").read_text().splitlines()[-1].startswith("PASS")
         running.send_signal(signal.SIGTERM)
         assert running.wait() == 2
     assert not Path("out").exists()

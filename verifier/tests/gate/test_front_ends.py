@@ -137,7 +137,8 @@ def test_clang_is_sound_without_optimisation():
 
 def test_a_back_end_that_writes_no_inlined_frames_loses_the_helpers():
     flags = ["-O2", "-gline-directives-only"]
-    assert "helpers-lost" in check(clang(*flags, name="k.ll"), clang(*flags, name="k.ptx")).rules
+    files = clang(*flags, name="k.ll"), clang(*flags, name="k.ptx")
+    assert "helpers-lost" in check(*files, "--no-limitations").rules
 
 
 def test_a_call_that_was_inlined_needs_its_own_call_site():
@@ -183,7 +184,7 @@ def test_a_source_may_have_other_line_endings_and_a_bom(ending):
 
 def test_components_alone_say_what_made_a_cubin_without_notes():
     files = numba("nested")
-    assert any("ptxas=VERSION" in gap["reason"] for gap in check(*files)["not_checked"])
+    assert any("--made-by ptxas=VERSION" in gap["reason"] for gap in check(*files)["not_checked"])
     made_by = check(*files, "--toolchain", "ptxas=12.9.86")["artifacts"][-1]["toolchain"]
     assert made_by == {"tileiras": None, "libnvvm": "12.9.86", "ptxas": "12.9.86"}
     assert_refused(

@@ -7,6 +7,7 @@ import struct
 from elftools.elf.elffile import ELFFile
 
 COPY, ADVANCE_PC, ADVANCE_LINE, SET_FILE = 1, 2, 3, 4
+PROLOGUE_END = 10
 END_SEQUENCE, SET_ADDRESS, INLINED_CALL = 1, 2, 0x90
 
 
@@ -77,7 +78,7 @@ class CubinEditor:
                     now.caller = rows[context - 1] if context else None
                 now.name = read_leb(body)
             else:
-                assert opcode == COPY
+                assert opcode in (COPY, PROLOGUE_END)
             if opcode >= opcode_base or opcode == COPY:
                 rows.append(dataclasses.replace(now))
 

@@ -14,6 +14,7 @@ from harness.frontends import (
     nvcc_ptx,
     promises,
     ptxas,
+    rust_on_device,
     rustc,
     stored,
     triton,
@@ -22,6 +23,7 @@ from harness.frontends import (
 from harness.kernels import demo, redefine
 from harness.programs import FIXTURES
 from harness.rule_cases import BOTH, fires, passes
+from harness.units import unit
 
 TRITON_KERNELS = FRONTENDS / "triton" / "kernels.py"
 NUMBA_KERNELS = FRONTENDS / "numba" / "kernels.py"
@@ -443,3 +445,76 @@ def fault_that_was_fixed():
 def fault_that_remains():
     files = [fixed_ir(release="0.28.2"), *stored("0.28.2", "used_in_branch", ".ptx")]
     return [*files, *promises(expected_findings=[LOST])]
+
+
+@fires("code-on-decorator")
+def load_on_a_decorator():
+    return load_on_line(line_of(TRITON_KERNELS, "def nested") - 1)
+
+
+@fires("code-on-decorator")
+def code_on_an_attribute_of_rust():
+    return rust_with("for index in 0..size", "#[no_mangle]")
+
+
+@passes("code-on-decorator")
+def defined_on_the_decorator():
+    return [demo()]
+
+
+@passes("code-on-decorator")
+@passes("symbol-as-name")
+@passes("wrong-definition-line")
+def derived_functions_of_rust():
+    return [rust_on_device("-g")[0]]
+
+
+@fires("effect-on-heading")
+def store_on_the_def_line():
+    heading = line_of(TRITON_KERNELS, "def softmax")
+    return triton_with(".ptx", r"(\n.*st\.global)", rf"\n.loc 1 {heading} 1\1", kernel="softmax")
+
+
+def one_kernel(text):
+    return [unit("k", "-lineinfo", text=text, output="k.ptx")]
+
+
+@fires("effect-on-heading")
+def trap_on_a_heading_of_cpp():
+    (ptx,) = one_kernel("__global__ void k(int n) {\n  if (n > 3) __trap();\n}\n")
+    return [edited(ptx, r"(\n\s*trap;)", r"\n.loc 1 1 1\1")]
+
+
+@passes("effect-on-heading")
+def body_on_the_line_of_the_heading():
+    return one_kernel("__global__ void k(int* p) { p[0] = 1;\n  p[9] = 2;\n}\n")
+
+
+@passes("effect-on-heading")
+def initialiser_of_a_constructor():
+    return one_kernel("""#include <new>
+struct Cell {
+  __device__ explicit Cell(int v);
+  int value;
+};
+__device__ Cell::Cell(int v) : value(v) {
+}
+__global__ void k(Cell* p, int v) {
+  new (p) Cell(v);
+}
+""")
+
+
+@fires("symbol-as-name")
+def symbol_of_a_helper():
+    return [edited(rustc("-g"), r'name: "apply", linkageName: "\w+"', 'name: "kernels__apply"')]
+
+
+@fires("symbol-as-name")
+def mangled_symbol():
+    return [edited(rustc("-g"), r'name: "apply", linkageName: "(\w+)"', r'name: "\1"')]
+
+
+@passes("symbol-as-name")
+def renamed_kernel_of_python():
+    return triton_with(".ll", r'(@|")nested\b', r"\1nested_block128")

@@ -57,8 +57,8 @@ def triton(kernel, *suffixes, sm=90):
     return files_in(compiled("triton", f"--sm={sm}") / kernel, *suffixes)
 
 
-def warp(*suffixes, sm=90):
-    return files_in(compiled("warp", f"--sm={sm}"), *suffixes)
+def warp(*suffixes, sm=90, module="kernels"):
+    return files_in(compiled("warp", f"--sm={sm}", f"--module={module}"), *suffixes)
 
 
 def edited(path, pattern, replacement, count=0, name=None):
@@ -74,7 +74,7 @@ def nvcc_ptx(source, *flags, arch="sm_90", name=None):
     """With a .version that every listed ptxas takes."""
     output = Path(name or f"{Path(source).stem}.ptx")
     nvcc(Path(source).resolve(), output, f"-arch={arch}", *(flags or ["-lineinfo"]), kind="-ptx")
-    return edited(output, r"\.version \S+", ".version 8.7", name=output)
+    return edited(output, r"\.version \S+", ".version 8.4", name=output)
 
 
 def ptxas(ptx, *flags, version=SOUND, arch="sm_90"):
@@ -113,11 +113,18 @@ def libnvvm(*modules, version=SOUND, arch="compute_120"):
     return output
 
 
-def clang(*flags, name, source=FIXTURES / "cuda" / "without_headers.cu"):
+CLANGS = {
+    "14.0.6": "/usr/bin/clang++-14",
+    "19.1.7": "clang++-19",
+    "22.1.5": ROOT / "build" / "clang-tidy" / "bin" / "clang-22",
+}
+
+
+def clang(*flags, name, source=FIXTURES / "cuda" / "without_headers.cu", version="19.1.7"):
     """LLVM IR or PTX, by the name's suffix."""
     cuda = ["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_80", "-nocudainc", "-nocudalib"]
     kind = ["-S", "-emit-llvm"] if name.endswith(".ll") else ["-S"]
-    tool("clang++-19", *cuda, *kind, *flags, source, "-o", name)
+    tool(CLANGS[version], *cuda, *kind, *flags, source, "-o", name)
     return Path(name)
 
 
@@ -125,6 +132,19 @@ def rustc(*flags):
     library = ["--edition=2021", "--crate-type=lib", "--emit=llvm-ir"]
     tool("/usr/bin/rustc", *library, *flags, FIXTURES / "rust" / "kernels.rs", "-o", "rust.ll")
     return Path("rust.ll")
+
+
+def rust_on_device(*flags, aranges=False):
+    """The LLVM IR and the PTX."""
+    root = (ROOT / "build" / "rust").resolve()
+    target = ["--target=nvptx64-nvidia-cuda", "-Ctarget-cpu=sm_80", "-Ctarget-feature=+ptx78"]
+    options = ["--sysroot", root / "device", "--edition=2021", "--crate-type=lib", *flags]
+    if not aranges:
+        options.append("-Zno-generate-arange-section")
+    output = "--emit=llvm-ir=device.ll,asm=device.ptx"
+    source = FIXTURES / "rust" / "device.rs"
+    tool(root / "bin" / "rustc", *target, *options, output, source, RUSTC_BOOTSTRAP=1)
+    return Path("device.ll"), Path("device.ptx")
 
 
 def line_of(path, text):

@@ -8,13 +8,20 @@ TABLE = json.loads((ROOT / "verifier" / "limitations" / "limitations.json").read
 ENTRIES = {entry["id"]: entry for entry in TABLE["limitations"]}
 
 
+ASSEMBLER = ("tileiras", "libnvvm", "ptxas", "nvlink")
+OF_FRONT_ENDS = [name for name in ENTRIES if ENTRIES[name]["component"] not in ASSEMBLER]
+OF_ASSEMBLERS = [name for name in ENTRIES if name not in OF_FRONT_ENDS]
+
+
 def with_source(*endings):
-    return [name for name in ENTRIES if ENTRIES[name]["reproducer"]["source"].endswith(endings)]
+    return [
+        name for name in OF_ASSEMBLERS if ENTRIES[name]["reproducer"]["source"].endswith(endings)
+    ]
 
 
 WITH_TILEIRAS = with_source(".py")
 WITHOUT_TILEIRAS = with_source(".cu", ".ll")
-FROM_TRIAGE = [name for name in ENTRIES if name not in WITH_TILEIRAS + WITHOUT_TILEIRAS]
+FROM_TRIAGE = [name for name in OF_ASSEMBLERS if name not in WITH_TILEIRAS + WITHOUT_TILEIRAS]
 
 
 def versions_of(limitation):

@@ -34,6 +34,8 @@ def test_each_is_tested_here():
         "call-site-keeps-file",
         "linked-inline-names-shifted",
         "assembly-lines-counted",
+        "repeated-call-merged",
+        "omitted-call-counted",
     }
 
 
@@ -74,6 +76,7 @@ def test_the_name_of_a_function_that_is_no_sibling_stands(ptx_of):
 @pytest.mark.matrix(sample=8)
 def test_an_inlined_entry_shifts_the_callers(version, arch, ptx_of):
     limitation = "inlined-entry-shifts-callers"
+    arch = "sm_90" if version == "12.4.131" else arch  # The newest that it knows.
     made_by = ["--toolchain", f"ptxas={version}"]
     whole = ptx_of(source_of(limitation))
     assert_waived(limitation, whole, ptxas(whole, version=version, arch=arch), *made_by)
@@ -100,6 +103,44 @@ def test_a_call_on_another_line_of_that_file_stands(ptx_of):
     ptx = ptx_of(source_of("call-site-keeps-file"))
     moved = edited(ptx, r"(\d) 12 3\b", r"\1 11 3")
     assert check(ptx, ptxas(moved)).rules == {"invented-line", "effect-misplaced"}
+
+
+@pytest.mark.parametrize(
+    ("limitation", "version"), each_version("repeated-call-merged", "omitted-call-counted")
+)
+@pytest.mark.matrix(sample=5)
+def test_a_fault_of_repeated_calls_shows(limitation, version, ptx_of):
+    ptx = ptx_of(source_of(limitation))
+    assert_waived(limitation, ptx, ptxas(ptx, version=version), f"--made-by=ptxas={version}")
+
+
+def test_another_outermost_call_beside_a_merged_one_stands(ptx_of):
+    ptx = ptx_of(source_of("repeated-call-merged"))
+    moved = edited(ptx, r"\b1 18 3\b", "1 19 3")
+    assert "effect-misplaced" in check(ptx, ptxas(moved)).rules
+
+
+def test_a_wrong_line_after_an_omitted_call_stands(ptx_of):
+    ptx = ptx_of(source_of("omitted-call-counted"))
+    cubin = ptxas(edited(ptx, r"\.loc\s1 12 ", ".loc 1 7 "), version="12.4.131")
+    assert "effect-misplaced" in check(ptx, cubin, "--made-by=ptxas=12.4.131").rules
+
+
+@pytest.mark.parametrize("version", versions_of("row-faults-combined"))
+@pytest.mark.matrix(sample=3)
+def test_two_faults_of_rows_need_both_entries(version, ptx_of):
+    ptx = ptx_of(SAME_LINE.with_name("two_faults_of_rows.cu"))
+    arguments = [ptx, ptxas(ptx, version=version), f"--made-by=ptxas={version}"]
+    assert_waived("row-faults-combined", *arguments)
+    for part in "row-faults-combined", "inlined-entry-shifts-callers", "repeated-call-merged":
+        assert check(*arguments, "--forbid-limitation", part).rules, part
+
+
+def test_a_caller_that_is_not_the_predicted_one_stands(ptx_of):
+    """The line is right and only its callers are wrong, as with the fault itself."""
+    ptx = ptx_of(source_of("inlined-entry-shifts-callers"))
+    cubin = ptxas(edited(ptx, r"\b1 12 3\b", "1 11 5"))
+    assert any(len(finding["chain"]) == 2 for finding in check(ptx, cubin).standing())
 
 
 def linked(units, version=SOUND):

@@ -50,6 +50,7 @@ def test_the_table_fits_its_schema_and_the_manual():
     for name, entry in ENTRIES.items():
         assert f"| `{name}` |" in manual
         assert f"`{entry['symptom']['predicate']}`" in manual
+        assert f"`{entry.get('mechanism', name)}`" in manual
         assert entry["remedy"].split()[0] in plumbline("explain", name).stdout
 
 
@@ -120,6 +121,9 @@ NEAR_MISSES = {
     "same-line-frame-dropped": NearMiss(
         SOUND, "effect-misplaced", bytecode=shifted("put_twice", 1)
     ),
+    "scatter-after-conversion-misplaced": NearMiss(
+        SOUND, "effect-misplaced", edit_ptx=r"s/^\s*st\.global.*/.loc 1 9999 1\n&/"
+    ),
     "ambiguous-caller": NearMiss(SOUND, "effect-misplaced", bytecode=shifted("put_doubled", 1)),
 }
 
@@ -141,16 +145,38 @@ def test_a_near_miss_stands_with_the_limitation_in_force(limitation):
     assert miss.rule in checked(miss.bytecode, miss.cubin, miss.edit_ptx).rules
 
 
+@pytest.mark.parametrize("limitation", NEAR_MISSES)
+def test_no_other_entry_stands_in_for_a_forbidden_one(limitation):
+    miss, how = NEAR_MISSES[limitation], ENTRIES[limitation]["reproducer"]
+    options = ["--toolchain", miss.toolchain, "--arch", how["arch"], "--mode=line"]
+    arguments = [reproducer(limitation, miss.kernel), *options]
+    allowed, forbidden = check(*arguments), check(*arguments, "--forbid-limitation", limitation)
+    assert limitation in allowed.limitations - forbidden.limitations
+    assert len(forbidden.standing()) > len(allowed.standing())
+
+
 def test_every_limitation_has_a_near_miss():
-    tested_below = {"two-compile-units-refused", "scalar-product-charged-to-store"}
+    tested_below = {
+        "two-compile-units-refused",
+        "scalar-product-charged-to-store",
+        "constant-product-charged-to-scan",
+    }
     assert {*NEAR_MISSES, *tested_below} == set(WITH_TILEIRAS)
 
 
-def test_the_loss_of_a_helper_that_does_more_than_scale_stands():
-    limitation, kernel = "scalar-product-charged-to-store", "scaled_and_grown"
-    flat = reproducer(limitation, kernel, locate=without_frames_of("scale_and_grow"), name="flat")
-    cubin = assemble(flat, "line", "13.3.36")
-    report = check(reproducer(limitation, kernel), cubin, "--toolchain", "13.3.36")
+@pytest.mark.parametrize(
+    ("limitation", "kernel", "helper", "toolchain"),
+    [
+        ("scalar-product-charged-to-store", "scaled_and_grown", "scale_and_grow", "13.3.36"),
+        ("constant-product-charged-to-scan", "grows_then_scans", "shrink_and_grow", "13.2.86"),
+    ],
+)
+def test_the_loss_of_a_helper_that_does_more_than_scale_stands(
+    limitation, kernel, helper, toolchain
+):
+    flat = reproducer(limitation, kernel, locate=without_frames_of(helper), name="flat")
+    cubin = assemble(flat, "line", toolchain)
+    report = check(reproducer(limitation, kernel), cubin, "--toolchain", toolchain)
     assert report.rules == {"helpers-lost"}
 
 

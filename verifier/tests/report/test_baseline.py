@@ -3,8 +3,18 @@ from pathlib import Path
 
 import pytest
 
-from harness.programs import FIXTURES, LOSSY, SOUND, assert_refused, check, plumbline, triage
+from harness.programs import (
+    FIXTURES,
+    LOSSY,
+    SOUND,
+    assert_refused,
+    check,
+    plumbline,
+    schema,
+    triage,
+)
 from harness.reports import project, rendered
+from harness.units import archive, unit
 
 FAULT = "--inject=constants-on-header"
 ONLY_NEW = ["--baseline=old.json", "--fail-on=new"]
@@ -72,6 +82,84 @@ def test_what_a_limitation_waived_is_no_excuse():
     arguments = [*project(), "--toolchain", LOSSY]
     save(*arguments)
     assert set(states(check(*arguments, "--no-limitations", *ONLY_NEW))) == {"new"}
+
+
+@pytest.fixture(params=["json", "baseline"])
+def keep(request):
+    """Writes old.json in each of the two forms."""
+
+    def write(*arguments):
+        plumbline("check", *arguments, f"--format={request.param}", "-o", "old.json")
+        form = "report" if request.param == "json" else "baseline"
+        schema(form).validate(json.loads(Path("old.json").read_text()))
+
+    return write
+
+
+def test_an_image_excuses_no_other(keep):
+    for name in "ab":
+        unit(name, "-lineinfo")
+        unit(name, output=f"{name}.bare.o")
+    keep(archive("a.bare.o", "b.o"))
+    assert check(archive("b.o", "a.bare.o"), *ONLY_NEW)["verdict"] == "pass"
+    assert check(archive("a.bare.o", "b.o", name="renamed.a"), *ONLY_NEW)["verdict"] == "pass"
+    assert check(archive("a.bare.o", "b.bare.o"), *ONLY_NEW)["verdict"] == "fail"
+    assert check(archive("a.o", "b.bare.o"), *ONLY_NEW)["verdict"] == "fail"
+    keep("a.bare.o", "b.o")
+    assert check("a.o", "b.bare.o", *ONLY_NEW)["verdict"] == "fail"
+
+
+def test_a_finding_does_not_move_to_another_file_of_its_kernel(keep):
+    keep(project(FAULT)[0], project(folder="b")[0])
+    assert check("src/k.bc", "b/k.bc", *ONLY_NEW)["verdict"] == "pass"
+    Path("b/k.bc").rename("sound.bc")
+    Path("src/k.bc").rename("b/k.bc")
+    Path("sound.bc").rename("src/k.bc")
+    report = check("src/k.bc", "b/k.bc", *ONLY_NEW)
+    assert (report["verdict"], len(report["baseline"]["fixed"])) == ("fail", 2)
+
+
+def test_what_is_newly_waived_is_a_new_warning(keep):
+    arguments = [*project(), "--mode=line"]
+    strict = [*ONLY_NEW, "--fail-on=warning"]
+    keep(*arguments, "--toolchain", SOUND)
+    assert check(*arguments, "--toolchain", LOSSY, *ONLY_NEW)["verdict"] == "pass-with-limitations"
+    exit_code, texts = rendered(*arguments, "--toolchain", LOSSY, *strict)
+    assert exit_code == 1
+    assert "new warning[older-libnvvm-loses-locations]" in texts["text"]
+    keep(*arguments, "--toolchain", LOSSY)
+    assert check(*arguments, "--toolchain", LOSSY, *strict)["verdict"] == "pass-with-limitations"
+
+
+def test_only_a_new_gap_fails(keep):
+    bytecode = project()[0]
+    keep(bytecode)
+    assert check(bytecode, *ONLY_NEW, "--fail-on=unchecked")["verdict"] == "pass"
+    Path("src/helpers.py").unlink()
+    report = check(bytecode, *ONLY_NEW, "--fail-on=unchecked")
+    assert [gap["id"] for gap in report["not_checked"] if gap["fails"]] == ["source-missing"]
+
+
+def test_a_report_that_only_counts_images_excuses_that_many():
+    objects = [unit(name, output=f"{name}.bare.o") for name in "abc"]
+    old = save(archive(*objects[:2]))
+    for finding in old["findings"]:
+        del finding["other_images"]
+    Path("old.json").write_text(json.dumps(old))
+    assert check("lib.a", *ONLY_NEW)["verdict"] == "pass"
+    assert check(archive(*objects), *ONLY_NEW)["verdict"] == "fail"
+
+
+def test_a_check_that_breaks_off_leaves_the_baseline():
+    Path("old.json").write_text("as committed")
+    assert plumbline("check", "absent.o", "--format=baseline", "-o", "old.json").returncode == 2
+    assert Path("old.json").read_text() == "as committed"
+
+
+def test_a_stored_baseline_excuses_its_findings():
+    stored = FIXTURES / "baselines" / "version-1.json"
+    report = check(*project(FAULT), "--baseline", stored, "--fail-on=new", "--fail-on=unchecked")
+    assert (report["verdict"], states(report)) == ("pass", ["unchanged"] * 3)
 
 
 @pytest.mark.parametrize("command", ["check", "triage"])

@@ -90,7 +90,7 @@ def test_each_format_keeps_to_its_readers_limits_and_says_so():
     assert 30000 < len(texts["markdown"].encode()) < 65000
     assert texts["markdown"].startswith("## Plumbline: FAIL: 5100 errors")
     assert "Shortened to fit" in texts["markdown"]
-    shown = annotations(texts["github"])
+    shown = [one for one in annotations(texts["github"]) if one["level"] == "error"]
     assert (len(shown), shown[-1]["title"]) == (10, "and 5091 more")
     (run,) = json.loads(texts["sarif"])["runs"]
     assert len(run["results"]) == 5000
@@ -188,9 +188,8 @@ def test_a_name_stays_text_in_every_format(name):
     assert exit_code == 1
     for form in FORMATS:
         assert not re.search("[\x00-\x09\x0b-\x1f\uffff]", texts[form]), form
-        forged = [one for one in annotations(texts[form]) if one["title"] != "foreign-chain"]
-        assert forged == []
-    assert len(annotations(texts["github"])) == 1
+        titles = [one["title"] for one in annotations(texts[form])]
+        assert titles == (["foreign-chain", "not checked"] if form == "github" else [])
     assert list(junit(texts["junit"]).values()) == ["Failure"]
     assert len(next(iter(sarif(texts["sarif"]).values()))["results"]) == len(
         json.loads(texts["json"])["findings"]

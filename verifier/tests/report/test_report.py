@@ -28,7 +28,7 @@ def test_a_waived_loss_is_a_visible_warning_with_its_remedy():
     assert "tileiras 13.4.92, libnvvm 13.3.33, ptxas 13.4.92" in text
     assert "warning[older-libnvvm-loses-locations]" in text
     assert "unset CUDA_HOME" in " ".join(text.split())
-    assert text.endswith("PASS WITH LIMITATIONS: 1 note\n")
+    assert text.splitlines()[-1].startswith("PASS WITH LIMITATIONS: 1 note; checked 2 functions")
 
 
 def test_findings_with_one_cause_are_told_once():

@@ -60,10 +60,14 @@ TEST(RustExtents, SurviveLifetimesAndBracesInTypes) {
         let text = r#"}"#; /* /* } */ } */
     }
     fn other() {}
+    fn bounded<T>(value: T) where T: Into<f32>, {
+    }
+    fn last() {}
 }
 )rs");
   EXPECT_THAT(file.lines_of("add"), ElementsAre(2, 3, 4, 5, 6));
   EXPECT_THAT(file.lines_of("other"), ElementsAre(7));
+  EXPECT_THAT(file.lines_of("last"), ElementsAre(10));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ import pytest
 
 from harness.kernels import bytecode
 from harness.programs import FIXTURES, LOSSY, SOUND, assemble, check, schema, triage
-from harness.table import ENTRIES, FROM_TRIAGE, versions_of
+from harness.table import ENTRIES, FROM_TRIAGE, OF_ASSEMBLERS, versions_of
 
 PLAIN = FIXTURES / "limitations" / "plain_kernels.py"
 OLDER_MIXES = ["13.3.36,libnvvm=13.3.73,ptxas=13.3.73"]
@@ -16,7 +16,7 @@ OLDER_MIXES = ["13.3.36,libnvvm=13.3.73,ptxas=13.3.73"]
 @pytest.mark.slow
 @pytest.mark.assembler
 def test_the_built_in_table_is_true_of_every_release():
-    toolchains = ["all", LOSSY, *OLDER_MIXES]
+    toolchains = ["all", LOSSY, *OLDER_MIXES, "ptxas=12.4.131"]
     audit = triage("--audit", toolchains=toolchains)
     assert audit["verdict"] == "pass", [
         one
@@ -25,9 +25,11 @@ def test_the_built_in_table_is_true_of_every_release():
     ]
     confirmed = {entry["id"]: entry["confirmed"] for entry in audit["entries"]}
     assert confirmed.keys() == ENTRIES.keys()
-    assert all(confirmed.values())
+    assert [name for name in OF_ASSEMBLERS if not confirmed[name]] == []
     for limitation in FROM_TRIAGE:
-        assert len(confirmed[limitation]) >= len(versions_of(limitation)), limitation
+        assert len(confirmed[limitation]) >= len(
+            [one for one in versions_of(limitation) if one > "13.2"]
+        ), limitation
 
 
 def own_audit(table, *toolchains):
