@@ -141,8 +141,9 @@ def main() -> None:
             pool.map(lambda one: [one[0](one[1] * times) for times in (1, 10)], DIMENSIONS.values())
         )
     print_heading("what grows", "from", "before", "ten times as many", "time", "memory")
-    for (title, (_, count)), pair in zip(DIMENSIONS.items(), inputs, strict=True):
-        less, more = costs([PLUMBLINE, "check", *pair[0]], [PLUMBLINE, "check", *pair[1]])
+    for (title, (make, count)), pair in zip(DIMENSIONS.items(), inputs, strict=True):
+        checks: list[Command] = [[PLUMBLINE, "check", *files] for files in pair]
+        less, more = costs(*checks, may_fail=tuple(checks) if make is missing_chains else ())
         factors = (more.seconds / less.seconds, more.megabytes / less.megabytes)
         print_row(title, count, less, more, *(f"{factor:.1f}" for factor in factors))
 

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from harness.frontends import (
+    FRONTENDS,
     SOURCES,
     edited,
+    line_of,
     merging_as_error,
     numba,
     nvcc_ptx,
@@ -110,7 +112,8 @@ def test_an_expected_finding_covers_no_other():
     on_its_line = [{**one, "chain": ["unmasked: put(out"]} for one in BOTH_RULES]
     options = promises("triton", expected_findings=on_its_line)
     assert check(*triton("unmasked"), *options)["verdict"] == "pass"
-    also_late = edited(*triton("unmasked", ".ptx"), r"\.loc\s+1 19 ", ".loc 1 20 ")
+    load = line_of(FRONTENDS / "triton" / "kernels.py", "values = tl.load(x + offsets)")
+    also_late = edited(*triton("unmasked", ".ptx"), rf"\.loc\s+1 {load - 1} ", f".loc 1 {load} ")
     assert check(*triton("unmasked", ".ll"), also_late, *options).rules == {"invented-line"}
     other_kernel = [*triton("unmasked"), *triton("product")]
     options = promises("triton", expected_findings=BOTH_RULES)

@@ -94,9 +94,8 @@ def test_each_format_keeps_to_its_readers_limits_and_says_so():
     assert (len(shown), shown[-1]["title"]) == (10, "and 5091 more")
     (run,) = json.loads(texts["sarif"])["runs"]
     assert len(run["results"]) == 5000
-    assert (
-        "5000 of 5100" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
-    )
+    notifications = run["invocations"][0]["toolExecutionNotifications"]
+    assert any("5000 of 5100" in one["message"]["text"] for one in notifications)
 
 
 def test_an_annotation_is_on_the_true_line_relative_to_the_repository(monkeypatch):
