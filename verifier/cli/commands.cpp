@@ -95,12 +95,22 @@ int run_diff(const DiffOptions& options, const Output& output) {
   require_replaceable(output.path, {.files = {options.base, options.head}});
   const BuildDiff diff = compare_builds(options);
   emit(output.path, output.format == "json" ? diff_json(diff) : diff_text(diff));
+  for (const std::string& error : diff.errors) complain("error", error);
+  if (!diff.errors.empty()) return kCouldNotCheck;
   return diff.has_loss() ? kFindings : kPassed;
 }
 
 int run_snapshot(const SnapshotOptions& options) {
   require_replaceable(options.output, {.files = options.files});
   const Snapshot snapshot = take_snapshot(options);
+  if (snapshot.changes) emit("", snapshot.changes->text());
+  if (snapshot.changes && snapshot.changes->has_loss() && !options.accepts_loss) {
+    complain(
+        "error",
+        options.output +
+            ": left as it was, since promises would be lost; if that is meant, give --accept-loss");
+    return kFindings;
+  }
   emit(options.output, write_manifest(snapshot.manifest));
   for (const std::string& remark : snapshot.remarks) complain("note", remark);
   return kPassed;

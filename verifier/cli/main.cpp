@@ -159,7 +159,7 @@ class Arguments {
       return emit_report({.errors = {error.what()}}, output_);
     }
     spare_earlier_reports(inputs_of(check_));
-    if (check_.install && command.count("--toolchain") == 0)
+    if (check_.install && command.count("--toolchain") == 0 && triage_.options.from.empty())
       fail("--install requires --toolchain (see --help)");
     read_fail_on();
     check_.remark = [](std::string_view text) { complain("note", text); };
@@ -172,7 +172,8 @@ class Arguments {
           return run_judging(
               "check", [this](const auto& config) { return run_check(check_, config, output_); });
         });
-    command.add_option("files", check_.files, kFilesHelp)->required();
+    command.add_option("files", check_.files, kFilesHelp + std::string("; or folders of these"))
+        ->required();
     command.add_option("--toolchain", check_.toolchain,
                        kToolchainHelp + std::string("; or components alone (ptxas=12.9.86)"));
     add_judging(command);
@@ -231,13 +232,20 @@ class Arguments {
     CLI::App& command = add_command(
         app_, "triage", "Find the version and the component that cause a fault", [this] {
           return run_judging("triage", [this](const auto& config) {
-            triage_.options.check = check_;
+            triage::TriageOptions& options = triage_.options;
+            options.check = check_;
+            if (!options.from.empty()) {
+              options.toolchains = {options.from, options.to};
+              options.check.baseline.clear();
+              options.check.fail_on_new = false;
+            }
             return run_triage(triage_, config, output_);
           });
         });
     triage::TriageOptions& options = triage_.options;
-    CLI::Option* files = command.add_option("files", check_.files,
-                                            "Tile IR bytecode or PTX; else the built-in probes");
+    CLI::Option* files = command.add_option(
+        "files", check_.files,
+        "Bytecode, LLVM IR, PTX, files that hold PTX, or folders; else the built-in probes");
     add_repeated(command, "--toolchain", options.toolchains,
                  "As for check, or all for every known release");
     add_judging(command);
@@ -260,9 +268,14 @@ class Arguments {
     CLI::Option* draft =
         command.add_option("--draft-limitation", triage_.draft_path,
                            "Write a table with an entry for each new cause to this file");
+    CLI::Option* from = command.add_option("--from", options.from, "The toolchain in use");
+    CLI::Option* to =
+        command.add_option("--to", options.to, "The one to change to; only what gets worse fails");
+    from->needs(to)->excludes(shard, "--toolchain", "--baseline", "--fail-on");
+    to->needs(from);
     command.add_flag("--audit", triage_.audits, "Replay each limitation's reproducer instead")
-        ->excludes(files, probe, shard, reduce, draft, "--manifest", "--kernel", "--arch", "--mode",
-                   "--baseline", "--report", "--config");
+        ->excludes(files, from, probe, shard, reduce, draft, "--manifest", "--kernel", "--arch",
+                   "--mode", "--baseline", "--report", "--config");
     command
         .add_option("--extend", triage_.extend_path,
                     "Add the versions on which a limitation's fault shows to this table")
@@ -294,10 +307,13 @@ class Arguments {
     CLI::App& command = add_command(app_, "snapshot", "Write a manifest that the files pass",
                                     [this] { return run_snapshot(snapshot_); });
     command.add_option("files", snapshot_.files, kFilesHelp)->required();
-    command.add_option("-o,--output", snapshot_.output, "The manifest to write")->required();
+    command.add_option("-o,--output", snapshot_.output, "The manifest to write, or to update")
+        ->required();
     command.add_option("--source-root", snapshot_.source_root,
                        "What its sources are relative to; else itself");
     add_repeated(command, "--kernel", snapshot_.kernels, "Record only this symbol or source name");
+    command.add_flag("--accept-loss", snapshot_.accepts_loss,
+                     "Update a manifest even if it loses promises");
   }
 
   void add_where() {
@@ -316,13 +332,15 @@ class Arguments {
   }
 
   void add_diff() {
-    CLI::App& command =
-        add_command(app_, "diff", "Show the debug information gained and lost between two builds",
-                    [this] { return run_diff(diff_, output_); });
-    command.add_option("base", diff_.base, "Any file that check takes")->required();
+    CLI::App& command = add_command(
+        app_, "diff", "Show what is fixed, newly broken, gained and lost between builds",
+        [this] { return run_diff(diff_, output_); });
+    command.add_option("base", diff_.base, "Any file or folder that check takes")->required();
     command.add_option("head", diff_.head, "The same from the later build")->required();
     add_repeated(command, "--arch", diff_.archs, kArchHelp);
     add_repeated(command, "--kernel", diff_.kernels, "Compare only this symbol or source name");
+    command.add_option("--source-root", diff_.source_root, "Where the sources are")
+        ->check(CLI::ExistingDirectory);
     add_output(command, {"text", "json"});
   }
 

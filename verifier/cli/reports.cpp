@@ -20,7 +20,8 @@ void emit_one(const Report& report, const Output& output) {
   if (output.format == "baseline" && report.verdict == Verdict::kError) return;
   if (output.format != "text" || !is_standard_output(output.path)) {
     emit(output.path, render(report, output.format));
-  } else if (!report.artifacts.empty()) {
+  } else if (!report.artifacts.empty() ||
+             (!report.folders.empty() && !report.not_checked.empty())) {
     emit(output.path, render_text(report, {.colour = wants_colour(), .with_errors = false}));
   }
 }

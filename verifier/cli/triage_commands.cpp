@@ -52,15 +52,14 @@ std::map<std::string, std::string> reduce_a_cause(const TriageCommand& command,
   if (!cause->example_cell)
     fail("{} is a fault of the input itself, so there is nothing to reduce", cause->id);
   const triage::Job job = run.job_of(matrix.cells[*cause->example_cell]);
-  if (job.test_case.stage() != Stage::kBytecode)
-    fail("{}: only bytecode can be reduced", job.test_case.name);
   complain("note", fmt::format("reducing {} in {}", cause->id, job.test_case.name));
   const triage::Reduction reduction = triage::reduce(command.options, run.settings(), job, *cause);
   triage::write_bug_report(command.reduce_folder, report, *cause, job, reduction);
   complain("note",
-           fmt::format("reduced {} operations to {}; see {}", reduction.operations_before,
+           fmt::format("reduced {} {} to {}; see {}", reduction.operations_before,
+                       reduction.stage == Stage::kBytecode ? "operations" : "instructions",
                        reduction.operations_after, path_under(command.reduce_folder, "README.md")));
-  return {{cause->id, path_under(command.reduce_folder, triage::kReducedFile)}};
+  return {{cause->id, path_under(command.reduce_folder, triage::reduced_file_of(reduction.stage))}};
 }
 
 void require_triage_places(const TriageCommand& command, const Output& output) {
@@ -77,7 +76,13 @@ void require_triage_places(const TriageCommand& command, const Output& output) {
     files.push_back(path_under(command.reduce_folder, name));
     require_distinct(files.back(), inputs_of(check));
   }
-  require_earlier_outputs(files, path_under(command.reduce_folder, triage::kReducedFile));
+  // A person may have a reduced.ptx of their own, so only beside our fingerprint does it count.
+  const std::string bytecode =
+      path_under(command.reduce_folder, triage::reduced_file_of(Stage::kBytecode));
+  const bool is_of_ptx =
+      has_content_to_lose(path_under(command.reduce_folder, triage::reduced_file_of(Stage::kPtx)));
+  require_earlier_outputs(
+      files, is_of_ptx ? path_under(command.reduce_folder, "fingerprint.json") : bytecode);
 }
 
 void reduce_and_draft(const TriageCommand& command, const triage::Triage& run, const Report& report,

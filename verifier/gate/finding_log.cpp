@@ -174,6 +174,7 @@ void FindingLog::add(size_t artifact, const Ruling& ruling, const ExpectedFindin
     function_ = function;
     foreign_files_.clear();
     merged_.clear();
+    diagnostician_.forget_function();
   }
   if (finding.file != nullptr && waiver == nullptr && expected == nullptr &&
       severity == Severity::kError)
@@ -217,6 +218,7 @@ void FindingLog::add(size_t artifact, const Ruling& ruling, const ExpectedFindin
   described.cause =
       causes_.try_emplace(waiver != nullptr ? "limitation " + waiver->id : cause, causes_.size())
           .first->second;
+  clues_.push_back(waiver != nullptr ? Clue() : diagnostician_.examine(finding, described));
   report_.findings.push_back(std::move(described));
   if (waiver != nullptr) ++mention(*waiver).waived;
 }

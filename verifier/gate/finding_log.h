@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "gate/diagnostician.h"
 #include "gate/ruling.h"
 #include "report/report.h"
 #include "source/source_finder.h"
@@ -17,7 +19,7 @@ class FindingLog {
  public:
   FindingLog(Report& report, SourceFinder& sources,
              const std::map<std::string, std::string>& severities)
-      : report_(report), sources_(sources), severities_(severities) {}
+      : report_(report), sources_(sources), severities_(severities), diagnostician_(sources) {}
 
   /// `expected` may be null. A function's findings must come together, in the order of the rules,
   /// and earlier stages first.
@@ -25,6 +27,9 @@ class FindingLog {
            std::optional<Stage> introduced_in = std::nullopt);
 
   ReportLimitation& mention(const Limitation& limitation);
+
+  /// For each finding of the report.
+  std::span<const Clue> clues() const { return clues_; }
 
  private:
   ReportFinding describe(size_t artifact, const Finding& finding, const Limitation* waiver);
@@ -37,6 +42,8 @@ class FindingLog {
   Report& report_;
   SourceFinder& sources_;
   const std::map<std::string, std::string>& severities_;
+  Diagnostician diagnostician_;
+  std::vector<Clue> clues_;
   /// Indices into the report's findings, and cause numbers, by what makes them the same.
   std::map<std::string, size_t> merged_;
   std::map<std::string, size_t> causes_;

@@ -22,17 +22,15 @@ void require_valid(const CheckOptions& options) {
   }
 }
 
-void read_artifacts(const CheckOptions& options, std::span<const std::string> kernels,
-                    Inputs& inputs) {
-  inputs.artifacts.clear();
-  inputs.left_out.clear();
+BuildInputs read_artifacts(std::span<const std::string> paths, const CheckOptions& options,
+                           std::span<const std::string> kernels) {
+  BuildInputs inputs;
   std::vector<FileContents> files = read_files(
-      options.files, {options.cross_check, kernels, options.jobs, options.progress}, options.archs);
-  std::vector<std::string> archs_given;
+      paths, {options.cross_check, kernels, options.jobs, options.progress}, options.archs);
   for (size_t index = 0; index < files.size(); ++index) {
-    const std::string& path = options.files[index];
+    const std::string& path = paths[index];
     FileContents& contents = files[index];
-    for (const std::string& arch : contents.archs) add_once(archs_given, arch);
+    for (const std::string& arch : contents.archs) add_once(inputs.archs, arch);
     if (contents.has_other_archs) {
       inputs.left_out.push_back(
           {Gap::kLeftOut, contents.artifacts.empty() ? path : "the other architectures of " + path,
@@ -48,35 +46,16 @@ void read_artifacts(const CheckOptions& options, std::span<const std::string> ke
   }
   if (!std::ranges::is_sorted(inputs.artifacts, {}, &Artifact::stage))
     std::ranges::stable_sort(inputs.artifacts, {}, &Artifact::stage);
-  for (const std::string& wanted : options.archs) {
-    const auto is_wanted = [&](const std::string& arch) { return arch_matches(arch, wanted); };
-    if (!archs_given.empty() && std::ranges::none_of(archs_given, is_wanted)) {
-      fail("{}: no cubin is for {}, only for {}", join(options.files, ", "), wanted,
-           join(archs_given, ", "));
-    }
-  }
+  return inputs;
 }
 
 /// Another file may know a kernel by a name that its symbol does not show.
-bool skims_a_wanted_kernel(const CheckOptions& options, const Inputs& inputs) {
+bool skims_a_wanted_kernel(const CheckOptions& options, const BuildInputs& inputs) {
   if (options.kernels.empty()) return false;
   const Stages stages(inputs.artifact_list(), options.kernels);
   return std::ranges::any_of(inputs.artifacts, [&](const Artifact& artifact) {
     return artifact.is_skimmed && !stages.selected_functions(artifact).empty();
   });
-}
-
-void require_functions(const CheckOptions& options, const std::deque<Artifact>& artifacts) {
-  std::vector<const Function*> functions;
-  for (const Artifact& artifact : artifacts) {
-    for (const Function& function : artifact.functions) functions.push_back(&function);
-  }
-  if (functions.empty()) fail("{}: there is no function to check", join(options.files, ", "));
-  for (const std::string& name : options.kernels) {
-    if (std::ranges::none_of(functions, [&](const Function* one) { return one->is_named(name); })) {
-      fail("{}: there is no kernel \"{}\"", join(options.files, ", "), name);
-    }
-  }
 }
 
 void add_manifest(const CheckOptions& options, Settings& settings) {
@@ -98,7 +77,7 @@ void add_manifest(const CheckOptions& options, Settings& settings) {
 
 }  // namespace
 
-std::vector<const Artifact*> Inputs::artifact_list() const {
+std::vector<const Artifact*> BuildInputs::artifact_list() const {
   std::vector<const Artifact*> list;
   list.reserve(artifacts.size());
   for (const Artifact& artifact : artifacts) list.push_back(&artifact);
@@ -121,12 +100,43 @@ CacheOptions cache_options_of(const CheckOptions& options) {
   return {options.cache_folder, options.cache_limit, options.remark};
 }
 
+BuildInputs read_build(std::span<const std::string> files, const CheckOptions& options) {
+  BuildInputs inputs = read_artifacts(files, options, options.kernels);
+  if (skims_a_wanted_kernel(options, inputs)) inputs = read_artifacts(files, options, {});
+  return inputs;
+}
+
+void Demands::add(const BuildInputs& build) {
+  for (const std::string& arch : build.archs) add_once(archs_, arch);
+  for (const Artifact& artifact : build.artifacts) {
+    has_function_ = has_function_ || !artifact.functions.empty();
+    for (const std::string& name : options_.kernels) {
+      if (std::ranges::any_of(artifact.functions,
+                              [&](const Function& one) { return one.is_named(name); }))
+        kernels_.insert(name);
+    }
+  }
+}
+
+void Demands::require_met() const {
+  const std::string files = join(options_.files, ", ");
+  for (const std::string& wanted : options_.archs) {
+    const auto is_wanted = [&](const std::string& arch) { return arch_matches(arch, wanted); };
+    if (!archs_.empty() && std::ranges::none_of(archs_, is_wanted))
+      fail("{}: no cubin is for {}, only for {}", files, wanted, join(archs_, ", "));
+  }
+  if (!has_function_) fail("{}: there is no function to check", files);
+  for (const std::string& name : options_.kernels) {
+    if (!kernels_.contains(name)) fail("{}: there is no kernel \"{}\"", files, name);
+  }
+}
+
 Inputs read_inputs(const CheckOptions& options) {
   if (options.files.empty()) fail("no file to check");
-  Inputs inputs{read_settings(options)};
-  read_artifacts(options, options.kernels, inputs);
-  if (skims_a_wanted_kernel(options, inputs)) read_artifacts(options, {}, inputs);
-  require_functions(options, inputs.artifacts);
+  Inputs inputs{read_settings(options), read_build(options.files, options)};
+  Demands demands(options);
+  demands.add(inputs);
+  demands.require_met();
   return inputs;
 }
 

@@ -2,6 +2,8 @@
 
 #include <deque>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,15 +32,39 @@ Settings read_settings(const CheckOptions& options);
 
 CacheOptions cache_options_of(const CheckOptions& options);
 
-/// Everything that a check's options name, read and found consistent.
-struct Inputs : Settings {
+/// The files of one build, read.
+struct BuildInputs {
   /// Earlier stages first.
   std::deque<Artifact> artifacts;
   /// What the files hold besides.
   Omissions left_out;
+  /// As in containers::Overview.
+  std::vector<std::string> archs;
 
   std::vector<const Artifact*> artifact_list() const;
 };
+
+/// With the kernels and architectures that the options select.
+BuildInputs read_build(std::span<const std::string> files, const CheckOptions& options);
+
+/// Tells whether some builds have what the options ask for.
+class Demands {
+ public:
+  explicit Demands(const CheckOptions& options) : options_(options) {}
+
+  void add(const BuildInputs& build);
+  /// Throws Error if none has a function, or one of the kernels or architectures.
+  void require_met() const;
+
+ private:
+  const CheckOptions& options_;
+  std::vector<std::string> archs_;
+  std::set<std::string_view> kernels_;
+  bool has_function_ = false;
+};
+
+/// Everything that a check's options name, read and found consistent. They name no folder.
+struct Inputs : Settings, BuildInputs {};
 
 Inputs read_inputs(const CheckOptions& options);
 

@@ -52,7 +52,13 @@ Judge::Judge(const CheckOptions& options, const Settings& settings, const Toolch
       locations_(report, sources_),
       ledger_(report, manifest_, options),
       expectations_(manifest_),
-      index_(manifest_) {}
+      index_(manifest_),
+      stated_(settings.stated) {}
+
+void Judge::start_build() {
+  // One that failed before its first artifact leaves its number to the next.
+  build_ = report_.artifacts.empty() ? 0 : report_.artifacts.back().build.value_or(0) + 1;
+}
 
 ArtifactContext Judge::context_of(const Artifact& artifact, const Stages& stages,
                                   std::optional<Mode> asked_mode,
@@ -60,7 +66,7 @@ ArtifactContext Judge::context_of(const Artifact& artifact, const Stages& stages
   return {artifact,
           stages,
           asked_mode,
-          provenance_of(artifact, stages, toolchain_, settings_.stated),
+          provenance_of(artifact, stages, toolchain_, stated_),
           stages.selected_functions(artifact),
           may_hide_inlining(artifact),
           assembled};
@@ -107,7 +113,8 @@ Finish Judge::examine(const ArtifactContext& context) {
                                  context.provenance.assembler,
                                  {},
                                  artifact.member,
-                                 context.provenance.front_ends});
+                                 context.provenance.front_ends,
+                                 build_});
     expectations_.cover(artifact.stage, nullptr, nullptr);
     ledger_.account_for(index, artifact);
     ledger_.note(omissions, index);

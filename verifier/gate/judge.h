@@ -22,6 +22,10 @@ class Judge {
   Judge(const CheckOptions& options, const Settings& settings, const Toolchain* toolchain,
         Report& report);
 
+  /// In a check of several builds, before each.
+  void start_build();
+  /// What is known of the tools of the artifacts to come, in place of `--made-by`.
+  void set_makers(Provenance stated) { stated_ = std::move(stated); }
   /// They join the report in this order, whatever the number of threads.
   void judge_artifacts(std::span<const Artifact* const> artifacts, const Stages& stages,
                        std::optional<Mode> asked_mode,
@@ -31,6 +35,7 @@ class Judge {
 
   FindingLog& log() { return log_; }
   Ledger& ledger() { return ledger_; }
+  SourceFinder& sources() { return sources_; }
 
  private:
   ArtifactContext context_of(const Artifact& artifact, const Stages& stages,
@@ -51,6 +56,8 @@ class Judge {
   Ledger ledger_;
   Expectations expectations_;
   ManifestIndex index_;
+  Provenance stated_;
+  std::optional<size_t> build_;
 };
 
 }  // namespace plumbline

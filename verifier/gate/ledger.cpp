@@ -85,6 +85,11 @@ Ledger::Ledger(Report& report, const Manifest* manifest, const CheckOptions& opt
     if (severity == "off" && find_rule(rule) != nullptr)
       note(Gap::kRuleOff, "the rule " + rule, "it is turned off");
   }
+  for (const std::string& anchor :
+       manifest != nullptr ? manifest->reformatted : std::set<std::string>()) {
+    note(Gap::kSourceReformatted, fmt::format("the exact place of \"{}\"", abbreviate(anchor, 80)),
+         "its code was reformatted; take the snapshot again");
+  }
   for (const std::string& pattern : options.excluded_sources)
     note(Gap::kSourceExcluded, "the code in " + pattern, "--exclude leaves it out");
 }

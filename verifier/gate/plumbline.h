@@ -15,7 +15,7 @@ namespace plumbline {
 
 /// The options of `plumbline check`. An empty string is an option that was not given.
 struct CheckOptions {
-  /// Tile IR bytecode, LLVM IR, PTX, cubins, and files that hold fatbins.
+  /// Tile IR bytecode, LLVM IR, PTX, cubins, files that hold fatbins, and folders of these.
   std::vector<std::string> files;
   std::string manifest;
   std::string source_root;

@@ -1,15 +1,14 @@
 #include "inspect/diff.h"
 
 #include <algorithm>
-#include <array>
-#include <iterator>
+#include <cstdlib>
 #include <map>
 #include <set>
 
-#include "gate/stages.h"
-#include "inspect/outline.h"
-#include "model/compare.h"
-#include "readers/read_file.h"
+#include "folders/survey.h"
+#include "gate/gate.h"
+#include "inspect/diff_functions.h"
+#include "inspect/diff_partners.h"
 #include "readers/source_name.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -17,110 +16,164 @@
 namespace plumbline {
 namespace {
 
-struct Candidate {
-  const Function* function;
-  /// "sm_90 cubin" in a container, where only like is compared with like.
-  std::string image;
-
-  std::string name() const {
-    return stable_name_of(function->symbol) + (image.empty() ? "" : " (" + image + ")");
-  }
-};
-
-class Side {
- public:
-  Side(const std::string& path, const DiffOptions& options)
-      : artifacts_(read_selected(path, {.jobs = 0}, options.archs)),
-        stages_(pointers_to(artifacts_), options.kernels) {}
-
-  std::span<const Artifact* const> artifacts() const { return stages_.artifacts(); }
-
-  /// A function that another calls is compared as part of that one, as it may be inlined.
-  bool stands_alone(const Function& function) const {
-    return function.is_kernel || (function.debug.mode != Mode::kNone &&
-                                  !called_.contains(canonical_symbol(function.symbol)));
-  }
-
-  std::vector<Candidate> candidates(bool by_image) {
-    std::vector<Candidate> found;
-    for (const Artifact& artifact : artifacts_) {
-      const std::string image =
-          by_image ? std::string(trim(fmt::format("{} {}", artifact.arch, noun_of(artifact.stage))))
-                   : "";
-      for (const Function* function : stages_.selected_functions(artifact)) {
-        found.push_back({function, image});
-        for (const Instruction& instruction : function->instructions) {
-          if (!instruction.callee().empty()) called_.insert(canonical_symbol(instruction.callee()));
-        }
-      }
-    }
-    return found;
-  }
-
-  Outline outline(const Function& function, const FileNames& names) const {
-    LocationPool scratch;
-    const std::optional<Function> whole = stages_.with_all_callees(function, scratch);
-    return outline_of(whole ? *whole : function, names);
-  }
-
- private:
-  static std::vector<const Artifact*> pointers_to(const std::vector<Artifact>& artifacts) {
-    std::vector<const Artifact*> pointers;
-    pointers.reserve(artifacts.size());
-    for (const Artifact& artifact : artifacts) pointers.push_back(&artifact);
-    return pointers;
-  }
-
-  std::vector<Artifact> artifacts_;
-  Stages stages_;
-  std::set<std::string> called_;
-};
-
-using Pair = std::pair<Candidate, Candidate>;
-
-/// Takes the pairs out of both lists. A name that several share pairs them in order, if
-/// `may_repeat`.
-void pair_by(std::string (*name_of)(std::string_view), bool may_repeat,
-             std::vector<Candidate>& base, std::vector<Candidate>& head, std::vector<Pair>& pairs) {
-  std::map<std::pair<std::string, std::string>, std::array<std::vector<Candidate*>, 2>> groups;
-  for (Candidate& one : base) groups[{one.image, name_of(one.function->symbol)}][0].push_back(&one);
-  for (Candidate& one : head) groups[{one.image, name_of(one.function->symbol)}][1].push_back(&one);
-  for (const auto& [key, sides] : groups) {
-    const auto& [before, after] = sides;
-    if (!may_repeat && before.size() + after.size() > 2) continue;
-    for (size_t index = 0; index < std::min(before.size(), after.size()); ++index) {
-      pairs.emplace_back(*before[index], *after[index]);
-      before[index]->function = after[index]->function = nullptr;
-    }
-  }
-  for (std::vector<Candidate>* side : {&base, &head}) {
-    std::erase_if(*side, [](const Candidate& one) { return one.function == nullptr; });
-  }
-}
-
-std::vector<std::string> absent_from(const std::set<std::string>& others,
-                                     const std::set<std::string>& items) {
-  std::vector<std::string> absent;
-  std::ranges::set_difference(items, others, std::back_inserter(absent));
-  return absent;
-}
-
-FunctionDiff compare(std::string name, const Outline& base, const Outline& head) {
-  return {.name = std::move(name),
-          .chains = {absent_from(head.chains_and_callers, base.chains),
-                     absent_from(base.chains_and_callers, head.chains)},
-          .frames = {absent_from(head.frames, base.frames), absent_from(base.frames, head.frames)},
-          .parameters = {absent_from(head.parameters, base.parameters),
-                         absent_from(base.parameters, head.parameters)},
-          .base_mode = base.mode,
-          .head_mode = head.mode,
-          .base_located = base.located,
-          .head_located = head.located};
-}
-
 int percent(const Share& share) {
   return share.total == 0 ? 0 : static_cast<int>(share.kept * 100 / share.total);
 }
+
+void add_artifact(DiffBuild& build, const ReportArtifact& artifact) {
+  add_once(build.files, artifact.path);
+  for (const Maker& maker : artifact.provenance().makers()) add_once(build.makers, maker);
+  build.arch = without_arch_suffix(artifact.arch);
+  build.mode = artifact.mode;
+  const bool has_kernel = std::ranges::any_of(artifact.functions, &ReportFunction::is_kernel);
+  for (const ReportFunction& function : artifact.functions) {
+    build.symbols.insert(function.symbol);
+    if (function.is_kernel || (!has_kernel && build.kernels.empty()))
+      build.kernels.insert(source_name_of(function.symbol));
+  }
+}
+
+/// A file or a folder, checked.
+class CheckedSide {
+ public:
+  CheckedSide(const std::string& path, const DiffOptions& options)
+      : is_folder_(folders::is_folder(path)),
+        report_(run_gate({.files = {path},
+                          .source_root = options.source_root,
+                          .archs = options.archs,
+                          .with_locations = false})) {
+    // A file is compared even if it cannot be checked.
+    if (!is_folder_) builds_.push_back({{path}});
+    for (const ReportArtifact& artifact : report_.artifacts) {
+      builds_.resize(artifact.build.value_or(0) + 1);
+      add_artifact(builds_.back(), artifact);
+    }
+    for (const ReportFinding& finding : report_.findings) {
+      if (!finding.function || is_selected(*finding.function, options))
+        builds_[report_.artifacts[finding.artifact].build.value_or(0)].findings.push_back(&finding);
+    }
+    if (!is_folder_) return;
+    if (builds_.empty())
+      fail("{}", report_.errors.empty() ? path + ": there is no build" : report_.errors.front());
+    const auto is_wanted = [&](const std::string& name) { return is_selected(name, options); };
+    std::erase_if(builds_, [&](const DiffBuild& build) {
+      return std::ranges::none_of(build.symbols, is_wanted);
+    });
+  }
+
+  bool is_folder() const { return is_folder_; }
+  const Report& report() const { return report_; }
+  const std::vector<DiffBuild>& builds() const { return builds_; }
+
+ private:
+  static bool is_selected(const std::string& symbol, const DiffOptions& options) {
+    const std::string name = source_name_of(symbol);
+    return options.kernels.empty() || contains(options.kernels, symbol) ||
+           contains(options.kernels, name) || contains(options.kernels, plain_function_name(name));
+  }
+
+  bool is_folder_;
+  Report report_;
+  std::vector<DiffBuild> builds_;
+};
+
+/// One for each cause.
+std::vector<FaultGroup> groups_of(const FindingList& findings, const Report& report) {
+  std::map<size_t, FaultGroup> groups;
+  for (const ReportFinding* finding : findings) {
+    FaultGroup& group = groups[finding->cause];
+    if (group.findings++ == 0) {
+      const Headline* headline = report.headline_of(*finding);
+      group.id = finding->limitation.value_or(finding->rule);
+      group.title = headline != nullptr ? headline->title : finding->message;
+    }
+    group.is_known = finding->limitation.has_value();
+    group.is_error = group.is_error || finding->severity == Severity::kError;
+    const std::vector<ReportFrame>& chain = finding->is_exact ? finding->expected : finding->chain;
+    std::string place = source_name_of(finding->function.value_or(""));
+    if (!chain.empty()) {
+      const FramePattern& row = chain.front().fields;
+      place += fmt::format(" {}:{}", base_name(row.file.value_or("")), row.line.value_or(0));
+    }
+    if (!place.empty()) group.places.insert(place);
+  }
+  std::vector<FaultGroup> listed;
+  listed.reserve(groups.size());
+  for (auto& [cause, group] : groups) listed.push_back(std::move(group));
+  return listed;
+}
+
+class Comparer {
+ public:
+  explicit Comparer(const DiffOptions& options)
+      : options_(options),
+        base_(options.base, options),
+        head_(options.head, options),
+        diff_{options.base, options.head} {}
+
+  BuildDiff compare() && {
+    const std::vector<DiffBuild>& before = base_.builds();
+    const std::vector<DiffBuild>& after = head_.builds();
+    const bool is_alone = !base_.is_folder() && !head_.is_folder();
+    if (before.empty() && after.empty())
+      fail("{}, {}: there is no kernel \"{}\"", options_.base, options_.head,
+           join(options_.kernels, "\", \""));
+    std::set<const DiffBuild*> paired;
+    SourceFinder sources(options_.source_root);
+    for (const auto& [old, now] : is_alone ? std::vector<std::pair<size_t, size_t>>(1)
+                                           : find_partners(before, after, options_)) {
+      compare_functions(before[old], after[now], options_, is_alone, sources, diff_);
+      add(compare_faults(before[old].findings, after[now].findings));
+      diff_.partners.emplace_back(before[old].files.back(), after[now].files.back());
+      paired.insert({&before[old], &after[now]});
+    }
+    list_others(paired);
+    diff_.fixed = groups_of(faults_.fixed, base_.report());
+    diff_.newly_broken = groups_of(faults_.newly_broken, head_.report());
+    diff_.unchanged = groups_of(faults_.unchanged, head_.report());
+    for (const CheckedSide* side : {&base_, &head_}) {
+      if (side->is_folder())
+        std::ranges::copy(side->report().errors, std::back_inserter(diff_.errors));
+    }
+    return std::move(diff_);
+  }
+
+ private:
+  void add(const FaultChanges& changes) {
+    std::ranges::copy(changes.fixed, std::back_inserter(faults_.fixed));
+    std::ranges::copy(changes.newly_broken, std::back_inserter(faults_.newly_broken));
+    std::ranges::copy(changes.unchanged, std::back_inserter(faults_.unchanged));
+  }
+
+  /// A cache may hold more or fewer variants of a kernel. Only one that is gone is a loss.
+  void list_others(const std::set<const DiffBuild*>& paired) {
+    for (const bool is_base : {true, false}) {
+      std::set<std::string> known;
+      for (const DiffBuild& other : (is_base ? head_ : base_).builds()) {
+        for (const std::string& name : other.kernels) known.insert(name + ' ' + other.arch);
+      }
+      for (const DiffBuild& build : (is_base ? base_ : head_).builds()) {
+        if (paired.contains(&build)) continue;
+        (is_base ? diff_.without_partner.lost : diff_.without_partner.gained)
+            .push_back(build.files.back());
+        for (const std::string& name : build.kernels) {
+          if (known.insert(name + ' ' + build.arch).second)
+            (is_base ? diff_.functions.lost : diff_.functions.gained)
+                .push_back(build.arch.empty() ? name : name + " (" + build.arch + ")");
+        }
+        if (!is_base)
+          std::ranges::copy_if(build.findings, std::back_inserter(faults_.newly_broken),
+                               &ReportFinding::fails);
+      }
+    }
+  }
+
+  const DiffOptions& options_;
+  CheckedSide base_;
+  CheckedSide head_;
+  BuildDiff diff_;
+  FaultChanges faults_;
+};
 
 }  // namespace
 
@@ -129,7 +182,9 @@ int FunctionDiff::coverage_change() const {
   const size_t before = base_located.total - base_located.kept;
   const size_t after = head_located.total - head_located.kept;
   const bool agrees = change < 0 ? after > before : after < before;
-  return agrees ? change : 0;
+  // Optimisers differ in how much they merge, and merged code has no line.
+  constexpr int kOptimisersMargin = 20;
+  return agrees && (!is_other_code || std::abs(change) > kOptimisersMargin) ? change : 0;
 }
 
 bool FunctionDiff::has_loss() const {
@@ -138,52 +193,24 @@ bool FunctionDiff::has_loss() const {
 }
 
 bool FunctionDiff::has_change() const {
-  return !chains.empty() || !frames.empty() || !parameters.empty() || head_mode != base_mode ||
-         coverage_change() != 0;
+  return !chains.empty() || !excused.empty() || !frames.empty() || !parameters.empty() ||
+         head_mode != base_mode || coverage_change() != 0;
+}
+
+bool BuildDiff::is_loss(const FaultGroup& broken) const {
+  return !broken.is_known || std::ranges::none_of(fixed, [](const FaultGroup& one) {
+    return one.is_error && !one.is_known;
+  });
 }
 
 bool BuildDiff::has_loss() const {
-  return !functions.lost.empty() || std::ranges::any_of(compared, &FunctionDiff::has_loss);
+  return !functions.lost.empty() ||
+         std::ranges::any_of(newly_broken, [&](const FaultGroup& one) { return is_loss(one); }) ||
+         std::ranges::any_of(compared, &FunctionDiff::has_loss);
 }
 
 BuildDiff compare_builds(const DiffOptions& options) {
-  Side base(options.base, options);
-  Side head(options.head, options);
-  const bool by_image = base.artifacts().size() > 1 || head.artifacts().size() > 1;
-  std::vector<Candidate> before = base.candidates(by_image);
-  std::vector<Candidate> after = head.candidates(by_image);
-  for (const std::string& name : options.kernels) {
-    const auto is_it = [&](const Candidate& one) { return one.function->is_named(name); };
-    if (std::ranges::none_of(before, is_it) && std::ranges::none_of(after, is_it)) {
-      fail("{}, {}: there is no kernel \"{}\"", options.base, options.head, name);
-    }
-  }
-  const auto is_located = [](const Candidate& one) {
-    return one.function->debug.mode != Mode::kNone;
-  };
-  if (std::ranges::none_of(before, is_located) && std::ranges::none_of(after, is_located)) {
-    fail("{}, {}: neither has debug information to compare", options.base, options.head);
-  }
-
-  std::vector<Pair> pairs;
-  pair_by(canonical_symbol, true, before, after, pairs);
-  pair_by(stable_name_of, true, before, after, pairs);
-  pair_by(source_name_of, false, before, after, pairs);
-
-  BuildDiff diff{options.base, options.head};
-  const FileNames names(base.artifacts(), head.artifacts());
-  for (const auto& [old, now] : pairs) {
-    if (!old.function->is_kernel && !is_located(old) && !is_located(now)) continue;
-    diff.compared.push_back(compare(now.name(), base.outline(*old.function, names),
-                                    head.outline(*now.function, names)));
-  }
-  for (const Candidate& one : before) {
-    if (base.stands_alone(*one.function)) diff.functions.lost.push_back(one.name());
-  }
-  for (const Candidate& one : after) {
-    if (head.stands_alone(*one.function)) diff.functions.gained.push_back(one.name());
-  }
-  return diff;
+  return Comparer(options).compare();
 }
 
 }  // namespace plumbline

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/artifact.h"
@@ -17,6 +19,7 @@ struct DiffOptions {
   std::string head;
   std::vector<std::string> archs;
   std::vector<std::string> kernels;
+  std::string source_root;
 };
 
 struct Changes {
@@ -24,6 +27,25 @@ struct Changes {
   std::vector<std::string> gained;
 
   bool empty() const { return lost.empty() && gained.empty(); }
+};
+
+/// A chain that the head lacks, at no loss.
+struct ExcusedChain {
+  std::string chain;
+  std::string reason;
+};
+
+/// The findings of one cause.
+struct FaultGroup {
+  /// Its limitation or its rule.
+  std::string id;
+  std::string title;
+  size_t findings = 0;
+  /// As "scale kernel.py:9".
+  std::set<std::string> places;
+  /// A limitation waives it.
+  bool is_known = false;
+  bool is_error = false;
 };
 
 struct FunctionDiff {
@@ -36,6 +58,9 @@ struct FunctionDiff {
   /// The instructions that have a line.
   Share base_located;
   Share head_located;
+  std::vector<ExcusedChain> excused;
+  /// Other versions of the tools have made other code.
+  bool is_other_code = false;
 
   /// In whole per cent, and only if the number of instructions without a line moved the same way.
   int coverage_change() const;
@@ -49,11 +74,21 @@ struct BuildDiff {
   Changes functions;
   /// Those that both builds have.
   std::vector<FunctionDiff> compared;
+  /// Builds, each by the file of its last stage.
+  std::vector<std::pair<std::string, std::string>> partners;
+  Changes without_partner;
+  std::vector<FaultGroup> fixed;
+  std::vector<FaultGroup> newly_broken;
+  std::vector<FaultGroup> unchanged;
+  /// What could not be read in a folder.
+  std::vector<std::string> errors;
 
+  /// A known fault is no loss in a head that mends an error which nothing excused.
+  bool is_loss(const FaultGroup& broken) const;
   bool has_loss() const;
 };
 
-/// Throws Error if a file cannot be read, or there is nothing to compare.
+/// Of files or folders. Throws Error if a file cannot be read, or there is nothing to compare.
 BuildDiff compare_builds(const DiffOptions& options);
 
 std::string diff_text(const BuildDiff& diff);

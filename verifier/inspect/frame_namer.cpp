@@ -12,6 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr uint32_t kFarthestAnchor = 32;
+
 /// A relative path that climbs to `/` is an absolute one in disguise.
 bool share_a_directory(const fs::path& left, const fs::path& right) {
   const fs::path below_left = fs::weakly_canonical(left).relative_path();
@@ -69,19 +71,40 @@ std::string FrameNamer::shortest_distinct_end(const std::string& path) const {
   return end;
 }
 
-FramePattern FrameNamer::choose_pattern(const Frame& frame) {
-  const bool is_heading = frame.subprogram != nullptr && frame.subprogram->line == frame.line;
-  const std::string name = frame.subprogram != nullptr ? frame.subprogram->name : "";
-  if (const auto listed = names_.find(frame.file->normal); listed != names_.end()) {
-    if (const std::optional<std::string> anchor =
-            anchors_.anchor_for(name, *listed_.at(listed->second), frame.line, is_heading)) {
-      used_.insert(listed->second);
-      return anchors_.resolve(*anchor);
+std::optional<FramePattern> FrameNamer::anchored(const std::string& function, const Frame& frame,
+                                                 uint32_t line) {
+  const auto listed = names_.find(frame.file->normal);
+  if (listed == names_.end()) return std::nullopt;
+  const bool is_heading = frame.subprogram != nullptr && frame.subprogram->line == line;
+  const std::optional<std::string> anchor =
+      anchors_.anchor_for(function, *listed_.at(listed->second), line, is_heading);
+  if (!anchor) return std::nullopt;
+  used_.insert(listed->second);
+  return anchors_.resolve(*anchor);
+}
+
+FramePattern FrameNamer::pattern_after(const Frame& frame, uint32_t lines) {
+  FramePattern pattern{.file = if_writable(shortest_distinct_end(frame.file->normal)),
+                       .line = frame.line};
+  const auto listed = names_.find(frame.file->normal);
+  // A blank line has no text to be known by, so the code above it stands in.
+  for (; listed != names_.end() && pattern.anchor.empty() &&
+         lines < std::min(frame.line, kFarthestAnchor);
+       ++lines) {
+    for (const SourceFunction* holder :
+         listed_.at(listed->second)->functions_holding(frame.line - lines)) {
+      if (const auto own = anchored(holder->name, frame, frame.line - lines))
+        pattern = after_anchor(*own, lines);
     }
   }
-  return {.subprogram = if_writable(name),
-          .file = if_writable(shortest_distinct_end(frame.file->normal)),
-          .line = frame.line};
+  if (frame.subprogram != nullptr) pattern.subprogram = if_writable(frame.subprogram->name);
+  return pattern;
+}
+
+FramePattern FrameNamer::choose_pattern(const Frame& frame) {
+  const std::optional<FramePattern> own =
+      anchored(frame.subprogram != nullptr ? frame.subprogram->name : "", frame, frame.line);
+  return own ? *own : pattern_after(frame, 0);
 }
 
 const FramePattern& FrameNamer::pattern_for(const Frame& frame) {
@@ -99,9 +122,8 @@ ChainPattern FrameNamer::pattern_for(const Chain* chain) {
 FramePattern FrameNamer::pattern_for_row(const Frame& row) {
   if (const auto listed = names_.find(row.file->normal); listed != names_.end()) {
     for (const SourceFunction* holder : listed_.at(listed->second)->functions_holding(row.line)) {
-      const Subprogram named{std::string(holder->name)};
-      FramePattern pattern = choose_pattern({&named, row.file, row.line});
-      if (!pattern.anchor.empty()) return pattern;
+      if (std::optional<FramePattern> pattern = anchored(holder->name, row, row.line))
+        return *pattern;
     }
   }
   return pattern_for(row);

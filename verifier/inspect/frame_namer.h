@@ -22,6 +22,8 @@ class FrameNamer {
 
   const FramePattern& pattern_for(const Frame& frame);
   ChainPattern pattern_for(const Chain* chain);
+  /// For a frame that stands so many lines after the one that it is tied to.
+  FramePattern pattern_after(const Frame& frame, uint32_t lines);
   /// A bare row names no function, so its anchor takes the one that the source has there.
   FramePattern pattern_for_row(const Frame& row);
   /// Those that an anchor uses.
@@ -32,6 +34,8 @@ class FrameNamer {
  private:
   void add_file(const std::string& path, const std::string& root);
   std::string shortest_distinct_end(const std::string& path) const;
+  std::optional<FramePattern> anchored(const std::string& function, const Frame& frame,
+                                       uint32_t line);
   FramePattern choose_pattern(const Frame& frame);
 
   SourceFinder finder_;

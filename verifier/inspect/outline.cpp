@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "manifest/pinned_code.h"
+#include "source/libraries.h"
+
 namespace plumbline {
 namespace {
 
@@ -17,14 +20,32 @@ std::string_view last_components(std::string_view path, size_t count) {
 
 class Outliner {
  public:
-  Outliner(Outline& outline, const FileNames& names) : outline_(outline), names_(names) {}
+  Outliner(Outline& outline, const FileNames& names, SourceFinder& sources)
+      : outline_(outline), names_(names), sources_(sources) {}
+
+  void add(const Chain& chain, const Instruction& instruction) {
+    OutlineChain& known = outline_.chains[text_of(chain)];
+    known.has_effect = known.has_effect || instruction.effect() != InstructionKind::kOther ||
+                       instruction.kind == InstructionKind::kWrite ||
+                       instruction.kind == InstructionKind::kTrap;
+    known.has_work = known.has_work || instruction.work() > 0;
+    if (!known.frames.empty()) return;
+    for (const Frame* frame : frames_of(&chain)) known.frames.push_back(frame_of(*frame));
+  }
+
+ private:
+  OutlineFrame frame_of(const Frame& frame) const {
+    const SourceFile* source = sources_.find(frame.file->normal);
+    return {std::string(frame.subprogram != nullptr ? plain_function_name(frame.subprogram->name)
+                                                    : "?"),
+            names_.name_of(*frame.file), frame.line, belongs_to_a_compiler(frame.file->normal),
+            source != nullptr ? source->statement_at(frame.line).first : frame.line};
+  }
 
   /// Adds the chain's frames, and each caller's part of it.
   std::string text_of(const Chain& chain) {
     const Frame& frame = chain.frame;
-    std::string text = fmt::format(
-        "{} {}:{}", frame.subprogram != nullptr ? plain_function_name(frame.subprogram->name) : "?",
-        names_.name_of(*frame.file), frame.line);
+    std::string text = frame_of(frame).text();
     if (frame.line != 0) outline_.frames.insert(text);
     if (chain.caller != nullptr) {
       if (!callers_.contains(chain.caller)) callers_.emplace(chain.caller, text_of(*chain.caller));
@@ -34,13 +55,17 @@ class Outliner {
     return text;
   }
 
- private:
   Outline& outline_;
   const FileNames& names_;
+  SourceFinder& sources_;
   std::unordered_map<const Chain*, std::string> callers_;
 };
 
 }  // namespace
+
+std::string OutlineFrame::text() const {
+  return fmt::format("{} {}:{}", name, file, line);
+}
 
 FileNames::FileNames(std::span<const Artifact* const> base, std::span<const Artifact* const> head) {
   add_build(base);
@@ -74,9 +99,9 @@ std::string FileNames::name_of(const SourcePath& file) const {
       last_components(file.normal, needed != components_.end() ? needed->second : 1));
 }
 
-Outline outline_of(const Function& function, const FileNames& names) {
-  Outline outline{function.debug.mode};
-  Outliner outliner(outline, names);
+Outline outline_of(const Function& function, const FileNames& names, SourceFinder& sources) {
+  Outline outline{function.debug.mode, digest_of_code(function)};
+  Outliner outliner(outline, names, sources);
   for (const Instruction& instruction : function.instructions) {
     const bool is_located = instruction.has_line() && function.debug.mode != Mode::kNone;
     if (!instruction.is_in_callee()) {
@@ -87,7 +112,7 @@ Outline outline_of(const Function& function, const FileNames& names) {
     if (!is_located) continue;
     std::vector<Chain> chains = likely_chains(function, instruction);
     if (chains.empty()) chains = {*instruction.chain};
-    for (const Chain& chain : chains) outline.chains.insert(outliner.text_of(chain));
+    for (const Chain& chain : chains) outliner.add(chain, instruction);
   }
   for (const Variable* parameter : function.debug.parameters()) {
     outline.parameters.insert(fmt::format("{}: {}", parameter->name, parameter->type));

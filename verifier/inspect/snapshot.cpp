@@ -8,12 +8,15 @@
 #include "gate/examination.h"
 #include "gate/stages.h"
 #include "inspect/snapshot_entries.h"
+#include "inspect/snapshot_keeping.h"
 #include "inspect/snapshot_pins.h"
 #include "manifest/builds.h"
 #include "manifest/match.h"
 #include "model/compare.h"
 #include "readers/source_name.h"
 #include "support/error.h"
+#include "support/files.h"
+#include "support/output.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -109,6 +112,29 @@ std::vector<PinnedCode> pins_of(const Stages& stages, FrameNamer& namer) {
   return pins;
 }
 
+/// Nothing where the output is new, or holds something else.
+std::optional<Manifest> manifest_to_replace(const SnapshotOptions& options) {
+  if (is_standard_output(options.output) || !has_content_to_lose(options.output))
+    return std::nullopt;
+  try {
+    return read_outdated_manifest(options.output, options.source_root);
+  } catch (const Error& error) {
+    const bool is_manifest =
+        MappedFile(options.output, kBinaryFileLimit).bytes().find("\"kernels\"") !=
+        std::string_view::npos;
+    if (options.accepts_loss || !is_manifest) return std::nullopt;
+    fail("{}; mend it, or replace it whole with --accept-loss", error.what());
+  }
+}
+
+void update(Manifest old, Snapshot& snapshot) {
+  const Manifest recorded = snapshot.manifest;
+  for (const std::string& anchor : take_hand_written(old, snapshot.manifest))
+    snapshot.remarks.push_back(
+        fmt::format("the hand-written anchor \"{}\" is kept, but no longer resolves", anchor));
+  snapshot.changes = compare_snapshots(old, recorded);
+}
+
 }  // namespace
 
 Snapshot take_snapshot(const SnapshotOptions& options) {
@@ -160,6 +186,8 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
                     "--source-root that holds them",
                     counted(unlisted.size(), "file"), unlisted.front()));
   }
+  mark_as_recorded(snapshot.manifest);
+  if (std::optional<Manifest> old = manifest_to_replace(options)) update(std::move(*old), snapshot);
   return snapshot;
 }
 

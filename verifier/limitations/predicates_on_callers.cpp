@@ -1,6 +1,7 @@
 // Faults that drop, repeat or exchange the callers of a line.
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "limitations/distortion.h"
 #include "model/compare.h"
@@ -70,9 +71,28 @@ bool instruction_without_callers(const Evidence& evidence, const Observation& se
           std::ranges::any_of(function.instructions, has_whole_chain));
 }
 
+/// A cubin has no line 0 to show. But the helper keeps its callers on lines to either side.
+bool lies_in_inlined_helper(const Function& function, const Frame& row) {
+  std::map<const Subprogram*, Range> spans;
+  for (const Chain* chain : distinct_chains(function)) {
+    const Frame& frame = chain->frame;
+    if (chain->caller == nullptr || frame.file != row.file) continue;
+    Range& span = spans.try_emplace(frame.subprogram, Range{frame.line, frame.line}).first->second;
+    span = {std::min<uint64_t>(span.begin, frame.line), std::max<uint64_t>(span.end, frame.line)};
+  }
+  return std::ranges::any_of(spans, [&](const auto& one) {
+    return one.second.begin < row.line && row.line < one.second.end;
+  });
+}
+
 bool callers_dropped(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (!finding.is_against_source) return shows<instruction_without_callers>(evidence);
+  if (capabilities(evidence.subject.function).addresses) {
+    return finding.actual && !finding.instructions.empty() &&
+           std::ranges::none_of(finding.instructions, &Instruction::is_inlined) &&
+           lies_in_inlined_helper(evidence.subject.function, finding.actual->frame);
+  }
   return !finding.instructions.empty() &&
          std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
            return !instruction->is_inlined() &&

@@ -115,10 +115,24 @@ bool only_last_file_differs(const Evidence& evidence, const Observation& seen,
          (legal_chains != nullptr && legal_chains->allows(*repaired));
 }
 
+/// A call inside a helper follows a row that has the same callers, and takes its file.
+bool follows_row_in_its_file(const Function& function, const Chain& call,
+                             const Instruction& first) {
+  if (first.is_in_callee() || first.chain == nullptr || *first.chain == call ||
+      &first == function.instructions.data())
+    return false;
+  const Chain* before = (&first - 1)->chain;
+  return before != nullptr && before->caller == call.caller &&
+         before->frame.file == call.frame.file;
+}
+
 bool call_keeps_file(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (!finding.is_against_source) return shows<only_last_file_differs>(evidence);
   const Function& function = evidence.subject.function;
+  if (finding.actual && finding.actual->caller != nullptr && !finding.instructions.empty())
+    return capabilities(function).addresses &&
+           follows_row_in_its_file(function, *finding.actual, *finding.instructions.front());
   const Chain* entry = function.instructions.front().chain;
   return finding.actual && finding.actual->caller == nullptr && entry != nullptr &&
          finding.actual->frame.file != entry->frame.file &&

@@ -73,6 +73,9 @@ Links link_to_ptx(const Function& cubin, const Function& ptx, const CalleeFinder
 /// The `.target` of the PTX that a function of a cubin was assembled from. Empty if not known.
 std::string_view embedded_target(const Function& cubin);
 bool is_assembled_from(const Function& cubin, const Function& ptx);
+/// Equal for a function of PTX and what is assembled from it. Nothing for other stages, and for a
+/// cubin that does not embed its PTX.
+std::optional<size_t> hash_of_ptx(const Function& function);
 
 /// By `.loc_intermediate`.
 Links link_to_tile_ir(const Function& ptx, const Function& bytecode);

@@ -177,7 +177,22 @@ void PtxasRows::write_entry(uint32_t loc) {
   write(row);
 }
 
-std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& source) {
+/// For a callee on the line of its own call, such as a lambda, ptxas may write that call's row once
+/// more. The callee's row is then omitted as it was the first time.
+void PtxasRows::forget_call_if_written_again(uint32_t loc, const Chain* seen) {
+  const std::optional<uint32_t> call = calls_[loc];
+  if (!call || seen == nullptr || repeats_[loc]) return;
+  const std::vector<ptx::Loc>& locs = ptx_.function().locs;
+  const ptx::Position& own = locs[loc].position;
+  const auto known = contexts_.find(locs[*call].text_line);
+  if (own.file == locs[*call].position.file && own.line == locs[*call].position.line &&
+      known != contexts_.end() && known->second.number != 0 &&
+      same_positions(seen, rows_[known->second.number - 1].chain))
+    contexts_.erase(known);
+}
+
+std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& source,
+                                           const Chain* seen) {
   if (!source.has_line()) return std::nullopt;
   const uint32_t loc = ptx_.function().instructions[source.index].locs_before - 1;
   const auto predicted = [&](const Written& row) {
@@ -195,6 +210,7 @@ std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& s
   }
   const Frame& frame = ptx_.frame_of_loc(loc);
   const size_t rows_before = rows_.size();
+  if (frame.line != line_) forget_call_if_written_again(loc, seen);
   const Context caller = context_of(loc);
   enter(frame, caller);
   if (frame.line != line_) {

@@ -22,7 +22,8 @@ class PtxasRows {
   PtxasRows(const Function& cubin, const Function& ptx, std::deque<Chain>& chains);
 
   /// For machine code at `offset` that came from `source`. Nothing if the row before runs on.
-  std::optional<PredictedRow> add(uint64_t offset, const Instruction& source);
+  /// `seen` is the cubin's row there, and decides only where ptxas is known to do either.
+  std::optional<PredictedRow> add(uint64_t offset, const Instruction& source, const Chain* seen);
   /// For a row that cannot be predicted, since it is of a callee that ptxas inlined.
   void add_foreign(const Chain* row);
 
@@ -40,6 +41,7 @@ class PtxasRows {
 
   void write_prologue();
   void write_entry(uint32_t loc);
+  void forget_call_if_written_again(uint32_t loc, const Chain* seen);
   Context context_of(uint32_t loc);
   Context write_call(uint32_t loc, Context caller, bool is_first);
   /// For each location, whether it gets a row or not.

@@ -121,7 +121,8 @@ class CubinLinker {
     const Instruction& run = *link.instruction;
     std::vector<PredictedRow>& predicted = links_.predicted_rows;
     if (is_own) {
-      const std::optional<PredictedRow> row = rows_.add(link.range.begin, link.origins.front());
+      const std::optional<PredictedRow> row =
+          rows_.add(link.range.begin, link.origins.front(), run.chain);
       if (row) predicted.push_back(*row);
     } else if (run.chain != nullptr && link.origins.front().has_line()) {
       if (run.starts_row() && link.range.begin == run.begin) rows_.add_foreign(run.chain);
@@ -170,6 +171,16 @@ bool is_assembled_from(const Function& cubin, const Function& ptx) {
   const auto* given = code_as<PtxCode>(ptx);
   return embedded != nullptr && given != nullptr &&
          difference_of(given->function(), *embedded).empty();
+}
+
+std::optional<size_t> hash_of_ptx(const Function& function) {
+  const auto* given = code_as<PtxCode>(function);
+  const ptx::Function* code =
+      given != nullptr ? &given->function() : embedding_of(function).function;
+  if (code == nullptr) return std::nullopt;
+  size_t hash = 0;
+  for (const ptx::Instruction& one : code->instructions) hash = hash * 31 + ptx::hash_of(one);
+  return hash;
 }
 
 Links link_to_ptx(const Function& cubin, const Function& ptx, const CalleeFinder& find) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "manifest/reformatted.h"
 #include "source/masking.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -75,13 +76,49 @@ const std::vector<Anchors::Line>& Anchors::lines_of_code(std::string_view functi
   return found != body.by_code.end() ? found->second : none;
 }
 
+/// A comment that quotes a line, or a new line that only contains it, is not that line.
+std::vector<Anchors::Line> Anchors::lines_with_code(std::string_view function,
+                                                    std::string_view text) {
+  std::vector<Line> found = lines_of_code(function, text);
+  if (!found.empty()) return found;
+  std::ranges::copy_if(body_of(function).lines, std::back_inserter(found), [&](const Line& line) {
+    return line.text.find(text) != std::string_view::npos &&
+           code_of(line.text, *line.source->file).find(text) != std::string_view::npos;
+  });
+  return found;
+}
+
+std::optional<FramePattern> Anchors::resolve_reformatted(std::string_view function,
+                                                         std::string_view text,
+                                                         bool is_numbered) const {
+  // Such a piece of a statement may well stand in several, once its lines are joined.
+  const bool is_piece =
+      text.ends_with(',') || text.starts_with(')') || (is_numbered && text.ends_with('('));
+  std::optional<FramePattern> found;
+  for (const Source& source : sources_) {
+    const auto statements = statements_with(*source.file, function, text);
+    if (statements.empty()) continue;
+    if (found || (statements.size() > 1 && !is_piece) || (is_numbered && !is_piece))
+      return std::nullopt;
+    found = {.last_line = statements.back().second,
+             .subprogram = std::string(function),
+             .file = source.name,
+             .line = statements.front().first};
+  }
+  return found;
+}
+
 /// Takes the number, if there is one, off `function`.
 std::vector<Anchors::Line> Anchors::lines_meant(std::string_view& function, std::string_view text) {
   const size_t mark = function.rfind('#');
   const std::optional<uint32_t> number = mark != std::string_view::npos
                                              ? number_in<uint32_t>(function.substr(mark + 1))
                                              : std::nullopt;
-  if (!number) return lines_with(function, text);
+  if (!number) {
+    const std::vector<Line> all = lines_with(function, text);
+    const std::vector<Line> in_code = all.size() > 1 ? lines_with_code(function, text) : all;
+    return in_code.size() == 1 ? in_code : all;
+  }
   function = function.substr(0, mark);
   const std::vector<Line>& lines = lines_of_code(function, text);
   if (*number == 0 || *number > lines.size()) return {};
@@ -107,6 +144,13 @@ FramePattern Anchors::resolve(const std::string& anchor) {
             .subprogram = std::string(function),
             .file = found.front().source->name,
             .line = found.front().number};
+  }
+  if (found.empty() || text.ends_with(',')) {
+    if (std::optional<FramePattern> moved =
+            resolve_reformatted(function, text, function.size() != separator)) {
+      moved->anchor = anchor;
+      return *moved;
+    }
   }
   if (found.size() > 1) {
     fail(R"(the anchor "{}" is ambiguous: {}:{} and {}:{} both hold the text)", anchor,
@@ -153,6 +197,15 @@ std::optional<std::string> Anchors::anchor_for(std::string_view function, const 
     }
   }
   return numbered_anchor_for(function, code, file, line);
+}
+
+FramePattern after_anchor(FramePattern anchored, uint32_t lines) {
+  anchored.subprogram.reset();
+  anchored.lines_after = lines;
+  for (std::optional<uint32_t>* line : {&anchored.line, &anchored.last_line}) {
+    if (*line) **line += lines;
+  }
+  return anchored;
 }
 
 }  // namespace plumbline

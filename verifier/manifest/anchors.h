@@ -21,7 +21,7 @@ class Anchors {
   /// `name` is as the manifest's `sources` has it. All come before the first question.
   void add_source(const std::string& name, const SourceFile& file);
 
-  /// Throws Error unless it means exactly one line.
+  /// Throws Error unless it means exactly one line, or a statement that has been reformatted.
   FramePattern resolve(const std::string& anchor);
 
   /// An anchor that resolves to this line, if there is one. For a `heading` it leaves out the
@@ -56,11 +56,17 @@ class Anchors {
   std::vector<Line> lines_with(std::string_view function, std::string_view text);
   const std::vector<Line>& lines_of_code(std::string_view function, std::string_view code);
   std::vector<Line> lines_meant(std::string_view& function, std::string_view text);
+  std::optional<FramePattern> resolve_reformatted(std::string_view function, std::string_view text,
+                                                  bool is_numbered) const;
+  std::vector<Line> lines_with_code(std::string_view function, std::string_view text);
   std::optional<std::string> numbered_anchor_for(std::string_view function, std::string_view code,
                                                  const SourceFile& file, uint32_t line);
 
   std::vector<Source> sources_;
   std::map<std::string, Body, std::less<>> bodies_;
 };
+
+/// `anchored` as a position alone, so many lines further down.
+FramePattern after_anchor(FramePattern anchored, uint32_t lines);
 
 }  // namespace plumbline

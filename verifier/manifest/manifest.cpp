@@ -35,4 +35,9 @@ bool Manifest::allows_file(const std::string& file) const {
   return !files || has_source(file) || std::ranges::any_of(*files, fits);
 }
 
+bool is_reformatted(const ChainPattern& chain) {
+  return std::ranges::any_of(chain,
+                             [](const FramePattern& frame) { return frame.last_line.has_value(); });
+}
+
 }  // namespace plumbline

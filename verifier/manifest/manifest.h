@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,10 @@ struct FramePattern {
   std::string anchor;
   /// Where that text starts in its line.
   uint32_t anchor_offset = 0;
+  /// The anchor gives only the file and the line, which is so many after its own.
+  std::optional<uint32_t> lines_after;
+  /// Set where the anchor's code was reformatted: any line up to this one, and any column, will do.
+  std::optional<uint32_t> last_line;
   std::optional<std::string> subprogram;
   std::optional<std::string> linkage_name;
   /// A normal path, matched by its trailing components.
@@ -28,6 +33,14 @@ struct FramePattern {
   std::optional<uint32_t> line;
   std::optional<uint32_t> column;
   std::optional<uint32_t> definition_line;
+
+  /// Just its file and its lines.
+  FramePattern position() const { return {.last_line = last_line, .file = file, .line = line}; }
+  bool allows_line(uint32_t number) const {
+    return !line || (number >= *line && number <= last_line.value_or(*line));
+  }
+  /// Its anchor no longer resolves. Only an update reads such a manifest.
+  bool is_lost() const { return !anchor.empty() && !line; }
 
   auto operator<=>(const FramePattern&) const = default;
 };
@@ -37,6 +50,8 @@ FramePattern fields_of(const Frame& frame);
 
 /// Innermost first.
 using ChainPattern = std::vector<FramePattern>;
+
+bool is_reformatted(const ChainPattern& chain);
 
 struct ManifestEntry {
   /// Where it stands in the file: `kernels[0].expect[2]`.
@@ -49,6 +64,8 @@ struct ManifestEntry {
   bool exact = false;
   bool may_vanish = false;
   std::vector<ChainPattern> chains;
+  /// A person's note.
+  std::string reason;
 
   /// "store", "constant 128" or just "operation".
   std::string selection() const;
@@ -101,6 +118,8 @@ struct ManifestKernel {
   /// Of which operation uses which. May be empty.
   std::string flow;
   std::vector<SeenBuild> builds;
+  /// A mark for each entry that a snapshot wrote, to tell those from a person's.
+  std::vector<std::string> recorded;
 };
 
 struct PinnedLocation {
@@ -172,6 +191,10 @@ struct Manifest {
   bool fold_frames = false;
   std::vector<ExpectedFinding> expected_findings;
   std::vector<PinnedCode> code;
+  /// `$schema`, for an editor.
+  std::string schema;
+  /// The anchors whose code is now spaced or wrapped otherwise.
+  std::set<std::string> reformatted;
 
   /// Both take a normal path.
   bool has_source(std::string_view file) const;
@@ -182,7 +205,10 @@ struct Manifest {
 /// the place in it.
 Manifest read_manifest(const std::string& path, const std::string& source_root);
 
-/// What `snapshot` and `plumbc` promise, as JSON with one chain a line, to be read in a diff.
+/// The same, but an anchor that does not resolve is kept as lost, and a source may be gone.
+Manifest read_outdated_manifest(const std::string& path, const std::string& source_root);
+
+/// As JSON with one chain a line, to be read in a diff.
 std::string write_manifest(const Manifest& manifest);
 
 }  // namespace plumbline

@@ -136,8 +136,7 @@ class FunctionMatcher {
     // Code after an inlined call's range inherits its last row, so only the row can be judged.
     const auto has_row = [&](const ChainPattern& pattern) {
       return std::ranges::any_of(pattern, [&](const FramePattern& frame) {
-        return !frame.is_gap &&
-               matcher_.matches({{.file = frame.file, .line = frame.line}}, &chain);
+        return !frame.is_gap && matcher_.matches({frame.position()}, &chain);
       });
     };
     if (function_.debug.has_bare_rows) return std::ranges::any_of(entry.chains, has_row);

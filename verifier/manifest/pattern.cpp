@@ -19,6 +19,10 @@ double number_distance(std::optional<uint32_t> wanted, std::optional<uint32_t> a
   return 2 - 1 / std::abs(static_cast<double>(*wanted) - *actual);
 }
 
+double line_distance(const FramePattern& pattern, uint32_t line) {
+  return pattern.allows_line(line) ? 0 : number_distance(pattern.line, line);
+}
+
 bool is_named(const Subprogram& subprogram, const SourcePath& file, const std::string& name) {
   const std::string_view plain = plain_function_name(subprogram.name);
   if (name == subprogram.name || name == plain) return true;
@@ -65,7 +69,7 @@ double PatternMatcher::distance(const FramePattern& pattern, const Chain& link) 
     const auto defined = definitions_.find(subprogram->linkage_name);
     if (defined != definitions_.end()) subprogram = defined->second;
   }
-  double total = number_distance(pattern.line, frame.line);
+  double total = line_distance(pattern, frame.line);
   total +=
       number_distance(pattern.column, keeps_columns_ ? frame.column.value_or(0) : frame.column) / 4;
   if (pattern.file && !share_trailing_components(*pattern.file, frame.file->normal)) {
@@ -85,10 +89,10 @@ double PatternMatcher::distance(const FramePattern& pattern, const Chain& link) 
 
 // The keys are all the lines, the innermost line, and one for patterns that give neither.
 size_t PatternMatcher::key_of(const ChainPattern& pattern) {
-  if (pattern.empty() || !pattern.front().line) return 0;
+  if (pattern.empty() || !pattern.front().line || pattern.front().last_line) return 0;
   size_t hash = 0;
   for (const FramePattern& frame : pattern) {
-    if (!frame.line) return ~size_t{*pattern.front().line};
+    if (!frame.line || frame.last_line) return ~size_t{*pattern.front().line};
     hash = hash_with_line(hash, *frame.line);
   }
   return hash;
@@ -113,8 +117,7 @@ bool PatternMatcher::matches(const ChainPattern& pattern, const Chain* chain) co
     if (next != pattern.end() && next->is_gap) {
       after_gap = ++next;
       gap_end = chain;
-    } else if (next != pattern.end() &&
-               next->line.value_or(chain->frame.line) == chain->frame.line &&
+    } else if (next != pattern.end() && next->allows_line(chain->frame.line) &&
                distance(*next, *chain) == 0) {
       ++next;
       chain = unfolded(chain->caller);
@@ -135,7 +138,7 @@ double PatternMatcher::least_distance(const ChainPattern& pattern, const Chain* 
     if (frame.is_gap) return 0;
     if (chain == nullptr)
       return std::ranges::any_of(pattern, &FramePattern::is_gap) ? 0 : kFrameAddedOrLost;
-    total += number_distance(frame.line, chain->frame.line);
+    total += line_distance(frame, chain->frame.line);
     chain = unfolded(chain->caller);
   }
   return chain != nullptr ? kFrameAddedOrLost : std::min(total, 2 * kFrameAddedOrLost);

@@ -38,10 +38,11 @@ class PinMatcher {
     // A bare row names no function, though its anchor does.
     const FramePattern& first = location.chain.front();
     const bool is_there = chain.frame.subprogram == nullptr
-                              ? matcher_.matches({{.file = first.file, .line = first.line}}, &chain)
+                              ? matcher_.matches({first.position()}, &chain)
                               : matcher_.matches(location.chain, &chain);
     if (!is_there) return "has another chain than it had";
-    const bool has_columns = pinned_columns(chain, location.chain) == location.columns;
+    const bool has_columns =
+        is_reformatted(location.chain) || pinned_columns(chain, location.chain) == location.columns;
     return has_columns ? "" : "has another column than it had";
   }
 

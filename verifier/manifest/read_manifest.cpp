@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <deque>
 #include <filesystem>
@@ -6,6 +7,7 @@
 
 #include "manifest/anchors.h"
 #include "manifest/manifest.h"
+#include "manifest/moved_source.h"
 #include "manifest/pin_lists.h"
 #include "readers/bytecode/bytecode_reader.h"
 #include "support/error.h"
@@ -72,11 +74,23 @@ SeenBuild read_build(const JsonInput& input) {
   return build;
 }
 
+void add_anchored_functions(const Json& value, std::set<std::string>& functions) {
+  if (value.is_structured()) {
+    for (const Json& part : value) add_anchored_functions(part, functions);
+  } else if (value.is_string()) {
+    const auto& text = value.get_ref<const std::string&>();
+    if (const size_t end = text.find(": "); end != std::string::npos)
+      functions.insert(text.substr(0, std::min(end, text.find('#'))));
+  }
+}
+
 class ManifestReader {
  public:
-  explicit ManifestReader(Manifest& manifest) : manifest_(manifest) {}
+  ManifestReader(Manifest& manifest, const JsonInput& root, bool is_outdated)
+      : manifest_(manifest), root_(root), is_outdated_(is_outdated) {}
 
-  void read(const JsonInput& root) {
+  void read() {
+    const JsonInput& root = root_;
     root.require_schema_version(kManifestSchemaVersion);
     root.allow_keys({"$schema", "schema_version", "sources", "kernels", "mode", kMergePlace,
                      kFilesPlace, "fold_frames", "expected_findings", "code"});
@@ -85,6 +99,8 @@ class ManifestReader {
         add_once(manifest_.sources, normal_path(source.string()));
       }
     }
+    if (const auto schema = root.find("$schema"); schema && schema->is_string())
+      manifest_.schema = schema->raw().get<std::string>();
     read_settings(root);
     if (const auto expected = root.find("expected_findings")) {
       for (const JsonInput& finding : expected->items())
@@ -135,13 +151,13 @@ class ManifestReader {
 
   ManifestKernel read_kernel(const JsonInput& input) {
     input.allow_keys({"name", "expect", "forbid", "order", "returns", "parameters", "operations",
-                      "flow", "builds"});
+                      "flow", "builds", "recorded"});
     ManifestKernel kernel{input.at("name").string()};
     read_signature(input, kernel);
     if (const auto order = input.find("order")) read_order(*order, kernel);
     if (const auto forbid = input.find("forbid")) {
       for (const JsonInput& entry : forbid->nonempty_items()) {
-        entry.allow_keys({"op", "value", "chains"});
+        entry.allow_keys({"op", "value", "chains", "reason"});
         kernel.forbid.push_back(read_entry(entry));
       }
     }
@@ -151,6 +167,10 @@ class ManifestReader {
         kernel.operations.push_back(read_run(run));
     }
     if (const auto flow = input.find("flow")) kernel.flow = flow->string();
+    if (const auto recorded = input.find("recorded")) {
+      const std::string marks = recorded->string();
+      for (const std::string_view mark : split(marks, ' ')) kernel.recorded.emplace_back(mark);
+    }
     if (const auto builds = input.find("builds")) {
       for (const JsonInput& build : builds->nonempty_items())
         kernel.builds.push_back(read_build(build));
@@ -219,19 +239,19 @@ class ManifestReader {
     kernel.order_place = input.place();
     for (const JsonInput& item : input.nonempty_items()) {
       const FramePattern frame = read_frame(item);
-      if (!frame.line) item.reject("an order needs the line of each item");
-      const FramePattern line{.file = frame.file, .line = frame.line};
-      if (!kernel.order.empty() && kernel.order.back() == line)
+      if (!frame.line && !frame.is_lost()) item.reject("an order needs the line of each item");
+      if (frame.line && !kernel.order.empty() && kernel.order.back().position() == frame.position())
         item.reject("a line that repeats at once counts once");
-      kernel.order.push_back(line);
+      kernel.order.push_back(frame);
     }
   }
 
   ManifestEntry read_entry(const JsonInput& input) {
-    input.allow_keys({"op", "value", "exact", "may_vanish", "chains"});
+    input.allow_keys({"op", "value", "exact", "may_vanish", "chains", "reason"});
     ManifestEntry entry{.place = input.place()};
     if (const auto op = input.find("op")) read_selection(*op, entry);
     if (const auto value = input.find("value")) entry.value = read_value(*value);
+    if (const auto reason = input.find("reason")) entry.reason = reason->string();
     if (const auto exact = input.find("exact")) entry.exact = exact->boolean();
     if (const auto may_vanish = input.find("may_vanish")) entry.may_vanish = may_vanish->boolean();
     for (const JsonInput& chain : input.at("chains").nonempty_items())
@@ -249,11 +269,19 @@ class ManifestReader {
     if (input.is_string()) {
       const std::string text = input.string();
       if (text == "...") return {.is_gap = true};
-      load_sources();
-      return within(input.place(), [&] { return anchors_.resolve(text); });
+      return resolve(input);
     }
-    input.allow_keys({"subprogram", "linkage_name", "file", "line", "column", "definition_line"});
+    input.allow_keys({"subprogram", "linkage_name", "file", "line", "column", "definition_line",
+                      "at", "lines_after"});
     FramePattern frame;
+    if (const auto anchor = input.find("at")) {
+      if (input.find("file") || input.find("line"))
+        anchor->reject("gives the file and the line itself");
+      const std::optional<JsonInput> after = input.find("lines_after");
+      frame = after_anchor(resolve(*anchor), after ? after->number() : 0);
+    } else if (const auto after = input.find("lines_after")) {
+      after->reject(R"(needs "at")");
+    }
     if (const auto name = input.find("subprogram")) frame.subprogram = name->string();
     if (const auto name = input.find("linkage_name")) frame.linkage_name = name->string();
     if (const auto file = input.find("file")) frame.file = normal_path(file->string());
@@ -263,30 +291,80 @@ class ManifestReader {
     return frame;
   }
 
+  FramePattern resolve(const JsonInput& anchor) {
+    load_sources();
+    const std::string text = anchor.string();
+    try {
+      FramePattern frame = anchors_.resolve(text);
+      if (frame.last_line) manifest_.reformatted.insert(text);
+      return frame;
+    } catch (const Error& error) {
+      if (is_outdated_) return {.anchor = text};
+      fail("{}: {}", anchor.place(), error.what());
+    }
+  }
+
+  void add_source(const std::string& name) {
+    const std::string path = path_under(manifest_.root, name);
+    files_.emplace_back(path, within("sources", [&] { return read_text_file(path); }));
+    anchors_.add_source(name, files_.back());
+  }
+
+  /// Those that anchors name, and no source so far defines.
+  std::set<std::string> missing_functions() const {
+    std::set<std::string> functions;
+    add_anchored_functions(root_.raw(), functions);
+    std::erase_if(functions, [&](const std::string& function) {
+      return std::ranges::any_of(
+          files_, [&](const SourceFile& file) { return !file.lines_of(function).empty(); });
+    });
+    return functions;
+  }
+
   /// Only anchors need the sources, so a manifest without any works away from its checkout.
   void load_sources() {
-    while (files_.size() < manifest_.sources.size()) {
-      const std::string& name = manifest_.sources[files_.size()];
-      const std::string path = path_under(manifest_.root, name);
-      files_.emplace_back(path, within("sources", [&] { return read_text_file(path); }));
-      anchors_.add_source(name, files_.back());
+    if (std::exchange(has_loaded_, true)) return;
+    std::vector<std::string*> gone;
+    for (std::string& name : manifest_.sources) {
+      std::error_code error;
+      const bool is_gone =
+          !std::filesystem::exists(path_under(manifest_.root, name), error) && !error;
+      is_gone ? gone.push_back(&name) : add_source(name);
+    }
+    for (std::string* name : gone) {
+      const auto moved = within(
+          "sources", [&] { return find_moved_source(manifest_.root, *name, missing_functions()); });
+      if (moved) *name = *moved;
+      if (moved || !is_outdated_) add_source(*name);
     }
   }
 
   Manifest& manifest_;
+  const JsonInput& root_;
+  bool is_outdated_;
+  bool has_loaded_ = false;
   std::deque<SourceFile> files_;
   Anchors anchors_;
 };
 
-}  // namespace
-
-Manifest read_manifest(const std::string& path, const std::string& source_root) {
+Manifest read_manifest_file(const std::string& path, const std::string& source_root,
+                            bool is_outdated) {
   Manifest manifest{.path = path,
                     .root = source_root.empty() ? std::filesystem::path(path).parent_path().string()
                                                 : source_root};
   const std::string text = read_text_file(path);
-  within(path, [&] { ManifestReader(manifest).read(JsonInput::parse(text)); });
+  within(path, [&] { ManifestReader(manifest, JsonInput::parse(text), is_outdated).read(); });
   return manifest;
+}
+
+}  // namespace
+
+Manifest read_manifest(const std::string& path, const std::string& source_root) {
+  return read_manifest_file(path, source_root, false);
+}
+
+Manifest read_outdated_manifest(const std::string& path, const std::string& source_root) {
+  return read_manifest_file(path, source_root, true);
 }
 
 }  // namespace plumbline

@@ -17,10 +17,17 @@ std::string json_string(const std::string& text) {
   return to_text(Json(text), -1);
 }
 
-std::string frame_text(const FramePattern& frame) {
+std::string frame_text(FramePattern frame) {
   if (frame.is_gap) return json_string("...");
-  if (!frame.anchor.empty()) return json_string(frame.anchor);
+  if (!frame.anchor.empty() && !frame.lines_after) return json_string(frame.anchor);
   std::vector<std::string> fields;
+  if (!frame.anchor.empty()) {
+    frame.file.reset();
+    frame.line.reset();
+    fields.push_back("\"at\": " + json_string(frame.anchor));
+    if (frame.lines_after > 0U)
+      fields.push_back(fmt::format("\"lines_after\": {}", frame.lines_after.value_or(0)));
+  }
   const Json all = frame_json(frame);
   for (const auto& [key, value] : all.items()) {
     if (!value.is_null()) fields.push_back(fmt::format("\"{}\": {}", key, to_text(value, -1)));
@@ -32,14 +39,27 @@ std::string chain_text(const ChainPattern& chain) {
   return "[" + join(chain, ", ", frame_text) + "]";
 }
 
+/// With its comma. Nothing for an empty one.
+std::string field_text(std::string_view key, const std::string& value) {
+  return value.empty() ? "" : fmt::format("\"{}\": {}, ", key, json_string(value));
+}
+
 std::string entry_text(const ManifestEntry& entry) {
-  std::string text = "    {";
-  if (!entry.op.empty()) text += fmt::format("\"op\": {}, ", json_string(entry.op));
+  std::string text = "    {" + field_text("reason", entry.reason) + field_text("op", entry.op);
   if (entry.value) text += fmt::format("\"value\": {}, ", to_text(literal_json(*entry.value), -1));
   if (entry.exact) text += "\"exact\": true, ";
   if (entry.may_vanish) text += "\"may_vanish\": true, ";
   const auto line_of = [](const ChainPattern& chain) { return "      " + chain_text(chain); };
   return text + "\"chains\": [\n" + join(entry.chains, ",\n", line_of) + "\n    ]}";
+}
+
+std::string expected_text(const ExpectedFinding& expected) {
+  return fmt::format(
+      "  {{{}{}{}{}\"reason\": {}}}", field_text("rule", expected.rule),
+      field_text("kernel", expected.kernel),
+      field_text("stage", std::string(expected.stage ? to_string(*expected.stage) : "")),
+      expected.chain.empty() ? "" : "\"chain\": " + chain_text(expected.chain) + ", ",
+      json_string(expected.reason));
 }
 
 std::string run_text(const OperationRun& run) {
@@ -60,21 +80,26 @@ std::string list_text(std::string_view key, const std::string& items) {
   return items.empty() ? "" : fmt::format(", \"{}\": [\n{}\n  ]", key, items);
 }
 
+std::string parameter_text(const ManifestParameter& parameter) {
+  if (parameter.type.empty()) return "    " + json_string(parameter.name);
+  return fmt::format(R"(    {{"name": {}, "type": {}}})", json_string(parameter.name),
+                     json_string(parameter.type));
+}
+
 std::string kernel_text(const ManifestKernel& kernel) {
-  std::string signature;
-  if (kernel.returns) signature += fmt::format("\"returns\": {}, ", json_string(*kernel.returns));
-  if (kernel.parameters) {
-    signature += fmt::format("\"parameters\": [\n{}\n  ], ",
-                             join(*kernel.parameters, ",\n", [](const ManifestParameter& one) {
-                               return fmt::format(R"(    {{"name": {}, "type": {}}})",
-                                                  json_string(one.name), json_string(one.type));
-                             }));
-  }
-  return fmt::format("  {{\"name\": {}, {}\"expect\": [\n{}\n  ]{}{}{}}}", json_string(kernel.name),
-                     signature, join(kernel.expect, ",\n", entry_text),
-                     list_text("operations", join(kernel.operations, ",\n", run_text)),
-                     kernel.flow.empty() ? "" : ", \"flow\": " + json_string(kernel.flow),
-                     list_text("builds", join(kernel.builds, ",\n", build_text)));
+  std::string text = "  {\"name\": " + json_string(kernel.name);
+  if (kernel.returns) text += ", \"returns\": " + json_string(*kernel.returns);
+  if (kernel.parameters)
+    text += fmt::format(", \"parameters\": [\n{}\n  ]",
+                        join(*kernel.parameters, ",\n", parameter_text));
+  if (!kernel.order.empty()) text += ", \"order\": " + chain_text(kernel.order);
+  text += list_text("forbid", join(kernel.forbid, ",\n", entry_text)) +
+          list_text("expect", join(kernel.expect, ",\n", entry_text));
+  if (!kernel.recorded.empty())
+    text += ", \"recorded\": " + json_string(join(kernel.recorded, " "));
+  text += list_text("operations", join(kernel.operations, ",\n", run_text));
+  if (!kernel.flow.empty()) text += ", \"flow\": " + json_string(kernel.flow);
+  return text + list_text("builds", join(kernel.builds, ",\n", build_text)) + "}";
 }
 
 std::string pinned_location_text(const PinnedLocation& location) {
@@ -97,14 +122,21 @@ std::string pin_text(const PinnedCode& pin) {
 }  // namespace
 
 std::string write_manifest(const Manifest& manifest) {
-  return fmt::format("{{\"schema_version\": {}, \"sources\": [{}], {}{}\"kernels\": [\n{}\n]{}}}\n",
-                     kManifestSchemaVersion, join(manifest.sources, ", ", json_string),
-                     manifest.merges_as_error ? R"("debug_version_merge": "error", )" : "",
-                     manifest.fold_frames ? R"("fold_frames": true, )" : "",
-                     join(manifest.kernels, ",\n", kernel_text),
-                     manifest.code.empty() ? ""
-                                           : fmt::format(", \"code\": [\n{}\n]",
-                                                         join(manifest.code, ",\n", pin_text)));
+  std::string text = fmt::format("{{{}\"schema_version\": {}, \"sources\": [{}], ",
+                                 field_text("$schema", manifest.schema), kManifestSchemaVersion,
+                                 join(manifest.sources, ", ", json_string));
+  if (manifest.mode) text += field_text("mode", std::string(to_string(*manifest.mode)));
+  if (manifest.files)
+    text += fmt::format("\"files\": [{}], ", join(*manifest.files, ", ", json_string));
+  if (manifest.merges_as_error) text += R"("debug_version_merge": "error", )";
+  if (manifest.fold_frames) text += R"("fold_frames": true, )";
+  if (!manifest.expected_findings.empty())
+    text += fmt::format("\"expected_findings\": [\n{}\n], ",
+                        join(manifest.expected_findings, ",\n", expected_text));
+  text += fmt::format("\"kernels\": [\n{}\n]", join(manifest.kernels, ",\n", kernel_text));
+  if (!manifest.code.empty())
+    text += fmt::format(", \"code\": [\n{}\n]", join(manifest.code, ",\n", pin_text));
+  return text + "}\n";
 }
 
 }  // namespace plumbline

@@ -72,6 +72,10 @@ void add_names(const Operand& operand, std::vector<std::string_view>& names) {
   for (const Operand& part : operand.parts) add_names(part, names);
 }
 
+bool is_symbol(const Token& token) {
+  return token.is_name() && !token.text.starts_with('%');
+}
+
 }  // namespace
 
 std::vector<std::string_view> Operand::names() const {
@@ -84,14 +88,21 @@ std::vector<Operand> parse_operands(std::string_view text) {
   return OperandParser(text).read_list(0);
 }
 
+size_t hash_of(const Instruction& instruction) {
+  const std::hash<std::string_view> hash;
+  size_t total = hash(instruction.mnemonic->text) + hash(instruction.guard);
+  for (Lexer lexer(instruction.operands);;) {
+    const Token token = lexer.take();
+    if (token.is_end()) return total;
+    total = total * 31 + (is_symbol(token) ? 0 : hash(token.text));
+  }
+}
+
 bool same_instruction(const Instruction& left, const Instruction& right) {
   if (left.mnemonic->text != right.mnemonic->text || left.guard != right.guard ||
       left.is_guard_negated != right.is_guard_negated)
     return false;
   if (left.operands == right.operands) return true;
-  const auto is_symbol = [](const Token& token) {
-    return token.is_name() && !token.text.starts_with('%');
-  };
   for (Lexer ours(left.operands), theirs(right.operands);;) {
     const Token one = ours.take();
     const Token other = theirs.take();

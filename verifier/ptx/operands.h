@@ -36,4 +36,7 @@ std::vector<Operand> parse_operands(std::string_view text);
 /// one compiler.
 bool same_instruction(const Instruction& left, const Instruction& right);
 
+/// Equal for those that are the same in that sense.
+size_t hash_of(const Instruction& instruction);
+
 }  // namespace plumbline::ptx

@@ -30,6 +30,17 @@ Artifact decode(const containers::Image& image, const std::string& path, ReadOpt
 
 }  // namespace
 
+void require_readable(const std::string& path, const containers::Listing& listing) {
+  if (listing.is_stale)
+    fail("{}: the hash that {} recorded does not fit the content", path, listing.cache);
+  if (listing.images.empty() && !listing.has_other_archs && !listing.unread.empty()) {
+    fail(
+        "{}: the file holds only {}, which cannot be read; check the cubin or the program that "
+        "is linked from it",
+        path, join(listing.unread, " and "));
+  }
+}
+
 std::vector<FileContents> read_files(std::span<const std::string> paths, const ReadOptions& options,
                                      const std::vector<std::string>& archs) {
   for (const std::string& arch : archs) require_arch_name(arch);
@@ -38,12 +49,14 @@ std::vector<FileContents> read_files(std::span<const std::string> paths, const R
     size_t file;
     size_t index;
   };
-  std::vector<std::shared_ptr<const MappedFile>> mapped;
+  std::vector<SharedBytes::Owner> owners;
   std::vector<FileContents> files;
   std::vector<Piece> pieces;
   for (const std::string& path : paths) {
-    mapped.push_back(std::make_shared<const MappedFile>(path, kBinaryFileLimit));
-    containers::Listing listing = containers::list_images(path, mapped.back()->bytes(), archs);
+    const auto mapped = std::make_shared<const MappedFile>(path, kBinaryFileLimit);
+    containers::Listing listing = containers::list_images(path, mapped->bytes(), archs);
+    owners.push_back(listing.owner != nullptr ? listing.owner : mapped);
+    require_readable(path, listing);
     for (size_t index = 0; index < listing.images.size(); ++index)
       pieces.push_back({std::move(listing.images[index]), files.size(), index});
     files.push_back({listing, std::vector<Artifact>(listing.images.size())});
@@ -57,7 +70,7 @@ std::vector<FileContents> read_files(std::span<const std::string> paths, const R
   for_each_in_order(pieces.size(), options.jobs, [&](size_t number) -> Finish {
     const Piece& piece = pieces[number];
     ReadOptions own = each;
-    own.owner = mapped[piece.file];
+    own.owner = owners[piece.file];
     files[piece.file].artifacts[piece.index] = decode(piece.image, paths[piece.file], own);
     return [&, number] {
       if (options.progress) options.progress(number + 1, pieces.size(), "images read");

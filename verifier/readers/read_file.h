@@ -16,6 +16,9 @@ struct FileContents : containers::Overview {
   bool has_gpu_code() const { return !artifacts.empty() || has_other_archs; }
 };
 
+/// Throws Error if the file has GPU code, and none that can be read.
+void require_readable(const std::string& path, const containers::Listing& listing);
+
 /// Decodes the images of all the files in parallel. `archs`, unless it is empty, selects among
 /// cubins, and among the PTX of a container. Errors name the file and the member. It is one if none
 /// of the files has GPU code.

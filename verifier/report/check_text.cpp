@@ -12,6 +12,7 @@ namespace plumbline {
 namespace {
 
 constexpr size_t kItemsShown = 6;
+constexpr size_t kFilesOfFoldersShown = 30;
 
 /// The first few, then how many are left.
 std::string some_of(std::vector<std::string> items, std::string_view separator) {
@@ -48,6 +49,17 @@ std::string file_text(const std::vector<const ReportArtifact*>& images) {
          '\n';
 }
 
+std::string folder_text(const ReportFolder& folder) {
+  const std::string found = join(folder.builds, ", ", [](const auto& entry) {
+    const auto& [cache, count] = entry;
+    return counted(count, cache.empty() ? "build" : cache + " build");
+  });
+  return printable(fmt::format("{}: found {}; passed over {} with no GPU code", folder.path,
+                               found.empty() ? "no build" : found,
+                               counted(folder.other_files, "file"))) +
+         '\n';
+}
+
 std::string whereabouts_of(const Report& report, const ReportFinding& finding) {
   const ReportArtifact& artifact = report.artifacts[finding.artifact];
   std::string place =
@@ -67,6 +79,24 @@ std::string whereabouts_of(const Report& report, const ReportFinding& finding) {
       report.artifacts, [&](const ReportArtifact& other) { return other.stage != artifact.stage; });
   if (has_stages) place += fmt::format("; first in the {}", noun_of(finding.first_stage));
   return place;
+}
+
+/// "7 findings, at a.py:3, a.py:9".
+std::string places_of(const Problem& problem) {
+  std::set<std::pair<std::string, uint32_t>> lines;
+  for (const ReportFinding* finding : problem.findings) {
+    const bool is_known = finding->is_exact || finding->chain.empty();
+    const std::vector<ReportFrame>& chain = is_known ? finding->expected : finding->chain;
+    if (chain.empty()) continue;
+    const FramePattern& row = chain.front().fields;
+    if (row.line) lines.emplace(base_name(row.file.value_or("")), *row.line);
+  }
+  std::vector<std::string> places;
+  places.reserve(lines.size());
+  for (const auto& [file, line] : lines)
+    places.push_back(fmt::format("{}:{}", abbreviate(file, kSymbolLimit), line));
+  return counted(problem.findings.size(), "finding") +
+         (places.empty() ? "" : ", at " + some_of(places, ", "));
 }
 
 std::string gaps_text(const Report& report, const std::vector<const NotChecked*>& gaps) {
@@ -97,7 +127,12 @@ std::string files_text(const Report& report) {
     if (index == files.size()) files.emplace_back();
     files[index].push_back(&artifact);
   }
-  return join(files, "", file_text);
+  const std::string folders = join(report.folders, "", folder_text);
+  if (!folders.empty() && files.size() > kFilesOfFoldersShown) {
+    return folders +
+           fmt::format("{} checked; JSON and HTML list each\n", counted(files.size(), "file"));
+  }
+  return folders + join(files, "", file_text);
 }
 
 std::string finding_text(const Report& report, const ReportFinding& finding) {
@@ -109,24 +144,48 @@ std::string finding_text(const Report& report, const ReportFinding& finding) {
   return text;
 }
 
+std::string headline_text(const Report& report, const ReportFinding& finding) {
+  const Headline* headline = report.headline_of(finding);
+  if (headline == nullptr || finding.limitation) return "";
+  return printable(fmt::format("cause: {}. It first shows in the {}. {}", headline->title,
+                               noun_of(headline->first_stage), headline->next_step)) +
+         '\n';
+}
+
 std::string problem_text(const Report& report, const Problem& problem) {
   if (report.matrix && problem.cause != nullptr)
     return cause_text(report, *report.matrix, *problem.cause);
   if (!problem.gaps.empty()) return gaps_text(report, problem.gaps);
   const ReportFinding& first = *problem.findings.front();
   std::vector<std::string> others;
+  std::set<std::string> seen;
+  const auto add_other = [&](const std::string& one) {
+    if (seen.insert(one).second) others.push_back(one);
+  };
   for (const ReportFinding* finding : problem.findings) {
-    if (finding->rule != first.rule) add_once(others, finding->rule);
+    if (finding->rule != first.rule) add_other(finding->rule);
   }
   for (const ReportFinding* finding : problem.findings) {
-    if (finding->artifact != first.artifact) {
-      add_once(others, "in " + name_of(report.artifacts[finding->artifact]));
+    if (report.artifacts[finding->artifact].build && finding->function) {
+      // A cache's paths are long, and say little.
+      if (finding->function != first.function) add_other("in " + short_name_of(*finding->function));
+    } else if (finding->artifact != first.artifact) {
+      add_other("in " + name_of(report.artifacts[finding->artifact]));
     } else if (finding->function != first.function) {
-      add_once(others, "in " + abbreviate(finding->function.value_or("the file"), kSymbolLimit));
+      add_other("in " + abbreviate(finding->function.value_or("the file"), kSymbolLimit));
     }
   }
-  return finding_text(report, first) +
-         (others.empty() ? "" : wrap(printable("also: " + some_of(others, ", ")), "  "));
+  std::string text =
+      problem.title.starts_with(first.message) ? "" : wrap(printable(first.message), "  ");
+  text += finding_text(report, first);
+  if (!others.empty()) text += wrap(printable("also: " + some_of(others, ", ")), "  ");
+  const Headline* headline = report.headline_of(first);
+  if (headline == nullptr || problem.severity == Severity::kNote) return text;
+  if (problem.findings.size() > 1) text += wrap(printable(places_of(problem)), "  ");
+  return text +
+         wrap(printable(fmt::format("It first shows in the {}. {}", noun_of(headline->first_stage),
+                                    first.near_limitation ? "" : headline->next_step)),
+              "  ");
 }
 
 std::vector<GapSummary> summarise_gaps(const Report& report) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "model/compare.h"
@@ -16,15 +17,15 @@ KernelViews kernels_of(const Report& report) {
     if (artifact.assembled) assembled.insert(artifact.path);
   }
   KernelViews views;
-  std::map<std::pair<std::string_view, std::string>, size_t> kernels;
+  std::map<std::tuple<std::optional<size_t>, std::string_view, std::string>, size_t> kernels;
   std::map<std::pair<size_t, std::string_view>, std::pair<size_t, size_t>> appearances;
   for (size_t index = 0; index < report.artifacts.size(); ++index) {
     const ReportArtifact& artifact = report.artifacts[index];
     const std::string_view input =
         assembled.contains(artifact.path) ? artifact.path : std::string_view();
     for (const ReportFunction& function : artifact.functions) {
-      const auto [known, is_new] =
-          kernels.try_emplace({input, canonical_symbol(function.symbol)}, views.kernels.size());
+      const auto [known, is_new] = kernels.try_emplace(
+          {artifact.build, input, canonical_symbol(function.symbol)}, views.kernels.size());
       if (is_new) views.kernels.push_back({function.symbol});
       KernelView& kernel = views.kernels[known->second];
       kernel.is_kernel = kernel.is_kernel || function.is_kernel;

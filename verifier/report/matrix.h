@@ -61,6 +61,17 @@ struct Cell {
   std::vector<OperationFate> operations;
 };
 
+/// What a change from one toolchain to another does.
+struct Upgrade {
+  /// Indices into Matrix::toolchains.
+  size_t from = 0;
+  size_t to = 0;
+  /// The ids of causes. One may be fixed in some places, and new or unchanged in others.
+  std::vector<std::string> fixed;
+  std::vector<std::string> newly_broken;
+  std::vector<std::string> unchanged;
+};
+
 struct Matrix {
   /// The same in all shards of one triage.
   std::string id;
@@ -73,6 +84,7 @@ struct Matrix {
   std::vector<MatrixRow> rows;
   /// By row, then by toolchain. A shard has whole rows.
   std::vector<Cell> cells;
+  std::optional<Upgrade> upgrade;
 
   /// Whether the cell leaves its input unchecked. A probe's refusal is a result.
   bool is_gap(const Cell& cell) const {

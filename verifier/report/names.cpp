@@ -27,7 +27,8 @@ std::vector<Fingerprint> toolchains_of(const Report& report) {
   for (size_t index = toolchains.size(); index-- > 0;) {
     const ReportArtifact& artifact = report.artifacts[index];
     const bool has_next = artifact.stage != Stage::kCubin && index + 1 < toolchains.size() &&
-                          report.artifacts[index + 1].stage >= artifact.stage;
+                          report.artifacts[index + 1].stage >= artifact.stage &&
+                          report.artifacts[index + 1].build == artifact.build;
     toolchains[index] = has_next ? toolchains[index + 1] : artifact.toolchain;
   }
   return toolchains;
@@ -100,6 +101,18 @@ std::vector<std::string> fingerprints_of(const Report& report) {
   }
   for (std::string& one : described) one.insert(0, join(front_ends, ""));
   return described;
+}
+
+std::vector<std::string> upgrade_lines(const Report& report) {
+  if (!report.matrix || !report.matrix->upgrade) return {};
+  const Upgrade& upgrade = *report.matrix->upgrade;
+  const auto listed = [](const std::vector<std::string>& ids) {
+    return ids.empty() ? "nothing" : join(ids, ", ");
+  };
+  return {fmt::format("from {} to {}", report.matrix->toolchains[upgrade.from].name,
+                      report.matrix->toolchains[upgrade.to].name),
+          "fixed: " + listed(upgrade.fixed), "newly broken: " + listed(upgrade.newly_broken),
+          "unchanged: " + listed(upgrade.unchanged)};
 }
 
 std::string effect_of(const ReportLimitation& limitation) {

@@ -30,6 +30,9 @@ std::vector<std::string> toolchain_names(const Report& report);
 /// The different toolchains, each with its versions.
 std::vector<std::string> fingerprints_of(const Report& report);
 
+/// For an upgrade: its toolchains, and the causes that are fixed, newly broken and unchanged.
+std::vector<std::string> upgrade_lines(const Report& report);
+
 /// What it did to this check, and its remedy.
 std::string effect_of(const ReportLimitation& limitation);
 /// "2 new, 1 fixed, 4 unchanged against old.json".

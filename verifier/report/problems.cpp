@@ -69,19 +69,24 @@ std::vector<Problem> problems_of(const Report& report) {
     const ReportFinding& first = *problem.findings.front();
     problem.id = first.limitation.value_or(first.rule);
     problem.severity = first.limitation ? Severity::kWarning : first.severity;
-    problem.title = first.message;
+    const Headline* headline = report.headline_of(first);
+    problem.title = headline != nullptr ? headline->title : first.message;
     problem.fails = first.fails;
     problem.is_new = std::ranges::any_of(problem.findings, &ReportFinding::is_new);
   }
   for (size_t number = 0; report.matrix && number < report.causes.size(); ++number) {
     const Cause& cause = report.causes[number];
-    if (cause.limitation) continue;
+    if (cause.limitation &&
+        !(report.matrix->upgrade && contains(report.matrix->upgrade->newly_broken, cause.id)))
+      continue;
     Problem& problem = by_cause[number];
     problem.id = cause.id;
     problem.severity = cause.severity;
     problem.title = title_of(report, *report.matrix, cause);
     problem.cause = &cause;
-    if (cause.is_unexplained_refusal()) problem.fails = true;
+    const std::optional<Upgrade>& upgrade = report.matrix->upgrade;
+    if (cause.rules.front() == kRefusal)
+      problem.fails = !upgrade || contains(upgrade->newly_broken, cause.id);
   }
   std::vector<Problem> problems;
   problems.reserve(by_cause.size());
@@ -95,6 +100,12 @@ std::vector<Problem> problems_of(const Report& report) {
 }
 
 std::string verdict_line(const Report& report, const std::vector<Problem>& problems) {
+  if (report.matrix && report.matrix->upgrade) {
+    const Upgrade& upgrade = *report.matrix->upgrade;
+    return fmt::format("{}: {} fixed, {} newly broken, {} unchanged", headline_of(report.verdict),
+                       counted(upgrade.fixed.size(), "cause"), upgrade.newly_broken.size(),
+                       upgrade.unchanged.size());
+  }
   std::map<Severity, size_t, std::greater<>> counts;
   for (const Problem& problem : problems) ++counts[problem.severity];
   std::vector<std::string> parts;

@@ -129,7 +129,15 @@ ReportArtifact read_artifact_entry(const JsonInput& input) {
           .functions = each(input.at("functions"), read_function),
           .member = text(input, "member"),
           .front_ends =
-              read_if_there(input, "provenance", read_front_ends).value_or(std::vector<Tool>())};
+              read_if_there(input, "provenance", read_front_ends).value_or(std::vector<Tool>()),
+          .build = maybe<size_t>(input, "build")};
+}
+
+ReportFolder read_folder(const JsonInput& input) {
+  ReportFolder folder{input.at("path").string(), {}, need<size_t>(input, "other_files")};
+  for (const JsonInput& one : input.at("builds").items())
+    folder.builds[text(one, "cache")] = need<size_t>(one, "count");
+  return folder;
 }
 
 ReportFrame read_frame(const JsonInput& input) {
@@ -243,6 +251,12 @@ Matrix read_matrix(const JsonInput& input, const Report& report) {
                 .rows = each(input.at("rows"), row)};
   if (matrix.shard == 0 || matrix.shard > matrix.shards)
     input.at("shard").reject("is not one of the shards");
+  matrix.upgrade = read_if_there(input, "upgrade", [&](const JsonInput& one) {
+    using Ids = std::vector<std::string>;
+    return Upgrade{toolchain_named(one.at("from"), matrix), toolchain_named(one.at("to"), matrix),
+                   need<Ids>(one, "fixed"), need<Ids>(one, "newly_broken"),
+                   need<Ids>(one, "unchanged")};
+  });
   matrix.cells =
       each(input.at("cells"), [&](const JsonInput& one) { return read_cell(one, matrix, report); });
   const size_t width = input.at("toolchains").nonempty_items().size();
@@ -325,6 +339,13 @@ Report read_report(const JsonInput& root) {
   if (const std::optional<JsonInput> sources = root.find("sources")) {
     for (const JsonInput& one : sources->items())
       report.sources.emplace(text(one, "file"), text(one, "text"));
+  }
+  if (const auto folders = root.find("folders")) report.folders = each(*folders, read_folder);
+  if (const std::optional<JsonInput> headlines = root.find("headlines")) {
+    for (const JsonInput& one : headlines->items()) {
+      report.headlines[one.at("cause").number()] = {
+          text(one, "title"), named(one.at("first_stage"), Stage::kCubin), text(one, "next_step")};
+    }
   }
   report.findings =
       each(root.at("findings"), [&](const JsonInput& one) { return read_finding(one, report); });

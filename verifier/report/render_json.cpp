@@ -69,6 +69,7 @@ Json artifact_json(const ReportArtifact& artifact) {
   const bool has_tools = artifact.stage >= Stage::kPtx;
   return {{"path", artifact.path},
           {"member", null_if_empty(artifact.member)},
+          {"build", or_null(artifact.build)},
           {"assembled", artifact.assembled},
           {"kind", to_string(artifact.stage)},
           {"version", null_if_empty(artifact.format_version)},
@@ -77,6 +78,15 @@ Json artifact_json(const ReportArtifact& artifact) {
           {"toolchain", has_tools ? components_json(artifact.toolchain) : Json()},
           {"provenance", json_array(artifact.provenance().makers(), maker_json)},
           {"functions", json_array(artifact.functions, function_json)}};
+}
+
+Json folder_json(const ReportFolder& folder) {
+  const auto builds = [](const auto& one) {
+    return Json{{"cache", null_if_empty(one.first)}, {"count", one.second}};
+  };
+  return {{"path", folder.path},
+          {"builds", json_array(folder.builds, builds)},
+          {"other_files", folder.other_files}};
 }
 
 Json novelty_json(std::optional<Novelty> novelty) {
@@ -117,6 +127,14 @@ Json finding_json(const Report& report, const ReportFinding& finding, const std:
     json["lines_late"] = or_null(finding.shape.lines_late);
   }
   return json;
+}
+
+Json headline_json(const std::pair<const size_t, Headline>& numbered) {
+  const auto& [cause, headline] = numbered;
+  return {{"cause", cause},
+          {"title", headline.title},
+          {"first_stage", to_string(headline.first_stage)},
+          {"next_step", headline.next_step}};
 }
 
 Json limitation_json(const ReportLimitation& limitation) {
@@ -170,6 +188,14 @@ Json cell_json(const Matrix& matrix, const Cell& cell) {
           {"operations", json_array(cell.operations, operation)}};
 }
 
+Json upgrade_json(const Matrix& matrix, const Upgrade& upgrade) {
+  return {{"from", matrix.toolchains[upgrade.from].name},
+          {"to", matrix.toolchains[upgrade.to].name},
+          {"fixed", upgrade.fixed},
+          {"newly_broken", upgrade.newly_broken},
+          {"unchanged", upgrade.unchanged}};
+}
+
 Json matrix_json(const Matrix& matrix) {
   const auto toolchain = [](const MatrixToolchain& one) {
     return Json{{"name", one.name}, {"fingerprint", components_json(one.fingerprint)}};
@@ -185,6 +211,7 @@ Json matrix_json(const Matrix& matrix) {
           {"shards", matrix.shards},
           {"fail_on", matrix.fails_on_warning ? "warning" : "error"},
           {"toolchains", json_array(matrix.toolchains, toolchain)},
+          {"upgrade", matrix.upgrade ? upgrade_json(matrix, *matrix.upgrade) : Json()},
           {"rows", json_array(matrix.rows, row)},
           {"cells",
            json_array(matrix.cells, [&](const Cell& cell) { return cell_json(matrix, cell); })}};
@@ -231,7 +258,9 @@ std::string render_json(const Report& report) {
                {"manifest", or_null(report.manifest)},
                {"config", or_null(report.config)},
                {"baseline", report.comparison ? comparison_json(*report.comparison) : Json()},
+               {"folders", json_array(report.folders, folder_json)},
                {"artifacts", json_array(report.artifacts, artifact_json)},
+               {"headlines", json_array(report.headlines, headline_json)},
                {"findings", json_array(report.findings, finding)},
                {"limitations", json_array(report.limitations, limitation_json)},
                {"not_checked", json_array(report.not_checked, not_checked_json)},

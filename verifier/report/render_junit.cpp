@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -23,6 +24,7 @@ struct Case {
   /// Printable lines: why it fails, and what else was found.
   std::string detail;
   std::string remarks;
+  std::set<size_t> causes;
 };
 
 std::string counts_of(const std::vector<Case>& cases) {
@@ -96,7 +98,9 @@ class JunitRenderer {
   void charge(Case& one, const ReportFinding& finding) const {
     const std::string heading = printable(
         fmt::format("{}[{}]: {}", to_string(finding.severity), finding.rule, finding.message));
+    const bool is_first_of_cause = one.causes.insert(finding.cause).second;
     if (!finding.fails) {
+      if (finding.limitation && !is_first_of_cause) return;
       one.remarks +=
           (finding.limitation ? printable(fmt::format("waived by {}: ", *finding.limitation))
                               : "") +
@@ -106,8 +110,10 @@ class JunitRenderer {
     if (one.outcome.empty()) {
       one.outcome = "failure";
       one.type = finding.rule;
-      one.message = finding.message;
+      const Headline* headline = report_.headline_of(finding);
+      one.message = headline != nullptr ? headline->title : finding.message;
     }
+    if (is_first_of_cause) one.detail += headline_text(report_, finding);
     one.detail += heading + '\n' + finding_text(report_, finding);
   }
 
@@ -148,6 +154,9 @@ class JunitRenderer {
                std::string(to_string(cell.state)), cell.reason};
       if (matrix.is_gap(cell)) {
         one.outcome = "error";
+      } else if (matrix.upgrade && cell.toolchain != matrix.upgrade->to) {
+        one.outcome = "";
+        one.remarks = printable(cell.reason);
       } else if (cell.limitation) {
         one.outcome = "";
         one.remarks = printable(fmt::format("explained by {}: {}", *cell.limitation, cell.reason));

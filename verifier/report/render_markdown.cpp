@@ -31,6 +31,7 @@ class MarkdownRenderer {
     text_ = fmt::format("## Plumbline: {}\n\n", verdict_line(report_, problems_));
     list("", fingerprints_of(report_),
          [&](const std::string& one) { return "- Toolchain: " + code(one) + '\n'; });
+    for (const std::string& one : upgrade_lines(report_)) text_ += "- " + prose(one) + '\n';
     if (report_.comparison)
       text_ += "- Findings: " + prose(summary_of(report_, *report_.comparison)) + '\n';
     if (report_.config) text_ += "- Options: " + code(*report_.config) + '\n';

@@ -170,13 +170,16 @@ class SarifRenderer {
         finding.counts() ? finding.severity : std::min(finding.severity, Severity::kWarning);
     Json& result = run_of(toolchains_[finding.artifact])
                        .add(finding.rule, level,
-                            printable(finding.message) + '\n' + finding_text(report_, finding),
+                            printable(finding.message) + '\n' + finding_text(report_, finding) +
+                                headline_text(report_, finding),
                             place, identity);
     if (!finding.chain.empty())
       result["codeFlows"].push_back(code_flow("actual", finding.chain, place));
     if (!finding.expected.empty())
       result["codeFlows"].push_back(
           code_flow(std::string(finding.label_of_expected()), finding.expected, place));
+    if (const Headline* headline = report_.headline_of(finding))
+      result["properties"] = {{"cause", finding.cause}, {"headline", printable(headline->title)}};
     if (finding.novelty) result["baselineState"] = to_string(*finding.novelty);
     if (finding.counts() || finding.fails) return;
     const std::string reason = finding.limitation

@@ -26,6 +26,7 @@ class TextRenderer {
       render_check();
     }
     text_ += not_checked_text(report_);
+    for (const std::string& one : upgrade_lines(report_)) line(one);
     if (report_.comparison) line("findings: " + summary_of(report_, *report_.comparison));
     if (style_.with_errors) {
       for (const std::string& error : report_.errors) heading(Severity::kError, "", error);

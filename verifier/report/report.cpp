@@ -28,9 +28,19 @@ ReportLimitation report_form_of(const Limitation& limitation) {
           limitation.remedy};
 }
 
+const Headline* Report::headline_of(const ReportFinding& finding) const {
+  const auto found = headlines.find(finding.cause);
+  return found != headlines.end() ? &found->second : nullptr;
+}
+
 void append(Report& whole, const Report& part) {
   const size_t first_artifact = whole.artifacts.size();
-  whole.artifacts.insert(whole.artifacts.end(), part.artifacts.begin(), part.artifacts.end());
+  // No number of a build is as high as the count of artifacts, so these stay apart.
+  for (const ReportArtifact& artifact : part.artifacts) {
+    std::optional<size_t>& build = whole.artifacts.emplace_back(artifact).build;
+    if (build) *build += first_artifact;
+  }
+  whole.folders.insert(whole.folders.end(), part.folders.begin(), part.folders.end());
   for (const ReportFinding& finding : part.findings) {
     ReportFinding& added = whole.findings.emplace_back(finding);
     added.artifact += first_artifact;

@@ -100,6 +100,13 @@ struct ReportFinding {
   bool is_new() const { return novelty == Novelty::kNew; }
 };
 
+/// What a cause is, in plain words.
+struct Headline {
+  std::string title;
+  Stage first_stage = Stage::kBytecode;
+  std::string next_step;
+};
+
 struct Share {
   size_t kept = 0;
   size_t total = 0;
@@ -156,8 +163,18 @@ struct ReportArtifact {
   /// As Artifact::member.
   std::string member;
   std::vector<Tool> front_ends;
+  /// In a check of folders, the same number for the stages of one build.
+  std::optional<size_t> build;
 
   Provenance provenance() const { return {toolchain, front_ends}; }
+};
+
+struct ReportFolder {
+  std::string path;
+  /// How many it has, by the cache that they are entries of; "" for the others.
+  std::map<std::string, size_t> builds;
+  /// Those with no GPU code.
+  size_t other_files = 0;
 };
 
 struct NotChecked {
@@ -228,6 +245,12 @@ struct Report {
   std::optional<std::string> config;
   /// The text of the user's own sources, by the `file` of locations.
   std::map<std::string, std::string> sources;
+  std::vector<ReportFolder> folders;
+  /// By the number of a cause. Empty in a triage, and in the reports of the first release.
+  std::map<size_t, Headline> headlines;
+
+  /// Null if there is none.
+  const Headline* headline_of(const ReportFinding& finding) const;
 };
 
 /// Adds the artifacts of `part`, with all that is said of them. Call count_waivers after the last.

@@ -15,6 +15,9 @@ std::string files_text(const Report& report);
 /// Where it is, and its chains.
 std::string finding_text(const Report& report, const ReportFinding& finding);
 
+/// Its headline, its stage and what to do next; empty if it has none.
+std::string headline_text(const Report& report, const ReportFinding& finding);
+
 /// Its first finding and what else it trips; or all of a triage's cause.
 std::string problem_text(const Report& report, const Problem& problem);
 

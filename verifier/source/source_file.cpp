@@ -100,6 +100,24 @@ bool SourceFile::has_code(uint32_t number) const {
                                          line(number - 1).value_or("").ends_with('\\'));
 }
 
+std::pair<uint32_t, uint32_t> SourceFile::statement_at(uint32_t number) const {
+  if (number == 0 || number > line_count()) return {number, number};
+  const std::vector<uint32_t>& starts = statement_starts_.get([&] {
+    std::vector<uint32_t> found = {1};
+    int depth = 0;
+    for (const Token& token : tokens_of(structure().code, true)) {
+      const bool is_block =
+          language_ != Language::kPython && (token.text == "{" || token.text == "}");
+      if (!is_block) depth = std::max(0, depth + token.bracket_step());
+      if (token.text == "\n" && depth == 0) found.push_back(line_at(token.offset) + 1);
+    }
+    found.push_back(static_cast<uint32_t>(line_count() + 1));
+    return found;
+  });
+  const auto next = std::ranges::upper_bound(starts, number);
+  return {*(next - 1), *next - 1};
+}
+
 bool SourceFile::has_word(std::string_view word, uint32_t first, uint32_t last) const {
   return !word.empty() && has_whole(code_of(first, last), word);
 }

@@ -7,10 +7,12 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "source/masking.h"
 #include "support/interval_index.h"
+#include "support/lazy.h"
 
 namespace plumbline {
 
@@ -43,6 +45,12 @@ class SourceFile {
   /// Whether a line of the file is more than blanks and comments.
   bool has_code(uint32_t number) const;
 
+  /// The first and the last of the lines that brackets or backslashes join with this one.
+  std::pair<uint32_t, uint32_t> statement_at(uint32_t number) const;
+
+  /// The lines from `first` to `last`, masked.
+  std::string_view code_of(uint32_t first, uint32_t last) const;
+
   /// Whether the code of the lines from `first` to `last` has this word.
   bool has_word(std::string_view word, uint32_t first, uint32_t last) const;
 
@@ -72,7 +80,6 @@ class SourceFile {
   };
 
   const Structure& structure() const;
-  std::string_view code_of(uint32_t first, uint32_t last) const;
   uint32_t line_at(size_t offset) const;
 
   std::string path_;
@@ -82,6 +89,8 @@ class SourceFile {
   /// Found on first use, as many files are read only for an excerpt.
   mutable Structure structure_;
   mutable std::once_flag has_structure_;
+  /// Rising, and then the line past the last.
+  Lazy<std::vector<uint32_t>> statement_starts_;
 };
 
 }  // namespace plumbline

@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <functional>
 #include <utility>
 
 #include "model/chain.h"
+#include "source/libraries.h"
 #include "source/masking.h"
 #include "source/repository.h"
 #include "support/error.h"
@@ -16,16 +16,6 @@
 
 namespace plumbline {
 namespace {
-
-/// A library's `core.py` or `tuple.h` is not the user's file of that name.
-bool is_installed(std::string_view path) {
-  constexpr auto kFolders =
-      std::to_array<std::string_view>({"/site-packages/", "/dist-packages/", "/usr/include/",
-                                       "/usr/local/cuda", "/rustc/", "/.cargo/registry/"});
-  return std::ranges::any_of(kFolders, [&](std::string_view folder) {
-    return path.find(folder) != std::string_view::npos;
-  });
-}
 
 /// The longest first.
 std::vector<std::string> ends_of(const std::string& path) {
@@ -59,6 +49,8 @@ void SourceFinder::add_kernel_file(const std::string& path) {
 
 std::vector<std::string> SourceFinder::candidates(const std::string& path) const {
   std::vector<std::string> paths;
+  if (const auto cached = generated_.find(std::string(base_name(path))); cached != generated_.end())
+    paths.push_back(cached->second);
   const auto add = [&](const std::string& root, const std::string& end) {
     if (end.find('/') != std::string::npos || !is_installed(path))
       paths.push_back(path_under(root, end));

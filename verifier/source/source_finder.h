@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "source/source_file.h"
@@ -23,6 +24,9 @@ class SourceFinder {
   /// Tells it the file of a kernel, before any search. Where that lies under the root shows which
   /// folder of the build the root stands for.
   void add_kernel_file(const std::string& path);
+
+  /// Tells it the sources that a cache holds, by their names, before any search. They come first.
+  void set_generated(std::map<std::string, std::string> paths) { generated_ = std::move(paths); }
 
   /// Tries the listed source that ends as `path` does, then the longest end of `path` that is
   /// under the root, then `path` itself, which comes second if it lies outside those folders. Null
@@ -55,6 +59,7 @@ class SourceFinder {
   std::string root_;
   std::string listed_root_;
   std::vector<std::string> listed_;
+  std::map<std::string, std::string> generated_;
   std::set<std::string> kernel_files_;
   /// The folders of the build that the root stands for, each with its last slash.
   std::set<std::string> build_roots_;

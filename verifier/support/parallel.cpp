@@ -20,8 +20,8 @@ namespace {
 
 class OrderedWork {
  public:
-  OrderedWork(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare)
-      : count_(count), lead_(kLeadPerJob * jobs), prepare_(prepare) {}
+  OrderedWork(size_t count, size_t lead, const std::function<Finish(size_t)>& prepare)
+      : count_(count), lead_(lead), prepare_(prepare) {}
 
   void take_part() {
     std::unique_lock lock(mutex_);
@@ -42,9 +42,6 @@ class OrderedWork {
   }
 
  private:
-  /// How far work may run ahead of a slow piece, since results wait in memory.
-  static constexpr size_t kLeadPerJob = 128;
-
   Finish prepared(size_t index) const {
     try {
       return prepare_(index);
@@ -94,10 +91,11 @@ size_t threads_for(size_t jobs) {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare) {
+void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare,
+                       size_t lead) {
   if (count == 0) return;
   jobs = std::min(threads_for(jobs), count);
-  OrderedWork work(count, jobs, prepare);
+  OrderedWork work(count, lead * jobs, prepare);
   {
     std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < jobs) helpers.emplace_back([&] { work.take_part(); });

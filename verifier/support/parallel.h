@@ -17,7 +17,9 @@ using Finish = std::function<void()>;
 
 /// For work that starts no child. Calls `prepare` with each index below `count` on `jobs` threads,
 /// and what it returns one at a time, by rising index. The first exception in that order is thrown.
-/// So the outcome does not depend on `jobs`.
-void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare);
+/// So the outcome does not depend on `jobs`. Results wait in memory, so each thread runs at most
+/// `lead` pieces ahead of a slow one.
+void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare,
+                       size_t lead = 128);
 
 }  // namespace plumbline

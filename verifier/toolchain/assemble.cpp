@@ -78,6 +78,7 @@ std::vector<std::string> AssemblyRequest::tileiras_flags() const {
 std::vector<std::string> AssemblyRequest::ptxas_flags() const {
   std::vector<std::string> flags = {"-arch", arch};
   if (mode != Mode::kNone) flags.emplace_back(mode == Mode::kFull ? "-g" : "-lineinfo");
+  if (is_relocatable) flags.emplace_back("-c");
   return flags;
 }
 

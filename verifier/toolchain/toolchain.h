@@ -26,6 +26,8 @@ struct AssemblyRequest {
   std::optional<int> optimisation_level;
   /// Keep what tileiras hands to ptxas.
   bool keeps_ptx = false;
+  /// The PTX is a unit for a linker, which may call functions of others.
+  bool is_relocatable = false;
   /// Else the usual one.
   std::optional<std::chrono::seconds> time_limit;
 

@@ -24,8 +24,10 @@ class ComponentSearch {
   Blame conclude(const Toolchain* good, std::span<const ReportFinding* const> findings) && {
     if (bad_.test_case.stage() == Stage::kPtx)
       return {{"ptxas"}, false, {"the input is PTX, which is free of it"}};
+    const bool has_tileiras = bad_.test_case.stage() == Stage::kBytecode;
+    if (!has_tileiras) suspects_.erase(Component::kTileiras);
     if (!follow_links(findings)) look_at_ptx();
-    try_own_components(good);
+    if (has_tileiras) try_own_components(good);
     if (!blame_.is_incompatible && good != nullptr) swap_with(*good);
     if (!blame_.is_incompatible && good == nullptr)
       blame_.evidence.emplace_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "report/render.h"
 #include "report/text_parts.h"
@@ -30,11 +31,41 @@ root=$PWD/tools/nvidia/cu13
 CUDA_ROOT=$root CUDA_HOME=$root CUDA_PATH=$root \
   "$root/bin/tileiras" --gpu-name {arch} {flags} reduced.tileirbc -o reduced.cubin
 "$root/bin/nvdisasm" --print-line-info-inline --print-code reduced.cubin
-echo "Names of inlined functions:"
-readelf {names} reduced.cubin 2>/dev/null | grep -E '{lines}' || true
 )sh";
 
-std::string replay_script(const Job& job) {
+constexpr std::string_view kReplayOfPtx = R"sh(#!/bin/sh
+# Assembles reduced.ptx with NVIDIA's own package, and prints the code with its locations.
+# README.md says what is wrong there. Needs Python's pip.
+set -eu
+cd "$(dirname "$0")"
+root=$PWD/tools/nvidia/cu13
+[ -x "$root/bin/nvdisasm" ] ||
+  "${{PYTHON:-python3}}" -m pip install --quiet --no-deps --target tools \
+    {package} nvidia-cuda-nvdisasm
+"$(find tools -name ptxas -type f)" {flags} reduced.ptx -o reduced.cubin
+"$root/bin/nvdisasm" --print-line-info-inline --print-code reduced.cubin
+)sh";
+
+std::string listing_of_names(Mode mode) {
+  const bool is_full = mode == Mode::kFull;
+  return fmt::format(
+      "echo \"Names of inlined functions:\"\nreadelf {} reduced.cubin 2>/dev/null | grep -E '{}' "
+      "|| true\n",
+      is_full ? "--debug-dump=info" : "--string-dump=.debug_str",
+      is_full ? "DW_TAG|_name|_origin|_call_" : R"(^ +\[)");
+}
+
+std::string replay_of_ptx(const Job& job) {
+  const AssemblyRequest request{
+      .arch = job.arch, .mode = job.mode, .is_relocatable = job.test_case.is_relocatable};
+  return fmt::format(
+      kReplayOfPtx,
+      fmt::arg("package",
+               requirement_of(Component::kPtxas, job.toolchain.fingerprint()[Component::kPtxas])),
+      fmt::arg("flags", join(request.ptxas_flags(), " ")));
+}
+
+std::string replay_of_bytecode(const Job& job) {
   const Fingerprint& versions = job.toolchain.fingerprint();
   const bool is_full = job.mode == Mode::kFull;
   const std::string_view lines = job.mode == Mode::kLine ? "--lineinfo" : "";
@@ -44,9 +75,7 @@ std::string replay_script(const Job& job) {
                                                  return requirement_of(each, versions[each]);
                                                })),
                      fmt::arg("arch", without_arch_suffix(job.arch)),
-                     fmt::arg("flags", is_full ? "-g -O0" : lines),
-                     fmt::arg("names", is_full ? "--debug-dump=info" : "--string-dump=.debug_str"),
-                     fmt::arg("lines", is_full ? "DW_TAG|_name|_origin|_call_" : R"(^ +\[)"));
+                     fmt::arg("flags", is_full ? "-g -O0" : lines));
 }
 
 /// An indented block, in which nothing is markup.
@@ -56,7 +85,8 @@ std::string as_code(std::string_view text) {
       [](std::string_view line) { return "    " + printable(line) + '\n'; });
 }
 
-std::string what_happens(const Cause& cause, const Outcome& outcome) {
+std::string what_happens(const Cause& cause, const Reduction& reduction) {
+  const Outcome& outcome = reduction.outcome;
   if (!outcome.has_run())
     return "The assembler writes no cubin:\n\n" + as_code(printable(outcome.cell.reason));
   std::string shown;
@@ -69,9 +99,9 @@ std::string what_happens(const Cause& cause, const Outcome& outcome) {
                   (finding.offset ? fmt::format(", from offset {:#x}", *finding.offset) : "")) +
         '\n' + chains_text(finding);
   }
-  return "The cubin's debug information differs from the bytecode's. Frames are innermost "
-         "first.\n\n" +
-         as_code(shown);
+  return fmt::format(
+      "The cubin's debug information differs from the {}'s. Frames are innermost first.\n\n{}",
+      noun_of(reduction.stage), as_code(shown));
 }
 
 std::string description(const Report& report, const Cause& cause, const Job& job,
@@ -86,16 +116,18 @@ std::string description(const Report& report, const Cause& cause, const Job& job
   }
   return fmt::format(
       "# A fault in {suspects}\n\nWith {fingerprint}, for {arch} in {mode} mode.\n\n{what}\n"
-      "## To reproduce\n\nRun `./replay.sh`. It installs those three packages into `tools/`, "
-      "assembles `reduced.tileirbc`,\n"
-      "and prints the result. No GPU is needed. `reduced.txt` is the same module as text: "
-      "{count}.\n\n"
+      "## To reproduce\n\nRun `./replay.sh`. It installs NVIDIA's packages into `tools/`, "
+      "assembles `{file}`,\n"
+      "and prints the result. No GPU is needed. {size}.\n\n"
       "## Versions\n\n{versions}\n## Evidence for the component\n\n{evidence}",
       fmt::arg("suspects", join(cause.blame.suspects, " or ")),
       fmt::arg("fingerprint", describe(job.toolchain.fingerprint())), fmt::arg("arch", job.arch),
-      fmt::arg("mode", to_string(job.mode)),
-      fmt::arg("what", what_happens(cause, reduction.outcome)),
-      fmt::arg("count", counted(reduction.operations_after, "operation")),
+      fmt::arg("mode", to_string(job.mode)), fmt::arg("what", what_happens(cause, reduction)),
+      fmt::arg("file", reduced_file_of(reduction.stage)),
+      fmt::arg("size", reduction.stage == Stage::kBytecode
+                           ? "`reduced.txt` is the same module as text: " +
+                                 counted(reduction.operations_after, "operation")
+                           : "It has " + counted(reduction.operations_after, "instruction")),
       fmt::arg("versions", as_code(versions)),
       fmt::arg("evidence", as_code(join(cause.blame.evidence, "\n", printable))));
 }
@@ -104,13 +136,23 @@ std::string description(const Report& report, const Cause& cause, const Job& job
 
 void write_bug_report(const std::string& folder, const Report& report, const Cause& cause,
                       const Job& job, const Reduction& reduction) {
-  const std::array<std::string, kBugReportFiles.size()> contents = {
-      reduction.bytecode, tileir::print_module(tileir::read_module(reduction.bytecode).module),
-      render_json(job.toolchain.fingerprint(), {}), replay_script(job),
-      description(report, cause, job, reduction)};
+  const bool is_bytecode = reduction.stage == Stage::kBytecode;
+  std::map<std::string, std::string> contents = {
+      {reduced_file_of(reduction.stage), reduction.bytes},
+      {"fingerprint.json", render_json(job.toolchain.fingerprint(), {})},
+      {"replay.sh",
+       (is_bytecode ? replay_of_bytecode(job) : replay_of_ptx(job)) + listing_of_names(job.mode)},
+      {"README.md", description(report, cause, job, reduction)}};
+  if (is_bytecode)
+    contents["reduced.txt"] = tileir::print_module(tileir::read_module(reduction.bytes).module);
   create_folder(folder);
-  for (size_t index = 0; index < contents.size(); ++index)
-    replace_file(path_under(folder, kBugReportFiles.at(index)), contents.at(index));
+  for (const auto& [name, content] : contents) replace_file(path_under(folder, name), content);
+  // An earlier report's would pass for this one's.
+  const fs::path other =
+      path_under(folder, reduced_file_of(is_bytecode ? Stage::kPtx : Stage::kBytecode));
+  std::error_code is_absent;
+  if (fs::remove(other, is_absent) && !is_bytecode)
+    fs::remove(path_under(folder, "reduced.txt"), is_absent);
   fs::permissions(path_under(folder, "replay.sh"),
                   fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                   fs::perm_options::add);

@@ -120,6 +120,8 @@ Report one_after_another(const std::vector<Report>& reports) {
     const size_t causes_before = causes;
     for (ReportFinding& finding : part.findings)
       causes = std::max(causes, (finding.cause += causes_before) + 1);
+    for (const auto& [number, headline] : part.headlines)
+      whole.headlines.emplace(number + causes_before, headline);
     append(whole, part);
     whole.verdict = std::max(whole.verdict, part.verdict);
     std::ranges::copy(part.errors, std::back_inserter(whole.errors));

@@ -1,163 +1,51 @@
 #include "triage/reduce.h"
 
 #include <algorithm>
-#include <functional>
-#include <set>
-#include <utility>
 
 #include "support/error.h"
 #include "support/parallel.h"
-#include "tileir/reader.h"
-#include "tileir/writer.h"
-#include "triage/edits.h"
+#include "triage/oracle.h"
 
 namespace plumbline::triage {
-namespace {
 
-using tileir::Module;
-using Edit = std::function<std::optional<Module>(const Module&)>;
+Oracle::Oracle(const TriageOptions& options, const Settings& settings, const Job& job,
+               const Cause& cause)
+    : threads_(threads_for(options.jobs)),
+      runner_(options.runner(false)),
+      settings_{.limitations = settings.limitations, .classifies = true},
+      job_(job),
+      cause_(cause) {}
 
-class Reducer {
- public:
-  Reducer(const TriageOptions& options, const Settings& settings, const Job& job,
-          const Cause& cause)
-      : threads_(threads_for(options.jobs)),
-        runner_(options.runner(false)),
-        settings_{.limitations = settings.limitations, .classifies = true},
-        job_(job),
-        cause_(cause) {}
-
-  Reduction reduce() && {
-    best_.bytecode = Runner::bytecode_for(job_);
-    module_ = tileir::read_module(best_.bytecode).module;
-    best_.operations_before = best_.operations_after = operation_count(module_);
-    std::optional<Outcome> outcome = outcome_if_it_shows(best_.bytecode);
-    if (!outcome)
-      fail("{}: {} shows only against the manifest, so it cannot be reduced", job_.test_case.name,
-           cause_.id);
-    best_.outcome = std::move(*outcome);
-
-    for (size_t before = 0; before != best_.operations_after;) {
-      before = best_.operations_after;
-      take_first({without_dead_code});
-      for (size_t size = (before + 1) / 2; size > 0; size = size > 1 ? (size + 1) / 2 : 0)
-        remove_runs_of(size);
-      unwrap_regions();
-    }
-    take_first({tidied}, true);
-    return std::move(best_);
-  }
-
- private:
-  std::optional<Outcome> outcome_if_it_shows(const std::string& bytecode) const {
-    const TestCase test_case = test_case_of(job_.test_case.name, {bytecode});
-    Outcome outcome = runner_.run({test_case, job_.toolchain, job_.arch, job_.mode}, settings_);
-    // The example's rule stays, so that an error does not shrink to a warning.
-    const bool shows =
-        outcome.cell.limitation.value_or(outcome.cell.symptom) == cause_.id ||
-        std::ranges::any_of(outcome.report.findings, [&](const ReportFinding& finding) {
-          return cause_id_of(finding) == cause_.id && finding.rule == cause_.rules.front();
-        });
-    return shows ? std::optional(std::move(outcome)) : std::nullopt;
-  }
-
-  struct Trial {
-    size_t edit;
-    Module module;
-    std::string bytecode;
-    std::optional<Outcome> outcome;
-  };
-
-  /// Nothing if the edit gains nothing, was tried, or gives what cannot be written.
-  std::optional<Trial> prepare(const Edit& edit, size_t index, bool may_keep_size) {
-    try {
-      std::optional<Module> edited = edit(module_);
-      if (!edited || operation_count(*edited) >= best_.operations_after + (may_keep_size ? 1 : 0))
-        return std::nullopt;
-      std::string bytecode = tileir::write_module(*edited);
-      if (failed_.contains(bytecode)) return std::nullopt;
-      tileir::read_module(bytecode);
-      return Trial{index, std::move(*edited), std::move(bytecode)};
-    } catch (const Error&) {
-      return std::nullopt;
-    }
-  }
-
-  /// The index of the first edit that keeps the cause. That does not depend on the threads.
-  std::optional<size_t> take_first(const std::vector<Edit>& edits, bool may_keep_size = false) {
-    for (size_t next = 0; next < edits.size();) {
-      std::vector<Trial> trials;
-      for (; next < edits.size() && trials.size() < threads_; ++next) {
-        if (std::optional<Trial> trial = prepare(edits[next], next, may_keep_size))
-          trials.push_back(std::move(*trial));
-      }
-      for_each_index(trials.size(), threads_, [&](size_t index) {
-        trials[index].outcome = outcome_if_it_shows(trials[index].bytecode);
+std::optional<Outcome> Oracle::outcome_of(const std::string& input) const {
+  TestCase test_case = test_case_of(job_.test_case.name, {input});
+  test_case.is_relocatable = job_.test_case.is_relocatable;
+  Outcome outcome = runner_.run({test_case, job_.toolchain, job_.arch, job_.mode}, settings_);
+  // The example's rule stays, so that an error does not shrink to a warning.
+  const bool shows =
+      outcome.cell.limitation.value_or(outcome.cell.symptom) == cause_.id ||
+      std::ranges::any_of(outcome.report.findings, [&](const ReportFinding& finding) {
+        return cause_id_of(finding) == cause_.id && finding.rule == cause_.rules.front();
       });
-      for (Trial& trial : trials) {
-        if (!trial.outcome) {
-          failed_.insert(std::move(trial.bytecode));
-          continue;
-        }
-        module_ = std::move(trial.module);
-        best_ = {std::move(trial.bytecode), best_.operations_before, operation_count(module_),
-                 std::move(*trial.outcome)};
-        return trial.edit;
-      }
-    }
-    return std::nullopt;
-  }
-
-  /// From the end, since nothing earlier depends on that.
-  void remove_runs_of(size_t size) {
-    constexpr size_t kWays = 3;
-    for (size_t end = best_.operations_after; end > 0;) {
-      std::vector<Edit> edits;
-      for (size_t last = end; last > 0; last -= std::min(size, last)) {
-        const size_t first = last - std::min(size, last);
-        edits.emplace_back([=](const Module& module) {
-          return without_dead_code(without_operations(module, first, last, Hole::kSpreads));
-        });
-        edits.emplace_back([=](const Module& module) {
-          return without_dead_code(without_operations(module, first, last, Hole::kIsFilled));
-        });
-        edits.emplace_back([=](const Module& module) {
-          return without_operations(module, first, last, Hole::kIsFilled);
-        });
-      }
-      const std::optional<size_t> taken = take_first(edits);
-      if (!taken) return;
-      end = std::min(end - std::min(end, (*taken / kWays + 1) * size), best_.operations_after);
-    }
-  }
-
-  void unwrap_regions() {
-    std::vector<Edit> edits;
-    for (size_t operation = 0; operation < best_.operations_after; ++operation) {
-      for (const size_t region : {0, 1}) {
-        edits.emplace_back(
-            [=](const Module& module) { return with_region_unwrapped(module, operation, region); });
-      }
-    }
-    while (take_first(edits)) {
-    }
-  }
-
-  size_t threads_;
-  Runner runner_;
-  Settings settings_;
-  const Job& job_;
-  const Cause& cause_;
-  Module module_;
-  Reduction best_;
-  std::set<std::string> failed_;
-};
-
-}  // namespace
+  return shows ? std::optional(std::move(outcome)) : std::nullopt;
+}
 
 Reduction reduce(const TriageOptions& options, const Settings& settings, const Job& job,
                  const Cause& cause) {
-  return Reducer(options, settings, job, cause).reduce();
+  const Oracle oracle(options, settings, job, cause);
+  const Stage given = job.test_case.stage();
+  const bool is_bytecode = given == Stage::kBytecode;
+  Reduction best{.bytes = is_bytecode ? Runner::bytecode_for(job) : oracle.runner().ptx_for(job),
+                 .stage = is_bytecode ? Stage::kBytecode : Stage::kPtx};
+  std::optional<Outcome> outcome = oracle.outcome_of(best.bytes);
+  if (!outcome && given == Stage::kLlvmIr)
+    fail("{}: {} is no fault of ptxas, and LLVM IR cannot be reduced", job.test_case.name,
+         cause.id);
+  if (!outcome)
+    fail("{}: {} shows only against the manifest, so it cannot be reduced", job.test_case.name,
+         cause.id);
+  best.outcome = std::move(*outcome);
+  (is_bytecode ? reduce_bytecode : reduce_ptx)(oracle, best);
+  return best;
 }
 
 }  // namespace plumbline::triage

@@ -8,14 +8,17 @@
 namespace plumbline::triage {
 
 struct Reduction {
-  /// As the job's assembler reads it.
-  std::string bytecode;
+  /// Bytecode as the job's assembler reads it, or PTX.
+  std::string bytes;
+  /// Of PTX, its instructions.
   size_t operations_before = 0;
   size_t operations_after = 0;
   Outcome outcome;
+  Stage stage = Stage::kBytecode;
 };
 
-/// Shrinks the job's bytecode while it shows the cause. Throws Error if it does not show it without
+/// Shrinks the job's bytecode or PTX while it shows the cause; for LLVM IR, the PTX that is made of
+/// it. Throws Error if it does not show it without
 /// a manifest, whose promises would not hold for less code.
 Reduction reduce(const TriageOptions& options, const Settings& settings, const Job& job,
                  const Cause& cause);

@@ -34,8 +34,23 @@ std::optional<tileir::Version> older_version_for(const Job& job) {
 /// The components that had a part in it.
 Toolchain at_work(const Job& job) {
   if (job.test_case.stage() == Stage::kBytecode) return job.toolchain;
-  return job.toolchain.only(job.test_case.stage() == Stage::kPtx ? Component::kPtxas
-                                                                 : Component::kLibnvvm);
+  if (job.test_case.stage() == Stage::kPtx) return job.toolchain.only(Component::kPtxas);
+  const Toolchain libnvvm = job.toolchain.only(Component::kLibnvvm);
+  return job.test_case.goes_to_cubin ? libnvvm.with(Component::kPtxas, job.toolchain) : libnvvm;
+}
+
+bool ends_in_ptx(const Job& job) {
+  return job.test_case.stage() == Stage::kLlvmIr && !job.test_case.goes_to_cubin;
+}
+
+std::string ptx_of_modules(const Job& job, const Toolchain& toolchain) {
+  const std::string library = toolchain.files()[Component::kLibnvvm];
+  if (library.empty()) fail("LLVM IR needs a libnvvm");
+  std::vector<std::string> options = {nvvm_arch_option(job.arch)};
+  if (ends_in_ptx(job)) return compile_with_nvvm(library, job.test_case.contents, options);
+  if (job.mode == Mode::kLine) options.emplace_back("-generate-line-info");
+  if (job.mode == Mode::kFull) options.insert(options.end(), {"-g", "-opt=0"});
+  return compile_with_nvvm(library, job.test_case.contents, options, libdevice_of(library));
 }
 
 void describe_refusal(const Job& job, const Assembly& assembly, const Settings& settings,
@@ -145,15 +160,21 @@ std::string Runner::bytecode_for(const Job& job) {
 }
 
 Assembly Runner::assemble(const Job& job, Cell& cell) const {
-  const AssemblyRequest request{
-      .arch = job.arch, .mode = job.mode, .keeps_ptx = true, .time_limit = time_limit_};
+  const AssemblyRequest request{.arch = job.arch,
+                                .mode = job.mode,
+                                .keeps_ptx = true,
+                                .is_relocatable = job.test_case.is_relocatable,
+                                .time_limit = time_limit_};
   const Toolchain toolchain = at_work(job);
   if (!toolchain.is_installed()) fail("{} is not installed", toolchain.name());
   const std::vector<std::string>& contents = job.test_case.contents;
   if (job.test_case.stage() == Stage::kLlvmIr) {
-    const std::string option = nvvm_arch_option(job.arch);
-    return {.ptx =
-                compile_with_nvvm(toolchain.files()[Component::kLibnvvm], contents, {&option, 1})};
+    const std::string ptx = ptx_of_modules(job, toolchain);
+    Assembly assembly = ends_in_ptx(job) ? Assembly()
+                                         : cache_.assemble_ptx(toolchain.only(Component::kPtxas),
+                                                               {&ptx, 1}, request);
+    assembly.ptx = ptx;
+    return assembly;
   }
   if (job.test_case.stage() == Stage::kPtx)
     return cache_.assemble_ptx(toolchain, contents, request);
@@ -169,15 +190,14 @@ void Runner::judge(const Job& job, std::string_view made, const Artifact* ptx,
   if (output.stage <= job.test_case.stage())
     fail("the assembler's output is {}", noun_of(output.stage));
   output.path = job.test_case.name;
-  std::vector<const Artifact*> artifacts;
-  artifacts.reserve(job.test_case.artifacts.size() + 1);
-  for (const Artifact& input : job.test_case.artifacts) artifacts.push_back(&input);
+  std::vector<const Artifact*> artifacts = job.test_case.artifact_list();
   artifacts.push_back(&output);
   const Stages stages(artifacts, options_.kernels);
 
   const Toolchain toolchain = at_work(job);
   Report report;
   Judge judging(options_, settings, &toolchain, report);
+  if (job.test_case.makers) judging.set_makers(*job.test_case.makers);
   for (const Artifact* artifact : artifacts) {
     judging.judge_artifacts({&artifact, 1}, stages,
                             artifact == &output ? std::optional(job.mode) : std::nullopt,
@@ -196,8 +216,7 @@ Outcome Runner::run(const Job& job, const Settings& settings) const {
   Outcome outcome;
   try {
     const Assembly assembly = assemble(job, outcome.cell);
-    const std::optional<std::string>& made =
-        job.test_case.stage() == Stage::kLlvmIr ? assembly.ptx : assembly.cubin;
+    const std::optional<std::string>& made = ends_in_ptx(job) ? assembly.ptx : assembly.cubin;
     if (made) {
       std::optional<Artifact> ptx;
       if (assembly.cubin && assembly.ptx)
@@ -210,6 +229,12 @@ Outcome Runner::run(const Job& job, const Settings& settings) const {
     outcome.cell.reason = error.what();
   }
   return outcome;
+}
+
+std::string Runner::ptx_for(const Job& job) const {
+  if (job.test_case.stage() == Stage::kPtx) return job.test_case.contents.front();
+  Cell unused;
+  return assemble(job, unused).ptx.value_or("");
 }
 
 Outcome Runner::run_to_ptx(const Job& job, const Settings& settings) const {

@@ -48,8 +48,11 @@ class Runner {
   /// Trouble with the assembler does not throw: it is a cell that has not run.
   Outcome run(const Job& job, const Settings& settings) const;
 
-  /// The same for the PTX that tileiras hands to ptxas. It has run if there is such PTX.
+  /// The same for the PTX that ptxas is given. It has run if there is such PTX.
   Outcome run_to_ptx(const Job& job, const Settings& settings) const;
+
+  /// What ptxas is given. Throws Error.
+  std::string ptx_for(const Job& job) const;
 
   /// The bytecode as this job's assembler gets it. Throws Error.
   static std::string bytecode_for(const Job& job);

@@ -5,7 +5,6 @@
 
 #include "readers/read_artifact.h"
 #include "support/error.h"
-#include "support/files.h"
 #include "tileir/reader.h"
 #include "tileir/writer.h"
 
@@ -33,14 +32,11 @@ TestCase test_case_of(const std::string& name, std::vector<std::string> contents
   return test_case;
 }
 
-TestCase read_test_case(const std::string& path) {
-  TestCase test_case =
-      test_case_of(path, {std::string(MappedFile(path, kBinaryFileLimit).bytes())});
-  if (test_case.stage() != Stage::kBytecode && test_case.stage() != Stage::kPtx) {
-    fail("{}: triage assembles its inputs, so it takes bytecode or PTX, not {}", path,
-         noun_of(test_case.stage()));
-  }
-  return test_case;
+std::vector<const Artifact*> TestCase::artifact_list() const {
+  std::vector<const Artifact*> list;
+  list.reserve(artifacts.size());
+  for (const Artifact& artifact : artifacts) list.push_back(&artifact);
+  return list;
 }
 
 std::string in_older_version(std::string_view bytecode, tileir::Version version,

@@ -16,6 +16,7 @@
 #include "triage/blame.h"
 #include "triage/causes.h"
 #include "triage/probes.h"
+#include "triage/upgrade.h"
 
 namespace plumbline::triage {
 namespace {
@@ -34,15 +35,22 @@ void read_shard(const std::string& text, Matrix& matrix) {
 }
 
 bool has_selected_function(const TestCase& test_case, const std::vector<std::string>& names) {
-  const Artifact* artifact = &test_case.artifacts.front();
-  return !Stages({&artifact, 1}, names).selected_functions(*artifact).empty();
+  const Stages stages(test_case.artifact_list(), names);
+  return std::ranges::any_of(test_case.artifacts, [&](const Artifact& one) {
+    return !stages.selected_functions(one).empty();
+  });
 }
 
 std::vector<Mode> modes_for(const TestCase& test_case, std::optional<Mode> asked) {
   if (asked) return {*asked};
-  if (test_case.stage() == Stage::kPtx)
+  if (test_case.stage() != Stage::kBytecode)
     return {std::max(test_case.artifacts.front().mode, Mode::kLine)};
   return {Mode::kLine, Mode::kFull};
+}
+
+std::string usual_arch_of(const TestCase& test_case) {
+  if (test_case.stage() == Stage::kPtx) return test_case.artifacts.front().arch;
+  return test_case.arch.empty() ? std::string(kDefaultArch) : test_case.arch;
 }
 
 /// The good one of the same tileiras, else the last before, else the first after.
@@ -115,16 +123,33 @@ Triage::Triage(const TriageOptions& options)
   const auto is_ptx = [](const TestCase* test_case) { return test_case->stage() == Stage::kPtx; };
   toolchains_ = ready_toolchains(options, std::ranges::all_of(test_cases_, is_ptx));
   plan();
+  if (options.from.empty()) return;
+  const auto column_of = [&](const std::string& name) -> size_t {
+    TriageOptions alone = options;
+    alone.toolchains = {name};
+    const std::vector<Toolchain> named =
+        ready_toolchains(alone, std::ranges::all_of(test_cases_, is_ptx));
+    if (named.size() != 1) fail("--from and --to take one toolchain each, not {}", name);
+    return std::ranges::find_if(toolchains_,
+                                [&](const Toolchain& one) {
+                                  return one.identity() == named.front().identity() ||
+                                         one.name() == named.front().name();
+                                }) -
+           toolchains_.begin();
+  };
+  matrix_.upgrade = Upgrade{column_of(options.from), column_of(options.to)};
 }
 
 void Triage::read_test_cases() {
   const CheckOptions& check = options_.check;
   if (settings_.manifest && (check.files.empty() || options_.probes))
     fail("{}: probes have locations of their own, and take no manifest", check.manifest);
-  std::vector<std::string> files;
-  for (const std::string& path : check.files) add_once(files, path);
-  for (const std::string& path : files) {
-    TestCase test_case = read_test_case(path);
+  const std::vector<std::string>& files = check.files;
+  const auto is_ptxas = [](const std::string& name) {
+    return name.starts_with("ptxas=") && name.find(',') == std::string::npos;
+  };
+  collection_ = collect_test_cases(check, std::ranges::any_of(options_.toolchains, is_ptxas));
+  for (TestCase& test_case : std::exchange(collection_.test_cases, {})) {
     if (options_.probes) {
       std::ranges::move(probes_of(test_case), std::back_inserter(owned_));
     } else {
@@ -170,9 +195,7 @@ void Triage::plan() {
   for (const TestCase* test_case : test_cases_) {
     std::vector<std::string> archs;
     for (const std::string& arch : check.archs) add_once(archs, arch);
-    if (archs.empty())
-      archs.emplace_back(test_case->stage() == Stage::kPtx ? test_case->artifacts.front().arch
-                                                           : kDefaultArch);
+    if (archs.empty()) archs.push_back(usual_arch_of(*test_case));
     for (const std::string& arch : archs) {
       within(test_case->name, [&] { require_arch_name(arch); });
       for (const Mode mode : modes_for(*test_case, settings_.mode)) {
@@ -181,7 +204,7 @@ void Triage::plan() {
         how += fmt::format("\n{} {} {}", test_case->name, arch, to_string(mode));
       }
     }
-    contents.emplace_back(test_case->contents.front());
+    contents.insert(contents.end(), test_case->contents.begin(), test_case->contents.end());
   }
   contents.emplace_back(how);
   matrix_.id = digest_of(contents);
@@ -196,10 +219,13 @@ Report Triage::check_inputs() const {
   Report report;
   if (settings_.manifest) report.manifest = settings_.manifest->path;
   Judge judge(options_.check, settings_, nullptr, report);
+  report.errors = collection_.errors;
+  judge.sources().set_generated(collection_.generated_sources);
+  judge.ledger().note(collection_.passed_over, std::nullopt);
   for (const TestCase* test_case : test_cases_) {
-    const Artifact* artifact = &test_case->artifacts.front();
-    judge.judge_artifacts({&artifact, 1}, Stages({&artifact, 1}, options_.check.kernels),
-                          settings_.mode);
+    const std::vector<const Artifact*> artifacts = test_case->artifact_list();
+    judge.set_makers(test_case->makers.value_or(settings_.stated));
+    judge.judge_artifacts(artifacts, Stages(artifacts, options_.check.kernels), settings_.mode);
   }
   keep_causes(report);
   const std::optional<std::string> gap = judge.ledger().close();
@@ -226,6 +252,7 @@ Report Triage::run() const {
   Report report = compose(check_inputs(), matrix_, outcomes);
   blame_causes(report, outcomes, runner);
   conclude(report, baseline_, options_.check);
+  if (matrix_.upgrade) judge_upgrade(report);
   return report;
 }
 

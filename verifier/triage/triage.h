@@ -10,6 +10,7 @@
 
 #include "gate/plumbline.h"
 #include "report/baseline.h"
+#include "triage/collect.h"
 #include "triage/runner.h"
 
 namespace plumbline::triage {
@@ -26,6 +27,9 @@ struct TriageOptions {
   uint32_t time_limit = 0;
   /// "I/N", or empty.
   std::string shard;
+  /// The two toolchains of an upgrade, which are then all that `toolchains` has. Else empty.
+  std::string from;
+  std::string to;
   /// Told of each finished cell, by one thread at a time. May be empty.
   std::function<void(size_t done, size_t total)> progress;
 
@@ -60,6 +64,8 @@ class Triage {
   const TriageOptions& options_;
   Settings settings_;
   std::optional<Baseline> baseline_;
+  /// Less its test cases.
+  Collection collection_;
   /// The user's files, or probes made of them.
   std::deque<TestCase> owned_;
   std::vector<const TestCase*> test_cases_;

@@ -1,31 +1,18 @@
-"""`plumbline check` and `plumbline snapshot`, on files or on what a compiler has in memory."""
+"""`plumbline check` and `plumbline snapshot`, on files, on stages in memory, or on kernels."""
 
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from plumbline._front_ends import Request
 from plumbline._programs import run
 from plumbline._report import Report
+from plumbline._stages import FilePath, Kernel, Stage, as_list, gather
 
-FilePath = str | os.PathLike[str]
-# A str with a line break in it is the text of LLVM IR or PTX, and any other a path.
-Stage = FilePath | bytes | bytearray | memoryview
 FailOn = Literal["error", "warning", "unchecked", "new"]
-
-
-def _files(stages: Iterable[Stage], folder: str) -> list[str]:
-    files = []
-    for number, stage in enumerate(stages, 1):
-        if isinstance(stage, str) and "\n" in stage:
-            stage = stage.encode(errors="surrogateescape")
-        if isinstance(stage, bytes | bytearray | memoryview):
-            content, stage = stage, Path(folder, f"stage-{number}")
-            stage.write_bytes(content)
-        files.append(os.fspath(stage))
-    return ["--", *files]
 
 
 def _options(**given: bool | FilePath | Sequence[FilePath] | None) -> list[str]:
@@ -43,7 +30,8 @@ def _options(**given: bool | FilePath | Sequence[FilePath] | None) -> list[str]:
 
 
 def check(
-    *stages: Stage,
+    *stages: Stage | Kernel,
+    signature: Any = None,
     manifest: FilePath | None = None,
     source_root: FilePath | None = None,
     toolchain: FilePath | None = None,
@@ -65,7 +53,10 @@ def check(
     forbid_limitation: str | Sequence[str] = (),
     made_by: str | Sequence[str] = (),
 ) -> Report:
-    """The options are the command line's. Raises CheckError where that would exit with 2."""
+    """The options are the command line's. Raises CheckError where that would exit with 2.
+
+    A kernel is compiled for `signature`, each `arch` and the `mode`, with no GPU.
+    """
     options = _options(
         manifest=manifest,
         source_root=source_root,
@@ -73,7 +64,6 @@ def check(
         install=install,
         mode=mode,
         arch=arch,
-        kernel=kernel,
         limitations=limitations,
         no_limitations=no_limitations,
         cross_check=cross_check,
@@ -86,23 +76,41 @@ def check(
         no_cache=no_cache,
         exclude=exclude,
         forbid_limitation=forbid_limitation,
-        made_by=made_by,
     )
     with tempfile.TemporaryDirectory() as folder:
+        request = Request(signature, None, mode, os.fspath(toolchain or ""), Path(folder))
+        inputs = gather(stages, request, as_list(arch))
+        stated = {tool.partition("=")[0] for tool in as_list(made_by)}
+        makers = [tool for tool in inputs.made_by if tool.partition("=")[0] not in stated]
+        options += _options(
+            kernel=as_list(kernel) or inputs.kernels, made_by=[*as_list(made_by), *makers]
+        )
         saved = Path(folder, "report.json")
-        text = run("check", f"--report=json={saved}", *options, *_files(stages, folder))
+        text = run("check", f"--report=json={saved}", *options, "--", *inputs.paths)
         # The same stages give the same report, wherever they were put for a moment.
         data = json.loads(saved.read_text().replace(f"{folder}/", ""))
         return Report(data, text.replace(f"{folder}/", ""))
 
 
 def snapshot(
-    *stages: Stage,
+    *stages: Stage | Kernel,
     output: FilePath,
     source_root: FilePath | None = None,
     kernel: str | Sequence[str] = (),
-) -> None:
-    """Writes a manifest that the stages pass. Raises CheckError if it cannot."""
-    options = _options(output=output, source_root=source_root, kernel=kernel)
+    accept_loss: bool = False,
+    signature: Any = None,
+    mode: Literal["none", "line", "full"] | None = None,
+    arch: str | Sequence[str] = (),
+) -> str:
+    """Writes a manifest that the stages pass, and returns what an earlier one has lost and gained.
+
+    Raises CheckError if it cannot, and on a loss that is not accepted. The last three options are
+    for compiling a kernel, of which the first architecture is recorded.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        run("snapshot", *options, *_files(stages, folder))
+        inputs = gather(stages, Request(signature, None, mode, "", Path(folder)), as_list(arch)[:1])
+        kernels = as_list(kernel) or inputs.kernels
+        options = _options(
+            output=output, source_root=source_root, kernel=kernels, accept_loss=accept_loss
+        )
+        return run("snapshot", *options, "--", *inputs.paths, may_fail=False)

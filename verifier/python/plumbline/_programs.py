@@ -22,8 +22,8 @@ def program(name: Literal["plumbline", "plumbc"] = "plumbline") -> Path:
     raise CheckError(f"plumbline-gpu was installed without {name}")
 
 
-def run(*arguments: str) -> str:
-    """Standard output, if the program passed or has findings."""
+def run(*arguments: str, may_fail: bool = True) -> str:
+    """Standard output, if the program passed, or has findings and `may_fail`."""
     done = subprocess.run(
         [program(), *arguments],
         stdin=subprocess.DEVNULL,
@@ -33,6 +33,8 @@ def run(*arguments: str) -> str:
         env={"PLUMBLINE_PYTHON": sys.executable, **os.environ},
         check=False,
     )
+    if done.returncode == 1 and not may_fail:
+        raise CheckError(done.stdout + done.stderr.strip())
     if done.returncode not in (0, 1):
         raise CheckError(done.stderr.strip() or f"plumbline ended with {done.returncode}")
     return done.stdout

@@ -11,7 +11,7 @@ Format = Literal["text", "json", "markdown", "github", "sarif", "junit", "html",
 
 
 class LimitationWarning(UserWarning):
-    """A known fault of the assembler waived some findings."""
+    """A known fault of a tool waived some findings."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,6 +40,17 @@ class Finding:
     limitation: str | None
     identity: str
     expected_is_exact: bool = False
+    cause: int = 0
+
+
+@dataclasses.dataclass(frozen=True)
+class Headline:
+    """One bug in plain words. Its findings have the same `cause`."""
+
+    cause: int
+    title: str
+    first_stage: str
+    next_step: str
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,7 +61,7 @@ class Limitation:
     remedy: str
 
 
-Record = TypeVar("Record", Frame, Finding, Limitation)
+Record = TypeVar("Record", Frame, Finding, Headline, Limitation)
 
 
 def _record(kind: type[Record], fields: dict[str, Any]) -> Record:
@@ -74,6 +85,7 @@ class Report:
         self.verdict: Literal["pass", "pass-with-limitations", "fail"] = data["verdict"]
         self.passed = self.verdict in ("pass", "pass-with-limitations")
         self.findings = tuple(_finding(one) for one in data["findings"])
+        self.headlines = tuple(_record(Headline, one) for one in data.get("headlines", ()))
         self.limitations = tuple(_record(Limitation, one) for one in data["limitations"])
 
     def __bool__(self) -> bool:

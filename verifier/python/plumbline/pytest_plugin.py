@@ -1,4 +1,4 @@
-"""The fixture `plumbline_check`, and the option `--plumbline-update`."""
+"""The fixture `plumbline_check`, and the options that update its snapshots."""
 
 import os
 import urllib.parse
@@ -12,11 +12,17 @@ import plumbline
 
 # Jenkins, Azure Pipelines and TeamCity do not set CI.
 CI_VARIABLES = ("CI", "GITHUB_ACTIONS", "JENKINS_URL", "TF_BUILD", "TEAMCITY_VERSION")
+SNAPSHOT_OPTIONS = ("source_root", "kernel", "signature", "mode", "arch")
+CHANGES = "plumbline_snapshot_changes"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("plumbline").addoption(
+    group = parser.getgroup("plumbline")
+    group.addoption(
         "--plumbline-update", action="store_true", help="write Plumbline's snapshots anew"
+    )
+    group.addoption(
+        "--plumbline-accept-loss", action="store_true", help="even those that lose promises"
     )
 
 
@@ -30,6 +36,14 @@ def pytest_configure(config: pytest.Config) -> None:
             )
 
 
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    for outcome in ("passed", "failed"):
+        for report in terminalreporter.stats.get(outcome, []):
+            for name, changes in report.user_properties:
+                if name == CHANGES:
+                    terminalreporter.write(f"\nupdated {changes}")
+
+
 class Checker:
     def __init__(self, request: pytest.FixtureRequest) -> None:
         self._request = request
@@ -37,7 +51,7 @@ class Checker:
 
     def __call__(
         self,
-        *stages: plumbline.Stage,
+        *stages: plumbline.Stage | plumbline.Kernel,
         snapshot: bool | str | os.PathLike[str] = False,
         **options: Any,
     ) -> plumbline.Report:
@@ -71,15 +85,23 @@ class Checker:
     def _ready_snapshot(
         self,
         snapshot: bool | str | os.PathLike[str],
-        stages: tuple[plumbline.Stage, ...],
+        stages: tuple[plumbline.Stage | plumbline.Kernel, ...],
         options: dict[str, Any],
     ) -> Path:
         name = self._own_snapshot() if isinstance(snapshot, bool) else snapshot
         path = self._request.path.parent / name
         if self._request.config.getoption("plumbline_update"):
             path.parent.mkdir(parents=True, exist_ok=True)
-            shared = {key: options[key] for key in ("source_root", "kernel") if key in options}
-            plumbline.snapshot(*stages, output=path, **shared)
+            shared = {key: options[key] for key in SNAPSHOT_OPTIONS if key in options}
+            accepts = self._request.config.getoption("plumbline_accept_loss")
+            try:
+                changes = plumbline.snapshot(*stages, output=path, accept_loss=accepts, **shared)
+            except plumbline.CheckError as error:
+                text = str(error).replace("--accept-loss", "--plumbline-accept-loss")
+                raise plumbline.CheckError(text) from None
+            if changes.count("\n") > 1:
+                # As a property, it reaches the summary from a worker of pytest-xdist too.
+                self._request.node.user_properties.append((CHANGES, f"{path}\n{changes}"))
         elif not path.exists():
             raise plumbline.CheckError(f"{path}: no snapshot; --plumbline-update writes it")
         return path
@@ -87,5 +109,5 @@ class Checker:
 
 @pytest.fixture
 def plumbline_check(request: pytest.FixtureRequest) -> Checker:
-    """Checks a kernel's stages: a finding fails the test, and a limitation is a warning."""
+    """Checks a kernel, or its stages: a finding fails the test, and a limitation is a warning."""
     return Checker(request)

@@ -148,6 +148,17 @@ bool is_fatbin(std::string_view bytes) {
   return bytes.starts_with(kMagic);
 }
 
+std::string_view find_fatbin(std::string_view bytes) {
+  for (size_t at = 0; (at = bytes.find(kMagic, at)) != std::string_view::npos; ++at) {
+    const std::string_view rest = bytes.substr(at);
+    if (rest.size() < sizeof(FatbinHeader)) break;
+    const auto header = ByteCursor(rest).fixed<FatbinHeader>();
+    if (header.header_size == sizeof header && header.entries_size <= rest.size() - sizeof header)
+      return rest.substr(0, sizeof header + header.entries_size);
+  }
+  return {};
+}
+
 std::vector<Fatbin> read_fatbins(std::string_view bytes) {
   std::vector<Fatbin> fatbins;
   // A linker may pad between them.

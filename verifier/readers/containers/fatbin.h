@@ -38,6 +38,9 @@ using Fatbin = std::vector<FatbinEntry>;
 
 bool is_fatbin(std::string_view bytes);
 
+/// The first that lies anywhere in `bytes`, or nothing.
+std::string_view find_fatbin(std::string_view bytes);
+
 /// A file or a section holds any number of them, back to back.
 std::vector<Fatbin> read_fatbins(std::string_view bytes);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "readers/containers/cache_file.h"
 #include "readers/containers/host_file.h"
 #include "readers/cubin/identity.h"
 #include "readers/llvm_ir/llvm_ir_reader.h"
@@ -23,8 +24,9 @@ constexpr std::array<std::string_view, 3> kEntryNouns = {"PTX", "cubin", "Tile I
 /// A host's LLVM IR is in text too, and is not GPU code.
 bool is_image(std::string_view bytes) {
   const std::string_view text = without_byte_order_mark(bytes);
+  const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
   return is_elf(bytes) || tileir::is_bytecode(bytes) || is_ptx(text) ||
-         (is_llvm_ir(text) && text.find("nvptx") != std::string_view::npos);
+         (is_llvm_ir(text) && (has("nvptx") || has(" ptx_kernel ") || has("!nvvm")));
 }
 
 constexpr size_t kElfTypeOffset = 16;
@@ -47,15 +49,17 @@ class Lister {
   explicit Lister(const std::vector<std::string>& archs) : wanted_(archs) {}
 
   Listing list(const std::string& path, std::string_view bytes) && {
+    if (const auto cached = within(path, [&] { return open_cache_file(path, bytes); })) {
+      listing_.cache = cached->cache;
+      listing_.is_stale = cached->is_stale;
+      listing_.owner = cached->owner;
+      bytes = cached->payload;
+      if (content_of(bytes) == Content::kUnreadable) listing_.unread.emplace_back("LTO IR");
+      if (bytes.empty() || !listing_.unread.empty()) return std::move(listing_);
+    }
     if (!add_container(bytes, "", path, 0)) add_loose(bytes, "", path);
     if (is_host_elf(bytes) && fatbins_ == 0 && hides_gpu_code(bytes))
       listing_.unread.emplace_back("GPU code for the host's link-time optimiser");
-    if (listing_.images.empty() && !listing_.has_other_archs && !listing_.unread.empty()) {
-      fail(
-          "{}: the file holds only {}, which cannot be read; check the cubin or the program that "
-          "is linked from it",
-          path, join(listing_.unread, " and "));
-    }
     return std::move(listing_);
   }
 
@@ -141,6 +145,12 @@ class Lister {
 };
 
 }  // namespace
+
+Content content_of(std::string_view bytes) {
+  if (is_archive(bytes) || is_host_elf(bytes) || is_fatbin(bytes)) return Content::kContainer;
+  if (is_image(bytes)) return Content::kImage;
+  return hides_gpu_code(bytes) ? Content::kUnreadable : Content::kOther;
+}
 
 Listing list_images(const std::string& path, std::string_view bytes,
                     const std::vector<std::string>& archs) {

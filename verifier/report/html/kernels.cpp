@@ -15,6 +15,8 @@ namespace {
 
 constexpr uint32_t kContextLines = 2;
 constexpr size_t kKernelsOpen = 3;
+/// The others take a line each, so that a browser copes with thousands.
+constexpr size_t kKernelsInFull = 200;
 constexpr size_t kLineLimit = 200;
 
 struct Look {
@@ -56,9 +58,23 @@ class KernelWriter {
     } else if (body.empty()) {
       body = "<p>It has no locations.</p>\n";
     }
-    return details(
-        fmt::format("{} <code>{}</code>", badge_of(kernel), xml_text(short_name_of(kernel.symbol))),
-        body, is_open);
+    return details(title_of(kernel), body, is_open);
+  }
+
+  std::string title_of(const KernelView& kernel) const {
+    const ReportArtifact& last = report_.artifacts[kernel.appearances.back().artifact];
+    return fmt::format("{} <code>{}</code>{}", badge_of(kernel),
+                       xml_text(short_name_of(kernel.symbol)),
+                       last.build ? " <small>" + xml_text(name_of(last)) + "</small>" : "");
+  }
+
+  Filter::Tags tags_of(const KernelView& kernel) const {
+    Filter::Tags tags;
+    for (const Appearance& appearance : kernel.appearances) {
+      tags.add(report_.artifacts[appearance.artifact], *appearance.function);
+      for (const ReportFinding* finding : appearance.findings) tags.add(report_, *finding);
+    }
+    return tags;
   }
 
  private:
@@ -156,7 +172,7 @@ class KernelWriter {
 
 }  // namespace
 
-std::string kernels_section(const Report& report) {
+std::string kernels_section(const Report& report, Filter& filter) {
   std::vector<KernelView> kernels = kernels_of(report).kernels;
   if (kernels.empty()) return "";
   std::ranges::stable_sort(kernels, std::greater(), [](const KernelView& kernel) {
@@ -166,9 +182,19 @@ std::string kernels_section(const Report& report) {
   std::string section =
       "<p>Each stage's column counts the operations or instructions of a line, with those that it "
       "calls.</p>\n";
-  for (size_t index = 0; index < kernels.size(); ++index)
-    section += writer.write(kernels[index],
-                            kernels.size() == 1 || (kernels[index].fails && index < kKernelsOpen));
+  if (kernels.size() > kKernelsInFull) {
+    section += fmt::format(
+        "<p>The first {} of {} have their sources. Check one by itself, or with "
+        "<code>--kernel</code>, to see more.</p>\n",
+        kKernelsInFull, kernels.size());
+  }
+  for (size_t index = 0; index < kernels.size(); ++index) {
+    const KernelView& kernel = kernels[index];
+    const bool is_open = kernels.size() == 1 || (kernel.fails && index < kKernelsOpen);
+    section += filter.item(writer.tags_of(kernel), index < kKernelsInFull
+                                                       ? writer.write(kernel, is_open)
+                                                       : "<p>" + writer.title_of(kernel) + "</p>");
+  }
   return section;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -18,6 +19,7 @@ constexpr auto kStyle = std::to_array<char>({
 #include "style.css.inc"
 });
 constexpr size_t kProblemsOpen = 5;
+constexpr size_t kFindingsShown = 20;
 
 std::string section(std::string_view heading, const std::string& body) {
   return body.empty() ? "" : fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, body);
@@ -34,36 +36,69 @@ std::string summary(const std::string& mark, std::string_view id, std::string_vi
   return fmt::format("{} <code>{}</code> {}", mark, xml_text(id), xml_text(title));
 }
 
-std::string problems_html(const Report& report, const std::vector<Problem>& problems) {
+Filter::Tags tags_of(const Report& report, std::span<const ReportFinding* const> findings) {
+  Filter::Tags tags;
+  for (const ReportFinding* finding : findings) tags.add(report, *finding);
+  return tags;
+}
+
+/// Those after the first, which the problem's own text shows.
+std::string findings_html(const Report& report, const Problem& problem) {
+  const size_t count = problem.findings.size();
+  if (count < 2 || problem.cause != nullptr) return "";
+  std::string text = join(std::span(problem.findings).first(std::min(count, kFindingsShown)), "\n",
+                          [&](const ReportFinding* one) {
+                            return printable(fmt::format("[{}] {}", one->rule, one->message)) +
+                                   '\n' + finding_text(report, *one);
+                          });
+  if (count > kFindingsShown)
+    text += fmt::format("\nand {} more; the JSON report has all\n", count - kFindingsShown);
+  return details(counted(count, "finding"), preformatted(text));
+}
+
+std::string problems_html(const Report& report, const std::vector<Problem>& problems,
+                          Filter& filter) {
   size_t shown = 0;
   return join(problems, "", [&](const Problem& problem) {
     const std::string_view lesser = problem.severity == Severity::kNote ? "quiet" : "known";
     const Rule* rule =
         find_rule(problem.findings.empty() ? problem.id : problem.findings.front()->rule);
-    return details(
-        summary(badge(problem.fails ? "bad" : lesser, problem.label()), problem.id, problem.title),
-        preformatted(problem_text(report, problem)) +
-            (rule != nullptr
-                 ? details("The rule", fmt::format("<p>{} {}</p>\n", xml_text(rule->summary),
-                                                   xml_text(rule->explanation)))
-                 : ""),
-        problem.fails && ++shown <= kProblemsOpen);
+    if (!problem.findings.empty())
+      filter.name_cause(problem.findings.front()->cause, problem.title);
+    const std::string body =
+        preformatted(problem_text(report, problem)) + findings_html(report, problem) +
+        (rule != nullptr
+             ? details("The rule", fmt::format("<p>{} {}</p>\n", xml_text(rule->summary),
+                                               xml_text(rule->explanation)))
+             : "");
+    return filter.item(tags_of(report, problem.findings),
+                       details(summary(badge(problem.fails ? "bad" : lesser, problem.label()),
+                                       problem.id, problem.title),
+                               body, problem.fails && ++shown <= kProblemsOpen));
   });
 }
 
-std::string limitations_html(const Report& report) {
+std::string limitations_html(const Report& report, Filter& filter) {
   return join(report.limitations, "", [&](const ReportLimitation& limitation) {
     std::string body =
         fmt::format("<p>{} {}</p>\n", xml_text(limitation.cause), xml_text(effect_of(limitation)));
     const auto cause = std::ranges::find(report.causes, limitation.id, &Cause::limitation);
     if (report.matrix && cause != report.causes.end())
       body += preformatted(cause_text(report, *report.matrix, *cause));
-    return details(summary(badge("known", "known"), limitation.id, limitation.title), body);
+    std::vector<const ReportFinding*> waived;
+    for (const ReportFinding& finding : report.findings) {
+      if (finding.limitation != limitation.id) continue;
+      waived.push_back(&finding);
+      filter.name_cause(finding.cause, limitation.title);
+    }
+    return filter.item(
+        tags_of(report, waived),
+        details(summary(badge("known", "known"), limitation.id, limitation.title), body));
   });
 }
 
 std::vector<std::string> facts_of(const Report& report) {
-  std::vector<std::string> facts;
+  std::vector<std::string> facts = upgrade_lines(report);
   for (const std::string& toolchain : fingerprints_of(report))
     facts.push_back("Toolchain: " + toolchain);
   if (report.manifest) facts.push_back("Manifest: " + *report.manifest);
@@ -104,14 +139,15 @@ std::string plumbline::render_html(const Report& report) {
   constexpr std::array<std::string_view, 4> kTones = {"good", "known", "bad", "bad"};
   const std::vector<Problem> problems = problems_of(report);
   const std::string verdict = verdict_line(report, problems);
-  const std::string body =
-      list(facts_of(report)) + section("Could not check", list(report.errors)) +
-      section("Findings", problems_html(report, problems)) +
-      section("Known limitations", limitations_html(report)) +
-      section("Fixed", fixed_html(report)) +
-      (report.matrix ? section("Matrix", matrix_section(report, *report.matrix))
-                     : section("Kernels", kernels_section(report))) +
-      section("What was checked", checked_html(report));
+  Filter filter;
+  std::string body = section("Could not check", list(report.errors));
+  body += section("Findings", problems_html(report, problems, filter));
+  body += section("Known limitations", limitations_html(report, filter));
+  body += section("Fixed", fixed_html(report));
+  body += report.matrix ? section("Matrix", matrix_section(report, *report.matrix))
+                        : section("Kernels", kernels_section(report, filter));
+  body += section("What was checked", checked_html(report));
+  body.insert(0, list(facts_of(report)) + (report.matrix ? "" : filter.form()));
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -120,7 +156,7 @@ std::string plumbline::render_html(const Report& report) {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Plumbline: {}</title>
 <style>
-{}</style>
+{}{}</style>
 </head>
 <body>
 <main>
@@ -130,5 +166,6 @@ std::string plumbline::render_html(const Report& report) {
 </html>
 )",
                      verdict, std::string_view(kStyle.data(), kStyle.size()),
+                     report.matrix ? "" : filter.style(),
                      badge(kTones.at(static_cast<size_t>(report.verdict)), verdict), body);
 }

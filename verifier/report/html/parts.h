@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "report/html/filter.h"
 #include "report/report.h"
 
 /// Parts of the HTML page. It has no script: what opens is a `details` element.
@@ -18,7 +19,7 @@ std::string details(std::string_view summary, std::string_view body, bool is_ope
 std::string table(std::string_view label, std::string_view rows);
 
 /// Each kernel's sources and inline tree, with a column for each stage.
-std::string kernels_section(const Report& report);
+std::string kernels_section(const Report& report, Filter& filter);
 std::string matrix_section(const Report& report, const Matrix& matrix);
 
 }  // namespace plumbline::html

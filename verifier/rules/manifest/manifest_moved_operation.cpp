@@ -14,7 +14,8 @@ std::string_view complaint(const PatternMatcher& matcher, const OperationRun& ru
   if (chain == nullptr) return run.chain.empty() ? "" : "has lost its location";
   if (run.chain.empty()) return "had no location, and has one now";
   if (!matcher.matches(run.chain, chain)) return "has another chain than it had";
-  if (!run.columns.empty() && columns_of(chain, run.chain) != run.columns)
+  if (!run.columns.empty() && !is_reformatted(run.chain) &&
+      columns_of(chain, run.chain) != run.columns)
     return "has another column than it had";
   if (leaves_scope_file(chain) == run.leaves_scope_file) return "";
   return "has a scope in another file than it had";

@@ -21,7 +21,7 @@ std::vector<const FramePattern*> lines_in_order(const std::vector<FramePattern>&
   const auto line_of = [&](const Chain* chain) -> const FramePattern* {
     for (const Frame* frame : frames_of(chain)) {
       const auto found = std::ranges::find_if(listed, [&](const FramePattern& line) {
-        return line.line == frame->line &&
+        return line.allows_line(frame->line) &&
                (!line.file || share_trailing_components(*line.file, frame->file->normal));
       });
       if (found != listed.end()) return &*found;

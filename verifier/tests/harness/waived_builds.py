@@ -13,6 +13,7 @@ FRONT_END_BUILDS = {
     "numba-version-flag-warns": lambda: numba("nested", ".ll", ".ptx"),
     "numba-parameter-declared-again": lambda: numba("reassigns", ".ll", ".ptx", mode="full"),
     "triton-lines-counted": lambda: triton("unmasked", ".ll", ".ptx"),
+    "triton-callers-dropped-after-line-zero": lambda: triton("resumes", ".ll", ".ptx"),
     "triton-print-unlocated": lambda: triton("prints", ".ll", ".ptx"),
     "clang-callers-not-written": lambda: [
         clang(*CLANG_FLAGS, name=name, version="14.0.6") for name in ("k.ll", "k.ptx")

@@ -1,0 +1,192 @@
+#include "inspect/snapshot_changes.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "support/text.h"
+
+namespace plumbline {
+namespace {
+
+/// Of each kind.
+constexpr size_t kChangesShown = 6;
+constexpr size_t kFrameWidth = 60;
+
+struct Promised {
+  /// "store" and the like. Empty where the kind is not promised, or may change.
+  std::string_view effect;
+  const ChainPattern* chain = nullptr;
+};
+
+std::vector<Promised> promises_in(const ManifestKernel& kernel) {
+  std::vector<Promised> promises;
+  for (const ManifestEntry& entry : kernel.expect) {
+    for (const ChainPattern& chain : entry.chains)
+      promises.push_back(
+          {entry.kind != InstructionKind::kOther ? to_string(entry.kind) : "", &chain});
+  }
+  return promises;
+}
+
+std::vector<Promised> promises_in(const PinnedCode& pin) {
+  std::vector<Promised> promises;
+  promises.reserve(pin.locations.size());
+  for (const PinnedLocation& location : pin.locations) promises.push_back({"", &location.chain});
+  return promises;
+}
+
+bool is_same_frame(const FramePattern& old, const FramePattern& now) {
+  return !old.is_lost() && old.is_gap == now.is_gap &&
+         base_name(old.file.value_or("")) == base_name(now.file.value_or("")) &&
+         old.allows_line(now.line.value_or(0));
+}
+
+/// Each frame is the same, or is of the function that a lost anchor names.
+bool is_edited_frame(const FramePattern& old, const FramePattern& now) {
+  const auto function = [](const FramePattern& frame) {
+    return frame.anchor.substr(0, std::min(frame.anchor.find(": "), frame.anchor.find('#')));
+  };
+  return old.is_lost() ? function(old) == function(now) : is_same_frame(old, now);
+}
+
+std::string text_of(const Promised& promise, std::string_view build) {
+  const std::string chain = join(*promise.chain, " < ", [](const FramePattern& frame) {
+    if (frame.is_gap) return std::string("...");
+    if (frame.anchor.empty())
+      return fmt::format("{}:{}", frame.file.value_or(""), frame.line.value_or(0));
+    return abbreviate(frame.anchor, kFrameWidth) +
+           (frame.lines_after > 0U ? fmt::format(" +{}", frame.lines_after.value_or(0)) : "");
+  });
+  const std::string_view label = build.empty() ? promise.effect : build;
+  return label.empty() ? chain : fmt::format("[{}] {}", label, chain);
+}
+
+void compare_promises(const std::vector<Promised>& before, const std::vector<Promised>& after,
+                      std::string_view build, PromiseChanges& changes) {
+  std::multimap<uint32_t, const Promised*> by_line;
+  for (const Promised& now : after) by_line.emplace(now.chain->front().line.value_or(0), &now);
+  std::set<const Promised*> known;
+  std::vector<const Promised*> missing;
+  for (const Promised& old : before) {
+    const FramePattern& first = old.chain->front();
+    bool is_kept = false;
+    for (auto now = by_line.lower_bound(first.line.value_or(0));
+         now != by_line.upper_bound(first.last_line.value_or(first.line.value_or(0))); ++now) {
+      if (!std::ranges::equal(*old.chain, *now->second->chain, is_same_frame)) continue;
+      if (old.effect == now->second->effect || now->second->effect.empty())
+        known.insert(now->second);
+      is_kept = is_kept || old.effect.empty() || old.effect == now->second->effect;
+    }
+    if (!is_kept) missing.push_back(&old);
+  }
+  std::set<std::string> listed;
+  for (const Promised* old : missing) {
+    const auto takes_its_place = [&](const Promised& now) {
+      return !known.contains(&now) && (old->effect.empty() || old->effect == now.effect) &&
+             std::ranges::equal(*old->chain, *now.chain, is_edited_frame);
+    };
+    if (std::ranges::none_of(*old->chain, &FramePattern::is_lost) ||
+        std::ranges::none_of(after, takes_its_place)) {
+      if (const std::string text = text_of(*old, build); listed.insert(text).second)
+        changes.lost.push_back(text);
+      continue;
+    }
+    for (const FramePattern& frame : *old->chain) {
+      if (frame.is_lost()) add_once(changes.edited, frame.anchor);
+    }
+  }
+  for (const Promised& now : after) {
+    if (known.contains(&now) || (!build.empty() && listed.empty())) continue;
+    if (const std::string text = text_of(now, build); listed.insert(text).second)
+      changes.gained.push_back(text);
+  }
+}
+
+void compare_exactness(const ManifestKernel& old, const ManifestKernel& now,
+                       PromiseChanges& changes) {
+  for (const ManifestEntry& entry : old.expect) {
+    const auto is_like = [&](const ManifestEntry& other) {
+      return other.selection() == entry.selection();
+    };
+    if (entry.exact && std::ranges::any_of(now.expect, is_like) &&
+        std::ranges::none_of(
+            now.expect, [&](const ManifestEntry& other) { return is_like(other) && other.exact; }))
+      changes.lost.push_back(
+          fmt::format("each {} has one of its listed chains", entry.selection()));
+  }
+}
+
+/// A pin is compared while its code is the same. Else the entries tell what has changed.
+void compare_pins(const Manifest& old, const Manifest& fresh, SnapshotChanges& changes) {
+  std::multimap<std::string, const PinnedCode*> pins;
+  std::set<std::string_view> builds;
+  const auto key_of_pin = [](const PinnedCode& pin) {
+    return pin.function + '\n' + pin.build + pin.digest;
+  };
+  for (const PinnedCode& pin : fresh.code) {
+    pins.emplace(key_of_pin(pin), &pin);
+    builds.insert(pin.build);
+  }
+  for (const PinnedCode& pin : old.code) {
+    if (!builds.contains(pin.build))
+      add_once(changes.functions[pin.function].lost, "each location of the " + pin.build);
+    std::vector<Promised> after;
+    for (auto [same, end] = pins.equal_range(key_of_pin(pin)); same != end; ++same)
+      std::ranges::copy(promises_in(*same->second), std::back_inserter(after));
+    // Which rows ptxas merges changes with a comment, so its PTX answers for a cubin.
+    const bool is_answered_for =
+        pin.build.starts_with("cubin") &&
+        std::ranges::any_of(builds, [](std::string_view one) { return one.starts_with("ptx"); });
+    if (!after.empty() && !is_answered_for && changes.functions[pin.function].lost.empty())
+      compare_promises(promises_in(pin), after, pin.build, changes.functions[pin.function]);
+  }
+}
+
+}  // namespace
+
+bool SnapshotChanges::has_loss() const {
+  return std::ranges::any_of(functions, [](const auto& one) { return !one.second.lost.empty(); });
+}
+
+std::string SnapshotChanges::text() const {
+  std::string text;
+  std::vector<std::string> totals;
+  for (const auto& [label, list] :
+       {std::pair("lost", &PromiseChanges::lost), std::pair("edited", &PromiseChanges::edited),
+        std::pair("gained", &PromiseChanges::gained)}) {
+    size_t count = 0;
+    for (const auto& [function, changes] : functions) {
+      for (const std::string& item : changes.*list) {
+        if (++count <= kChangesShown)
+          text +=
+              printable(abbreviate(fmt::format("{} in {}: {}", label, function, item), 200)) + '\n';
+      }
+    }
+    if (count > kChangesShown) text += fmt::format("{}: {} more\n", label, count - kChangesShown);
+    totals.push_back(fmt::format("{} {}", count, label));
+  }
+  return text + "promises: " + join(totals, ", ") + '\n';
+}
+
+SnapshotChanges compare_snapshots(const Manifest& old, const Manifest& fresh) {
+  SnapshotChanges changes;
+  std::map<std::string_view, const ManifestKernel*> unmet;
+  for (const ManifestKernel& kernel : fresh.kernels) unmet.emplace(kernel.name, &kernel);
+  for (const ManifestKernel& kernel : old.kernels) {
+    if (const auto now = unmet.extract(kernel.name)) {
+      compare_promises(promises_in(kernel), promises_in(*now.mapped()), "",
+                       changes.functions[kernel.name]);
+      compare_exactness(kernel, *now.mapped(), changes.functions[kernel.name]);
+    } else if (!kernel.expect.empty()) {
+      changes.functions[kernel.name].lost.emplace_back("the whole kernel");
+    }
+  }
+  for (const auto& [name, kernel] : unmet)
+    changes.functions[kernel->name].gained.emplace_back("the whole kernel");
+  compare_pins(old, fresh, changes);
+  return changes;
+}
+
+}  // namespace plumbline

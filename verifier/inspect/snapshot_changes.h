@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "manifest/manifest.h"
+
+namespace plumbline {
+
+/// What one snapshot promises of a function and the next does not, and the reverse.
+struct PromiseChanges {
+  std::vector<std::string> lost;
+  /// Anchors whose code was edited, where a chain like theirs has taken their place.
+  std::vector<std::string> edited;
+  std::vector<std::string> gained;
+};
+
+struct SnapshotChanges {
+  std::map<std::string, PromiseChanges> functions;
+
+  bool has_loss() const;
+  /// Printable lines, few enough for a screen.
+  std::string text() const;
+};
+
+/// Both have only what a snapshot recorded.
+SnapshotChanges compare_snapshots(const Manifest& old, const Manifest& fresh);
+
+}  // namespace plumbline
