@@ -71,9 +71,15 @@ fill_frontends() {
   pip_environment "$1" fixtures/frontends/requirements.txt
 }
 
+# For the tests of an upgrade.
+fill_older_triton() {
+  quietly build/frontends/bin/pip install --no-deps --no-compile --target "$1" triton==3.7.1
+}
+
 # Apart from build/venv, since they bring CUDA 12.
 install_frontends() {
   link_cached frontends fill_frontends fixtures/frontends/{,numba/}*.txt
+  link_cached older-triton fill_older_triton
 }
 
 # 22 skips system headers, which makes it several times as fast. Debian 12 has it only in a suite

@@ -137,11 +137,10 @@ Provenance makers_of(const FoundBuild& build, const std::deque<Artifact>& artifa
   std::vector<Tool> recorded = build.front_ends;
   if (build.cache == "Warp") recorded.push_back({"warp", warp_version_of(build, artifacts)});
   for (const Tool& tool : recorded) {
-    if (tool.version.empty()) continue;
     const std::string version = stated.version_of(tool.name);
     if (version.empty()) {
       stated.front_ends.push_back(tool);
-    } else if (!refines(version, tool.version)) {
+    } else if (!tool.version.empty() && !refines(version, tool.version)) {
       fail("{}: made by {} {}, but --made-by says {}", build.files.front(), tool.name, tool.version,
            version);
     }

@@ -107,7 +107,7 @@ class CauseJoiner {
     }
   }
 
-  /// A note is a cause of its own, unless it is about a definition that a worse shift has moved.
+  /// A note is a cause of its own, unless errors show that all definitions have moved as it has.
   bool has_error_alike(const Bug& cause) const {
     return first_of(cause).rule == "definition-on-decorator" &&
            wrong_shifts_.contains(cause.amount);
@@ -115,9 +115,7 @@ class CauseJoiner {
 
   void note_shift(const Bug& cause) {
     if (first_of(cause).severity == Severity::kNote) return;
-    if (cause.kind == Diagnosis::Kind::kLinesShifted ||
-        cause.kind == Diagnosis::Kind::kDefinitionsShifted)
-      wrong_shifts_.insert(cause.amount);
+    if (cause.kind == Diagnosis::Kind::kDefinitionsShifted) wrong_shifts_.insert(cause.amount);
     if (cause.kind != Diagnosis::Kind::kLinesShifted || first_of(cause).limitation) return;
     ++causes_by_shift_[{cause.first_stage, cause.amount}];
     shifts_by_row_[{cause.first_stage, row_of(first_of(cause))}].insert(cause.amount);

@@ -36,6 +36,7 @@ Diagnosis by_rule(const Finding& finding) {
   using enum Diagnosis::Kind;
   const std::string_view rule = finding.rule->id;
   if (rule == "unlocated-effect") return {kUnlocated};
+  if (rule == "wrong-name") return {kOtherName};
   if (rule == "helpers-lost") return {kCallersLost};
   if (rule == "linkage-collision" || rule == "linkage-mismatch") return {kOtherLinkageName};
   if (rule != "foreign-chain" || !finding.actual) return {};

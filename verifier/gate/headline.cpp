@@ -115,7 +115,7 @@ class HeadlineWriter {
     size_t count = 0;
     for (const auto& [name, lines] : lines_) count += lines.size();
     const std::string shift = in_words(bug_.amount, "");
-    if (has_shifted_definitions_ || (count > 1 && is_every_line()))
+    if ((has_shifted_definitions_ && (count > 1 || is_guess_)) || (count > 1 && is_every_line()))
       return fmt::format("every line of {} {} {}", files(), is_guess_ ? "seems to be" : "is",
                          shift);
     if (count == 1) {
@@ -177,6 +177,7 @@ class HeadlineWriter {
       case kColumnsShifted:
         return fmt::format("columns of {} are {}", files(), in_words(bug_.amount, ""));
       case kOtherName:
+        if (names_.empty()) return as_found();
         return fmt::format("frames of {} have another name in {}", names(), extent());
       case kOtherLinkageName:
         return first_->expected.empty() ? as_found()

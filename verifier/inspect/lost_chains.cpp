@@ -59,6 +59,7 @@ LostChains::LostChains(const Outline& base, const Outline& head, const FindingLi
     known_to_move_.insert(line_text(row.file.value_or(""), row.line.value_or(0)));
   }
   for (const ReportFinding* finding : base_faults) {
+    is_all_false_ = is_all_false_ || finding->rule == "generated-file";
     Lines lines;
     for (const ReportFrame& frame : finding->chain)
       lines.push_back(line_text(frame.fields.file.value_or(""), frame.fields.line.value_or(0)));
@@ -111,7 +112,7 @@ std::string_view LostChains::excuse_for(const OutlineChain& chain) const {
   for (auto start = written.begin(); start != written.end(); ++start) {
     if (false_chains_.contains({start, written.end()})) return "it was wrong";
   }
-  if (false_chains_.contains({written.front()})) return "it was wrong";
+  if (is_all_false_ || false_chains_.contains({written.front()})) return "it was wrong";
   if (known_to_move_.contains(written.front()))
     return "it is among the findings, under a limitation";
   if (is_upgrade_ && !chain.has_work) return "it had only the function's end";

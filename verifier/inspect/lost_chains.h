@@ -36,6 +36,8 @@ class LostChains {
   std::set<Lines> head_statements_;
   std::set<std::string> changed_files_;
   std::set<Lines> false_chains_;
+  /// The base's lines are those of a text that the compiler printed.
+  bool is_all_false_ = false;
   /// The true lines of the head's faults that a limitation knows.
   std::set<std::string> known_to_move_;
   std::set<Lines> base_chains_;

@@ -23,12 +23,12 @@ class Outliner {
   Outliner(Outline& outline, const FileNames& names, SourceFinder& sources)
       : outline_(outline), names_(names), sources_(sources) {}
 
-  void add(const Chain& chain, const Instruction& instruction) {
+  void add(const Chain& chain, const Instruction& instruction, bool is_end) {
     OutlineChain& known = outline_.chains[text_of(chain)];
     known.has_effect = known.has_effect || instruction.effect() != InstructionKind::kOther ||
                        instruction.kind == InstructionKind::kWrite ||
                        instruction.kind == InstructionKind::kTrap;
-    known.has_work = known.has_work || instruction.work() > 0;
+    known.has_work = known.has_work || known.has_effect || (instruction.work() > 0 && !is_end);
     if (!known.frames.empty()) return;
     for (const Frame* frame : frames_of(&chain)) known.frames.push_back(frame_of(*frame));
   }
@@ -112,7 +112,10 @@ Outline outline_of(const Function& function, const FileNames& names, SourceFinde
     if (!is_located) continue;
     std::vector<Chain> chains = likely_chains(function, instruction);
     if (chains.empty()) chains = {*instruction.chain};
-    for (const Chain& chain : chains) outliner.add(chain, instruction);
+    // Machine code ends in an exit and a branch to itself.
+    const bool is_end =
+        capabilities(function).addresses && &instruction == &function.instructions.back();
+    for (const Chain& chain : chains) outliner.add(chain, instruction, is_end);
   }
   for (const Variable* parameter : function.debug.parameters()) {
     outline.parameters.insert(fmt::format("{}: {}", parameter->name, parameter->type));

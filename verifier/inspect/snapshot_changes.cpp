@@ -130,8 +130,7 @@ void compare_pins(const Manifest& old, const Manifest& fresh, SnapshotChanges& c
     builds.insert(pin.build);
   }
   for (const PinnedCode& pin : old.code) {
-    if (!builds.contains(pin.build))
-      add_once(changes.functions[pin.function].lost, "each location of the " + pin.build);
+    if (!builds.contains(pin.build)) changes.builds_not_given.insert(pin.build);
     std::vector<Promised> after;
     for (auto [same, end] = pins.equal_range(key_of_pin(pin)); same != end; ++same)
       std::ranges::copy(promises_in(*same->second), std::back_inserter(after));
@@ -144,6 +143,30 @@ void compare_pins(const Manifest& old, const Manifest& fresh, SnapshotChanges& c
   }
 }
 
+/// Empty where a snapshot of the first release does not tell.
+std::string_view first_build_of(const Manifest& manifest) {
+  if (std::ranges::any_of(manifest.kernels,
+                          [](const ManifestKernel& one) { return !one.operations.empty(); }))
+    return "bytecode";
+  return manifest.code.empty() ? std::string_view() : manifest.code.front().build;
+}
+
+/// One more stage may well relax an entry.
+bool has_new_build(const Manifest& old, const Manifest& fresh) {
+  std::set<std::string_view> builds;
+  for (const PinnedCode& pin : old.code) builds.insert(pin.build);
+  return std::ranges::any_of(fresh.code,
+                             [&](const PinnedCode& pin) { return !builds.contains(pin.build); });
+}
+
+bool is_of_other_code(const Manifest& old, const Manifest& fresh) {
+  const std::string_view before = first_build_of(old);
+  return (!before.empty() && before != first_build_of(fresh)) ||
+         std::ranges::none_of(old.kernels, [&](const ManifestKernel& kernel) {
+           return std::ranges::count(fresh.kernels, kernel.name, &ManifestKernel::name) > 0;
+         });
+}
+
 }  // namespace
 
 bool SnapshotChanges::has_loss() const {
@@ -151,7 +174,14 @@ bool SnapshotChanges::has_loss() const {
 }
 
 std::string SnapshotChanges::text() const {
+  if (is_replacement)
+    return "replaced: the earlier manifest was of other kernels, or of another stage, mode or "
+           "architecture\n";
   std::string text;
+  if (!builds_not_given.empty())
+    text = printable("no longer pinned, as they are not given: " +
+                     abbreviate(join(builds_not_given, ", "), 200)) +
+           '\n';
   std::vector<std::string> totals;
   for (const auto& [label, list] :
        {std::pair("lost", &PromiseChanges::lost), std::pair("edited", &PromiseChanges::edited),
@@ -171,6 +201,8 @@ std::string SnapshotChanges::text() const {
 }
 
 SnapshotChanges compare_snapshots(const Manifest& old, const Manifest& fresh) {
+  if (is_of_other_code(old, fresh)) return {.is_replacement = true};
+  const bool may_relax = has_new_build(old, fresh);
   SnapshotChanges changes;
   std::map<std::string_view, const ManifestKernel*> unmet;
   for (const ManifestKernel& kernel : fresh.kernels) unmet.emplace(kernel.name, &kernel);
@@ -178,7 +210,7 @@ SnapshotChanges compare_snapshots(const Manifest& old, const Manifest& fresh) {
     if (const auto now = unmet.extract(kernel.name)) {
       compare_promises(promises_in(kernel), promises_in(*now.mapped()), "",
                        changes.functions[kernel.name]);
-      compare_exactness(kernel, *now.mapped(), changes.functions[kernel.name]);
+      if (!may_relax) compare_exactness(kernel, *now.mapped(), changes.functions[kernel.name]);
     } else if (!kernel.expect.empty()) {
       changes.functions[kernel.name].lost.emplace_back("the whole kernel");
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct PromiseChanges {
 
 struct SnapshotChanges {
   std::map<std::string, PromiseChanges> functions;
+  /// The kinds of build, such as "ptx sm_90 line", that were pinned and are not given now.
+  std::set<std::string> builds_not_given;
+  /// The new one is of other kernels, or starts from another kind of build, so nothing is compared.
+  bool is_replacement = false;
 
   bool has_loss() const;
   /// Printable lines, few enough for a screen.

@@ -21,6 +21,12 @@ bool comes_before_ptxas(const Limitation& entry) {
   return !component || *component < Component::kPtxas;
 }
 
+/// ptxas copies the variables that it is given. `variable` may be null.
+bool has_namesakes(const Function& function, const Variable* variable) {
+  return variable != nullptr &&
+         std::ranges::count(function.debug.variables, variable->name, &Variable::name) > 1;
+}
+
 /// A tool answers for no stage before it, nor for a step that it had no part in.
 bool may_be_at_fault(const Limitation& entry, const Build& build, const FunctionSubject& subject,
                      const Finding& finding) {
@@ -32,7 +38,8 @@ bool may_be_at_fault(const Limitation& entry, const Build& build, const Function
     return false;
   if (stage == Stage::kPtx) return comes_before_ptxas(entry);
   const bool is_against_ptx = subject.legal_chains != nullptr &&
-                              subject.earlier->stage == Stage::kPtx && finding.promise.empty();
+                              subject.earlier->stage == Stage::kPtx && finding.promise.empty() &&
+                              !has_namesakes(*subject.earlier, finding.variable);
   const bool differs_from_ptx =
       finding.link != nullptr && finding.link->row_fault == RowFault::kOther;
   return !comes_before_ptxas(entry) || !(is_against_ptx || differs_from_ptx);

@@ -64,9 +64,9 @@ Diagnosis shift_of(DiagnosisKind kind, std::optional<uint32_t> FramePattern::* f
 Diagnosis of_other_depth(const Frames& actual, const Frames& right) {
   const bool is_first_right = on_one_line(actual.front(), right.front());
   if (const std::optional<Frames> missing = frames_besides(actual, right)) {
-    if (!is_first_right) return {DiagnosisKind::kFlattened, 0, *missing};
     if (!on_one_line(actual.back(), right.back()))
       return {DiagnosisKind::kCallersLost, 0, {actual.back()}};
+    if (!is_first_right) return {DiagnosisKind::kFlattened, 0, *missing};
     return {DiagnosisKind::kFramesMissing, 0, *missing};
   }
   if (!is_first_right) return {};

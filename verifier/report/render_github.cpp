@@ -40,6 +40,13 @@ std::string command(std::string_view level, const Annotation& annotation) {
       as_data(abbreviate(trim(annotation.message), kMessageLimit)));
 }
 
+/// A true line, if one is known.
+std::optional<Place> place_of(const Problem& problem) {
+  if (problem.findings.empty()) return std::nullopt;
+  const auto exact = std::ranges::find_if(problem.findings, &ReportFinding::is_exact);
+  return (exact != problem.findings.end() ? *exact : problem.findings.front())->place;
+}
+
 /// The last that GitHub shows names all that it would not.
 std::string commands(std::string_view level, std::vector<Annotation> annotations) {
   if (annotations.size() > kAnnotationsShown) {
@@ -74,7 +81,7 @@ std::string render_github(const Report& report) {
     (problem.fails ? errors : lesser)
         .push_back({problem.id + (problem.is_new ? " (new)" : ""),
                     printable(problem.title) + '\n' + problem_text(report, problem),
-                    problem.findings.empty() ? std::nullopt : problem.findings.front()->place});
+                    place_of(problem)});
   }
   if (!report.not_checked.empty())
     notices.insert(notices.begin(), {"not checked", not_checked_text(report)});

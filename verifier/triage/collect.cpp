@@ -9,6 +9,7 @@
 #include "folders/survey.h"
 #include "gate/inputs.h"
 #include "readers/containers/host_file.h"
+#include "readers/ptx/ptx_reader.h"
 #include "readers/read_file.h"
 #include "support/digest.h"
 #include "support/error.h"
@@ -37,6 +38,24 @@ bool needs_a_linker(const TestCase& test_case) {
   return !has_kernel;
 }
 
+/// libnvvm drops a module's inline functions unless one before it calls them.
+void put_callers_first(std::vector<TestCase>& modules) {
+  std::map<std::string, folders::Synopsis> synopses;
+  for (const TestCase& module : modules)
+    synopses.emplace(module.name, folders::synopsis_of(module.artifacts.front()));
+  for (auto next = modules.begin(); next != modules.end(); ++next) {
+    const auto is_uncalled = [&](const TestCase& module) {
+      return std::none_of(next, modules.end(), [&](const TestCase& other) {
+        return std::ranges::any_of(synopses[module.name].definitions, [&](const auto& one) {
+          return contains(synopses[other.name].callees, one.symbol);
+        });
+      });
+    };
+    const auto first = std::find_if(next, modules.end(), is_uncalled);
+    if (first != modules.end()) std::rotate(next, first, first + 1);
+  }
+}
+
 /// The images of a file, but for its cubins.
 std::vector<TestCase> images_in(const std::string& path) {
   const MappedFile file(path, kBinaryFileLimit);
@@ -46,9 +65,10 @@ std::vector<TestCase> images_in(const std::string& path) {
   for (const containers::Image& image : listing.images) {
     if (image.content.kind == containers::FatbinEntry::Kind::kCubin) continue;
     containers::FatbinEntry::Buffer buffer;
-    const std::string_view bytes =
-        within(image.place, [&] { return image.content.unpack(buffer); });
+    std::string_view bytes = within(image.place, [&] { return image.content.unpack(buffer); });
     if (containers::is_elf(bytes)) continue;
+    // ptxas refuses the zeros that end a fatbin's PTX, and NVRTC's.
+    if (is_ptx(bytes)) bytes = bytes.substr(0, bytes.find_last_not_of('\0') + 1);
     found.push_back(
         test_case_of(image.member.empty() ? path : fmt::format("{} ({})", path, image.member),
                      {std::string(bytes)}));
@@ -79,8 +99,8 @@ class CaseCollector {
     if (all_.test_cases.empty() && !all_.errors.empty()) fail("{}", all_.errors.front());
     if (all_.test_cases.empty() && !options_.files.empty()) {
       fail(
-          "{}: triage assembles its inputs, so it takes bytecode, LLVM IR or PTX, or a file that "
-          "holds PTX, not cubins alone",
+          "{}: triage assembles its inputs, so it takes LLVM IR, bytecode or PTX, or a file that "
+          "holds PTX, and no cubin alone",
           abbreviate(join(options_.files, ", "), 200));
     }
     return std::move(all_);
@@ -99,8 +119,9 @@ class CaseCollector {
     if (known_.insert(digest_of(parts)).second) add(std::move(test_case));
   }
 
-  /// Named after the one with a kernel.
+  /// Named after the first, which has a kernel if any has.
   static TestCase joined(std::vector<TestCase> modules) {
+    put_callers_first(modules);
     std::ranges::stable_partition(modules, [](const TestCase& one) {
       return std::ranges::any_of(one.artifacts.front().functions, &Function::is_kernel);
     });

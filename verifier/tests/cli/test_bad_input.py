@@ -62,7 +62,7 @@ def test_a_bad_file(name):
         assert done.stdout == ""
 
 
-@pytest.mark.parametrize(("path", "cause"), [("absent", "No such file"), (".", "directory")])
+@pytest.mark.parametrize(("path", "cause"), [("absent", "No such file"), (".", "no GPU code")])
 def test_a_path_that_is_no_file(path, cause):
     assert_refused(plumbline("check", path), path, cause)
 

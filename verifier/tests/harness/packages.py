@@ -71,3 +71,12 @@ def succeeds(*command, **options):
     done = run(*command, **options)
     assert done.returncode == 0, done.stdout
     return done.stdout
+
+
+def front_end_test(text, *options, is_cutile=False):
+    """Runs a file of tests with the wheel and its pytest, where the front ends are installed."""
+    Path("test_kernels.py").write_text(text)
+    (packages,) = wheel_environment().parent.glob("lib/*/site-packages")
+    python = sys.executable if is_cutile else ROOT / "build/frontends/bin/python"
+    pytest = [python, "-m", "pytest", "test_kernels.py", *options]
+    return run(*pytest, PYTHONPATH=f"{packages}:.", WARP_CACHE_PATH=Path("warp-cache").resolve())

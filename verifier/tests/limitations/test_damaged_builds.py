@@ -4,6 +4,7 @@
 """
 
 import collections
+import itertools
 import json
 import shlex
 from pathlib import Path
@@ -114,6 +115,13 @@ def predictions(build, mechanism):
     chains = {
         chain_of(site["chain"]) for one in functions for site in one["sites"] if site["chain"]
     }
+    if mechanism == "callers-dropped-after-line-zero":
+        return chains | {
+            chain_of(site["chain"])[:1]
+            for one in functions
+            for before, site in itertools.pairwise(one["sites"])
+            if site["chain"] and before["chain"] and before["chain"][0]["line"] == 0
+        }
     return (
         {chain[at : at + 1] for chain in chains for at in range(len(chain))} if earlier else chains
     )

@@ -168,3 +168,21 @@ def test_a_table_may_name_any_tool():
     assert (report.rules, report.limitations) == (set(), {"ours"})
     Path("saved.json").write_text(json.dumps(report))
     assert json.loads(plumbline("report", "saved.json", "--format=json").stdout) == report
+
+
+def test_a_cubin_may_inherit_a_parameter_that_is_declared_again_but_not_add_one():
+    *earlier, cubin = sorted(
+        numba("reassigns", mode="full"), key=lambda one: one.suffix == ".cubin"
+    )
+    assert not check(*earlier, cubin, "--made-by", NUMBA).rules
+    (ptx,) = (one for one in earlier if one.suffix == ".ptx" and ".entry" in one.read_text())
+    renamed = edited(
+        ptx, r"(?s)(.*)118(\s*\.b8 97\s*\.b8 108\s*\.b8 117|,97,108,117)", r"\g<1>119\2"
+    )
+    assert "duplicate-variable" in check(renamed, cubin, "--made-by", NUMBA).rules
+
+
+def test_callers_that_are_dropped_where_no_line_zero_came_before_stand():
+    module, ptx = triton("resumes", ".ll", ".ptx")
+    bare = edited(ptx, ", function_name .*", "")
+    assert "helpers-lost" in check(module, bare, "--made-by", TRITON).rules

@@ -50,9 +50,7 @@ def test_a_new_finding_fails_and_comes_first():
     save(arguments[0])
     exit_code, texts = rendered(*arguments, *ONLY_NEW)
     assert exit_code == 1
-    assert texts["markdown"].index("**new error** `manifest-missing-chain`") < texts[
-        "markdown"
-    ].index("**error**")
+    assert "### Findings\n\n**new error** `manifest-missing-chain`" in texts["markdown"]
     assert "1 new, 0 fixed, 2 unchanged against old.json" in texts["text"]
     assert texts["github"].count("::error ") == 1
 

@@ -85,7 +85,14 @@ def test_markdown_has_the_matrix_and_the_blame():
 
 
 def test_each_format_keeps_to_its_readers_limits_and_says_so():
-    exit_code, texts = rendered(faulty_kernels(5100, "long" * 60))
+    saved = json.loads(
+        plumbline("check", faulty_kernels(5100, "long" * 60), "--format=json").stdout
+    )
+    assert len(saved.pop("headlines")) == 1
+    for number, finding in enumerate(saved["findings"]):
+        finding["cause"] = number
+    Path("saved.json").write_text(json.dumps(saved))
+    exit_code, texts = rendered("saved.json", command="report")
     assert exit_code == 1
     assert 30000 < len(texts["markdown"].encode()) < 65000
     assert texts["markdown"].startswith("## Plumbline: FAIL: 5100 errors")
@@ -104,13 +111,13 @@ def test_an_annotation_is_on_the_true_line_relative_to_the_repository(monkeypatc
     shown = annotations(
         rendered("k.bc", "--manifest=manifest.json", "--toolchain", LOSSY)[1]["github"]
     )
-    (missing,) = (one for one in shown if one["title"] == "manifest-missing-chain")
+    (missing,) = (one for one in shown if one["level"] == "error")
     assert (missing["level"], missing["file"], missing["line"]) == (
         "error",
         "a b,c/kernel.py",
         str(CONSTANT_LINE),
     )
-    assert "\n  expected scale kernel.py:19" in missing["message"]
+    assert "\n  actual   scale kernel.py:1:" in missing["message"]
     assert [one["title"] for one in shown if one["level"] == "warning"] == [
         "older-libnvvm-loses-locations"
     ]

@@ -1,5 +1,6 @@
 """The HTML report in headless Chromium."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -128,3 +129,30 @@ def test_a_name_stays_text(show, name):
     if name.isprintable() and name[0] in "<`a":
         assert page.locator("summary code").last.inner_text() == name + "0"
         assert row(page, ".py", "21")[1] == name
+
+
+def test_a_thousand_builds_are_narrowed_by_cause_kernel_and_file(show):
+    Path("d").mkdir()
+    for fault in "callers-dropped", "unlocated-effect":
+        shutil.copy(project(f"--inject={fault}", folder=fault)[0], f"d/{fault}.bc")
+    sound = project()[0]
+    for number in range(997):
+        shutil.copy(sound, f"d/{number}.bc")
+    shutil.copy(faulty_kernels(1, "odd"), "d/odd.bc")
+    page = show("d")
+    assert Path("report.html").stat().st_size < 3e6
+    assert page.locator("h2").first.inner_text() == "Findings"
+
+    def shown():
+        return [text.splitlines()[0] for text in page.locator(".item:visible").all_inner_texts()]
+
+    assert len(shown()) > 1000
+    page.locator("[name=Cause]").select_option(label="code has lost its location in 1 kernel")
+    assert ["unlocated-effect" in text for text in shown()] == [True, True]
+    page.get_by_role("button", name="Show all").click()
+    page.locator("[name=Kernel]").select_option(label="odd0")
+    assert shown()[-1] == "fails odd0 d/odd.bc"
+    page.locator("[name=File]").select_option(label="d/996.*")
+    assert shown() == []
+    page.locator("[name=Kernel]").select_option(label="all")
+    assert shown() == ["passes scale d/996.bc"]

@@ -1,0 +1,90 @@
+"""The Python API compiles the kernels that it is given."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from harness.frontends import FRONTENDS
+from harness.packages import front_end_test, succeeds, wheel_environment
+
+
+def passes(front_end, body, *options):
+    shutil.copytree(FRONTENDS / front_end, ".", dirs_exist_ok=True)
+    done = front_end_test(
+        f"import pytest, plumbline, kernels\n\ndef test_it(plumbline_check):\n{body}", *options
+    )
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+def test_no_front_end_is_imported_until_it_is_asked_for():
+    program = "import sys, plumbline.pytest_plugin\n"
+    program += "print({'triton', 'numba', 'warp', 'cuda'} & set(sys.modules))"
+    assert succeeds(wheel_environment() / "python", "-c", program) == "set()\n"
+
+
+def test_triton_is_compiled_for_each_architecture_and_names_its_version():
+    passes(
+        "triton",
+        """
+    report = plumbline.check(kernels.unmasked, signature="*fp32, *fp32", arch=["sm_80", "sm_90"])
+    cubins = [one for one in report.data["artifacts"] if one["kind"] == "cubin"]
+    assert [one["arch"] for one in cubins] == ["sm_80", "sm_90a"]
+    assert (report.passed, report.limitations[0].id) == (True, "triton-lines-counted")
+    strict = plumbline.check(kernels.unmasked, signature="*fp32, *fp32", no_limitations=True)
+    assert (strict.passed, "late" in strict.headlines[0].title) == (False, True)
+    with pytest.raises(plumbline.CheckError, match="lacks out"):
+        plumbline.check(kernels.unmasked, signature={"x": "*fp32"})
+    with pytest.raises(TypeError, match="signature"):
+        plumbline.check(kernels.unmasked)
+""",
+    )
+
+
+@pytest.mark.parametrize("mode", ["line", "full"])
+def test_the_modules_of_numba_are_one_build(mode):
+    shutil.copytree(FRONTENDS / "numba", ".", dirs_exist_ok=True)
+    options = {"line": {"lineinfo": True}, "full": {"debug": True, "opt": False}}[mode]
+    Path("options.py").write_text(f"OPTIONS = {options}\n")
+    done = front_end_test(f"""
+import kernels
+
+def test_it(plumbline_check):
+    signature = kernels.SIGNATURES["nested"]
+    data = plumbline_check(kernels.nested, signature=signature, mode="{mode}").data
+    kinds = [one["kind"] for one in data["artifacts"]]
+    assert (kinds.count("llvm-ir") > 1, kinds[-1]) == (True, "cubin")
+    gaps = {{gap["id"] for gap in data["not_checked"]}}
+    assert not gaps & {{"callee-not-given", "version-unknown", "ptx-not-given"}}
+""")
+    assert done.returncode == 0, done.stdout
+
+
+def test_of_warps_module_only_the_kernel_is_checked():
+    passes(
+        "warp",
+        """
+    import warp
+    kernel = next(one for one in vars(kernels).values() if isinstance(one, warp.Kernel))
+    functions = plumbline_check(kernel).data["artifacts"][-1]["functions"]
+    assert [one["symbol"].startswith(kernel.key) for one in functions] == [True, True]
+    assert not kernel.module.options["lineinfo"]
+""",
+    )
+
+
+def test_an_update_shows_its_changes_and_a_loss_needs_the_flag():
+    body = (
+        "    plumbline_check(kernels.nested, signature='*fp32, *fp32, i32, fp32', snapshot=True)\n"
+    )
+    passes("triton", body, "--plumbline-update")
+    test, source = Path("test_kernels.py").read_text(), Path("kernels.py")
+    source.write_text(
+        source.read_text().replace("scaled(tl.sigmoid(values * 0.1), factor)", "values")
+    )
+    refused = front_end_test(test, "--plumbline-update")
+    assert (refused.returncode, "--plumbline-accept-loss" in refused.stdout) == (1, True)
+    accepted = front_end_test(test, "--plumbline-update", "--plumbline-accept-loss")
+    assert (accepted.returncode, "lost in nested" in accepted.stdout) == (0, True)
+    assert front_end_test(test).returncode == 0
