@@ -15,12 +15,14 @@ struct Example {
 };
 
 constexpr auto kExamples = std::to_array<Example>({
+    {"check", "build/", true},
     {"snapshot", "kernel.bc -o manifest.json", true},
     {"check", "kernel.bc --manifest manifest.json --toolchain 13.4.92 --install", true},
     {"check", "kernel.ll kernel.ptx kernel.cubin", true},
     {"check", "libkernels.so --report json=report.json --report html=report.html"},
     {"check", "kernel.cubin --baseline main.json --fail-on new --format github"},
     {"triage", "kernel.bc --toolchain all --install --reduce bug/", true},
+    {"triage", "build/ --from 13.4.92 --to 13.5.79"},
     {"triage", "--toolchain all --shard 1/4 --format json -o shard-1.json"},
     {"report", "shard-*.json --format markdown"},
     {"report", "report.json --baseline main.json --format html -o report.html"},
@@ -28,6 +30,7 @@ constexpr auto kExamples = std::to_array<Example>({
     {"where", "kernel.cubin scale+0x1a0"},
     {"where", "kernel.ptx kernel.cubin helpers.py:14"},
     {"where", "program < sanitizer.log"},
+    {"diff", "old-cache/ new-cache/"},
     {"diff", "base/kernel.cubin head/kernel.cubin"},
     {"toolchain", "install 13.4.92"},
     {"toolchain", "fingerprint 13.4.92,libnvvm=13.3.33"},

@@ -23,14 +23,16 @@ constexpr auto kMechanisms = std::to_array<NamedMechanism>({
     {Mechanism::kRowOmitted, "row-omitted",
      "code with the line number of the row before it has that row"},
     {Mechanism::kCallRowOmitted, "call-row-omitted",
-     "a frame with the line number of the call that was just written has that call's row"},
+     "a frame with the line number of the call that was just written has that call's row; a call "
+     "of a function on its own line may be written again"},
     {Mechanism::kFirstUseOfCall, "first-use-of-call",
      "where calls that are written together have one line twice, the inner goes on as the "
      "outer"},
     {Mechanism::kNameKept, "name-kept",
      "a row with the context of the row before it has that row's name"},
     {Mechanism::kFileKept, "file-kept",
-     "a call with the context of the row before it has that row's file"},
+     "a call with the context of the row before it has that row's file, and so have the rows after "
+     "it until the true file changes"},
     {Mechanism::kEntryRowRepeated, "entry-row-repeated",
      "after a first row that is written twice, each context names the row before its call; at the "
      "start of a section that row has no caller"},

@@ -321,7 +321,8 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
      .holds = shows<middle_frames_dropped>},
     {.name = "callers-dropped",
      .description = "the innermost frame of an inlined operation, with no caller, after a .loc of "
-                    "line 0 or while other code keeps the whole chain",
+                    "line 0 or while other code keeps the whole chain; in a cubin alone, a line "
+                    "between two of a helper that keep their callers",
      .holds = callers_dropped},
     {.name = "same-line-inherited",
      .description = "the code has no row of its own, and inherits a true row with the same line "

@@ -115,15 +115,28 @@ bool only_last_file_differs(const Evidence& evidence, const Observation& seen,
          (legal_chains != nullptr && legal_chains->allows(*repaired));
 }
 
-/// A call inside a helper follows a row that has the same callers, and takes its file.
-bool follows_row_in_its_file(const Function& function, const Chain& call,
-                             const Instruction& first) {
-  if (first.is_in_callee() || first.chain == nullptr || *first.chain == call ||
-      &first == function.instructions.data())
-    return false;
-  const Chain* before = (&first - 1)->chain;
-  return before != nullptr && before->caller == call.caller &&
-         before->frame.file == call.frame.file;
+/// Whether the first row under `call` follows one with the callers and the file of that call.
+bool follows_row_in_its_file(const Function& function, const Chain& call) {
+  const Chain* before = nullptr;
+  for (const Instruction& one : function.instructions) {
+    for (const Chain* rest = one.is_inlined() ? one.chain->caller : nullptr; rest != nullptr;
+         rest = rest->caller) {
+      if (*rest == call)
+        return before != nullptr && before->caller == call.caller &&
+               before->frame.file == call.frame.file;
+    }
+    before = one.chain;
+  }
+  return false;
+}
+
+/// The frames from such a call inwards have its file too.
+bool is_under_call_with_kept_file(const Function& function, const Chain& chain) {
+  for (const Chain* call = &chain; call->caller != nullptr && call->frame.file == chain.frame.file;
+       call = call->caller) {
+    if (follows_row_in_its_file(function, *call)) return true;
+  }
+  return false;
 }
 
 bool call_keeps_file(const Evidence& evidence) {
@@ -132,7 +145,7 @@ bool call_keeps_file(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   if (finding.actual && finding.actual->caller != nullptr && !finding.instructions.empty())
     return capabilities(function).addresses &&
-           follows_row_in_its_file(function, *finding.actual, *finding.instructions.front());
+           is_under_call_with_kept_file(function, *finding.actual);
   const Chain* entry = function.instructions.front().chain;
   return finding.actual && finding.actual->caller == nullptr && entry != nullptr &&
          finding.actual->frame.file != entry->frame.file &&
@@ -270,7 +283,8 @@ constexpr auto kLinePredicates = std::to_array<Predicate>({
      .holds = counts_lines_of_assembly},
     {.name = "call-keeps-file",
      .description = "the chain is right but for the file of its outermost call, which is that of "
-                    "other code of the function itself",
+                    "other code of the function itself; or, in a cubin alone, it is under a call "
+                    "that has the callers and the file of the row before",
      .holds = call_keeps_file},
     {.name = "scatter-inherits-row",
      .description = "a store through pointers comes after an mma, and has the chain of an earlier "

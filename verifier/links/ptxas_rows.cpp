@@ -83,6 +83,7 @@ PtxasRows::PtxasRows(const Function& cubin, const Function& ptx, std::deque<Chai
 void PtxasRows::add_foreign(const Chain* row) {
   has_begun_ = true;
   last_loc_line_ = 0;
+  unset_file_ = nullptr;
   entered_context_ = context_ = row->caller != nullptr ? kForeignContext : 0;
   write({row});
 }
@@ -98,9 +99,11 @@ void PtxasRows::enter(const Frame& frame, Context caller) {
     entered_name_ = frame.subprogram;
 }
 
-PtxasRows::Written PtxasRows::state_at(const Frame& frame, const SourcePath* file, Context caller) {
+PtxasRows::Written PtxasRows::state_at(const Frame& frame, Context caller) {
   if (std::exchange(context_, caller.number) != caller.number) name_ = entered_name_;
-  file_ = file;
+  // ptxas believes that it has set the file, and so does not set it until another comes.
+  if (frame.file != unset_file_) unset_file_ = nullptr;
+  const SourcePath* file = file_ = unset_file_ != nullptr ? file_ : frame.file;
   Chain chain{{cubin_.debug.subprogram, file, frame.line}};
   Mechanisms faults = caller.faults;
   if (file->normal != frame.file->normal) faults.add(Mechanism::kFileKept);
@@ -121,8 +124,9 @@ PtxasRows::Context PtxasRows::write_call(uint32_t loc, Context caller, bool is_f
   enter(frame, caller);
   Mechanisms faults;
   if (is_first || frame.line != line_) {
-    write(state_at(frame, context_ == caller.number && file_ != nullptr ? file_ : frame.file,
-                   caller));
+    if (context_ == caller.number && file_ != nullptr && file_->normal != frame.file->normal)
+      unset_file_ = frame.file;
+    write(state_at(frame, caller));
   } else {
     faults.add(Mechanism::kCallRowOmitted);
   }
@@ -160,7 +164,7 @@ PtxasRows::Context PtxasRows::context_of(uint32_t loc) {
 void PtxasRows::write_prologue() {
   const Frame& first = ptx_.frame_of_loc(0);
   enter(first, {});
-  if (first.line != 0) write(state_at(first, first.file, {}));
+  if (first.line != 0) write(state_at(first, {}));
 }
 
 /// Where the very first instruction has a location, its row stands for the prologue's.
@@ -168,7 +172,7 @@ void PtxasRows::write_entry(uint32_t loc) {
   const Frame& frame = ptx_.frame_of_loc(loc);
   const Context caller = rows_.empty() ? Context() : context_of(loc);
   enter(frame, caller);
-  Written row = state_at(frame, frame.file, caller);
+  Written row = state_at(frame, caller);
   if (calls_[loc]) {
     if (caller.number == 0) row.faults.add(Mechanism::kEntryRowRepeated);
     write(row);
@@ -214,12 +218,11 @@ std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& s
   const Context caller = context_of(loc);
   enter(frame, caller);
   if (frame.line != line_) {
-    write(state_at(frame, frame.file, caller));
+    write(state_at(frame, caller));
     return predicted(state_ = rows_.back());
   }
   const bool follows_call = rows_.size() > rows_before;
-  if (is_old_writer_ && !follows_call)
-    return predicted(state_ = state_at(frame, frame.file, caller));
+  if (is_old_writer_ && !follows_call) return predicted(state_ = state_at(frame, caller));
   state_ = rows_.back();
   if (!same_chain(state_.chain, source.chain))
     state_.faults.add(follows_call ? Mechanism::kCallRowOmitted : Mechanism::kRowOmitted);

@@ -85,13 +85,17 @@ std::string Filter::form() const {
       "<form aria-label=\"Filter\">\n{}<button type=\"reset\">Show all</button>\n</form>\n", lists);
 }
 
+/// Each list hides all items by a variable of its own, and its choice takes that back. So an item
+/// meets only the rules of its own tags, and not thousands.
 std::string Filter::style() const {
-  std::string rules;
+  if (items_ < 2) return "";
+  std::string rules = ".item { display: var(--c, var(--k, var(--f, block))); }\n";
   for (const List* list : {&causes_, &kernels_, &files_}) {
-    for (size_t number = 0; items_ > 1 && number < list->choices.size(); ++number)
-      rules +=
-          fmt::format("form:has(#{0}{1}:checked) ~ * .item:not(.{0}{1}) {{ display: none; }}\n",
-                      list->letter, number);
+    rules += fmt::format("form:has([name={}] [id]:checked) ~ * .item {{ --{}: none; }}\n",
+                         list->label, list->letter);
+    for (size_t number = 0; number < list->choices.size(); ++number)
+      rules += fmt::format("form:has(#{0}{1}:checked) ~ * .{0}{1} {{ --{0}: initial; }}\n",
+                           list->letter, number);
   }
   return rules;
 }

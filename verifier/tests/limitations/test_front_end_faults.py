@@ -12,6 +12,7 @@ from harness.frontends import (
     libnvvm,
     line_of,
     numba,
+    ptxas,
     rust_on_device,
     triton,
     warp,
@@ -186,3 +187,13 @@ def test_callers_that_are_dropped_where_no_line_zero_came_before_stand():
     module, ptx = triton("resumes", ".ll", ".ptx")
     bare = edited(ptx, ", function_name .*", "")
     assert "helpers-lost" in check(module, bare, "--made-by", TRITON).rules
+
+
+def test_a_file_that_a_call_kept_stays_for_the_rows_under_it():
+    ptx, cubin = sorted(warp(".ptx", ".cubin", module="in_place"), reverse=True)
+    for files in [ptx, cubin], [cubin]:
+        report = check(*files, "--made-by", WARP)
+        assert (report.rules, "call-site-keeps-file" in report.limitations) == (set(), True)
+    header = edited(ptx, r"(?s)(.*\.loc\s+\d+) 2167 ", r"\1 1 ")
+    header.write_text(header.read_text().rstrip("\0"))
+    assert check(ptxas(header), "--made-by", WARP).rules
