@@ -72,8 +72,11 @@ class HeadlineWriter {
       return fmt::format("{}:{}", base_name(frame.fields.file.value_or("")),
                          frame.fields.line.value_or(0));
     }));
-    if (!finding.chain.empty())
+    if (!diagnosis.false_file.empty()) {
+      false_files_.emplace(base_name(diagnosis.false_file));
+    } else if (!finding.chain.empty()) {
       false_files_.emplace(base_name(finding.chain.front().fields.file.value_or("")));
+    }
     const std::string kernel = source_name_of(finding.function.value_or(""));
     for (const FramePattern& frame : diagnosis.frames) {
       // Triton names every frame after the kernel.

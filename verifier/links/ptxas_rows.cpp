@@ -83,7 +83,7 @@ PtxasRows::PtxasRows(const Function& cubin, const Function& ptx, std::deque<Chai
 void PtxasRows::add_foreign(const Chain* row) {
   has_begun_ = true;
   last_loc_line_ = 0;
-  unset_file_ = nullptr;
+  unset_file_.reset();
   entered_context_ = context_ = row->caller != nullptr ? kForeignContext : 0;
   write({row});
 }
@@ -99,11 +99,12 @@ void PtxasRows::enter(const Frame& frame, Context caller) {
     entered_name_ = frame.subprogram;
 }
 
-PtxasRows::Written PtxasRows::state_at(const Frame& frame, Context caller) {
+PtxasRows::Written PtxasRows::state_at(uint32_t loc, Context caller) {
+  const Frame& frame = ptx_.frame_of_loc(loc);
   if (std::exchange(context_, caller.number) != caller.number) name_ = entered_name_;
   // ptxas believes that it has set the file, and so does not set it until another comes.
-  if (frame.file != unset_file_) unset_file_ = nullptr;
-  const SourcePath* file = file_ = unset_file_ != nullptr ? file_ : frame.file;
+  if (ptx_.function().locs[loc].position.file != unset_file_) unset_file_.reset();
+  const SourcePath* file = file_ = unset_file_ ? file_ : frame.file;
   Chain chain{{cubin_.debug.subprogram, file, frame.line}};
   Mechanisms faults = caller.faults;
   if (file->normal != frame.file->normal) faults.add(Mechanism::kFileKept);
@@ -125,8 +126,8 @@ PtxasRows::Context PtxasRows::write_call(uint32_t loc, Context caller, bool is_f
   Mechanisms faults;
   if (is_first || frame.line != line_) {
     if (context_ == caller.number && file_ != nullptr && file_->normal != frame.file->normal)
-      unset_file_ = frame.file;
-    write(state_at(frame, caller));
+      unset_file_ = ptx_.function().locs[loc].position.file;
+    write(state_at(loc, caller));
   } else {
     faults.add(Mechanism::kCallRowOmitted);
   }
@@ -164,7 +165,7 @@ PtxasRows::Context PtxasRows::context_of(uint32_t loc) {
 void PtxasRows::write_prologue() {
   const Frame& first = ptx_.frame_of_loc(0);
   enter(first, {});
-  if (first.line != 0) write(state_at(first, {}));
+  if (first.line != 0) write(state_at(0, {}));
 }
 
 /// Where the very first instruction has a location, its row stands for the prologue's.
@@ -172,7 +173,7 @@ void PtxasRows::write_entry(uint32_t loc) {
   const Frame& frame = ptx_.frame_of_loc(loc);
   const Context caller = rows_.empty() ? Context() : context_of(loc);
   enter(frame, caller);
-  Written row = state_at(frame, caller);
+  Written row = state_at(loc, caller);
   if (calls_[loc]) {
     if (caller.number == 0) row.faults.add(Mechanism::kEntryRowRepeated);
     write(row);
@@ -218,11 +219,11 @@ std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& s
   const Context caller = context_of(loc);
   enter(frame, caller);
   if (frame.line != line_) {
-    write(state_at(frame, caller));
+    write(state_at(loc, caller));
     return predicted(state_ = rows_.back());
   }
   const bool follows_call = rows_.size() > rows_before;
-  if (is_old_writer_ && !follows_call) return predicted(state_ = state_at(frame, caller));
+  if (is_old_writer_ && !follows_call) return predicted(state_ = state_at(loc, caller));
   state_ = rows_.back();
   if (!same_chain(state_.chain, source.chain))
     state_.faults.add(follows_call ? Mechanism::kCallRowOmitted : Mechanism::kRowOmitted);

@@ -47,7 +47,7 @@ class PtxasRows {
   /// For each location, whether it gets a row or not.
   void enter(const Frame& frame, Context caller);
   /// Sets the registers of the line program.
-  Written state_at(const Frame& frame, Context caller);
+  Written state_at(uint32_t loc, Context caller);
   void write(Written row);
 
   const Function& cubin_;
@@ -72,8 +72,8 @@ class PtxasRows {
   // The last location's context, and the name that it had when that changed.
   size_t entered_context_ = 0;
   const Subprogram* entered_name_ = nullptr;
-  /// The true file, since the row of a call kept another.
-  const SourcePath* unset_file_ = nullptr;
+  /// The number of the true file, since the row of a call kept another.
+  std::optional<uint32_t> unset_file_;
   // The registers of the line program.
   const SourcePath* file_ = nullptr;
   uint32_t line_ = 0;

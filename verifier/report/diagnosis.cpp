@@ -97,7 +97,7 @@ Diagnosis of_same_depth(const Frames& actual, const Frames& right) {
   if (std::is_permutation(actual.begin(), actual.end(), right.begin(), on_one_line))
     return {DiagnosisKind::kReversed};
   if (!in_one_file(*wrong, *truth) && wrong->line == truth->line)
-    return {DiagnosisKind::kOtherFile, 0, {*truth}};
+    return {DiagnosisKind::kOtherFile, 0, {*truth}, false, wrong->file.value_or("")};
   if (std::ranges::equal(actual, right, in_one_file)) {
     Diagnosis shift = shift_of(DiagnosisKind::kLinesShifted, &FramePattern::line, actual, right);
     if (wrong == actual.begin() || std::abs(shift.amount) == 1) return shift;

@@ -36,6 +36,8 @@ struct Diagnosis {
   std::vector<FramePattern> frames;
   /// The right chain is not known, and this is only the likeliest explanation.
   bool is_guess = false;
+  /// Of the frame that has another file, if two chains show that.
+  std::string false_file;
 
   /// Whether the code's own file and line are right.
   bool keeps_line() const { return kind >= Kind::kCallersLost && kind != Kind::kFlattened; }

@@ -134,6 +134,8 @@ def test_a_prediction_waives_only_what_equals_it(limitation, size):
     before, sound = build.findings(), dump(build.sound)["functions"]
     assert any(finding["limitation"] == limitation for finding in before)
     predicted = predictions(build, mechanism) if mechanism else set()
+    # Column 0 says that there is none, and is not compared.
+    predicted |= {((*chain[0][:2], None), *chain[1:]) for chain in predicted}
     damage = damage_cubin if build.sound.suffix == ".cubin" else damage_ptx
     damages, tried, equal, others = size(full=200, sample=40), 0, 0, []
     while tried < damages:
