@@ -32,9 +32,10 @@ Nearness nearness_of(std::string_view earlier, std::string_view later) {
   const std::string_view stem = stem_of(earlier);
   const std::string_view name = base_name(later);
   const bool is_named_after = name.starts_with(stem) && name.substr(stem.size()).starts_with('.');
-  const auto shared_end = std::mismatch(ours.rbegin(), ours.rend(), theirs.rbegin(), theirs.rend());
+  const auto shared_end =
+      std::ranges::mismatch(ours.rbegin(), ours.rend(), theirs.rbegin(), theirs.rend());
   return {ours == theirs, std::count(ours.begin(), std::ranges::mismatch(ours, theirs).in1, '/'),
-          is_named_after ? stem.size() : 0, std::count(ours.rbegin(), shared_end.first, '/')};
+          is_named_after ? stem.size() : 0, std::count(ours.rbegin(), shared_end.in1, '/')};
 }
 
 const Synopsis::Definition& definition_in(const Synopsis& file, const std::string& symbol) {
@@ -116,7 +117,7 @@ class Grouping {
       const Nearness nearness = nearness_of(other.path, file.path);
       // Beside each other, files that do not fit are a finding. Apart, they are two builds.
       const bool may_be = std::get<0>(nearness) || is_proven(other) ||
-                          (fits_mode && !(wanted.ptx && other.stage == Stage::kPtx) &&
+                          (fits_mode && (!wanted.ptx || other.stage != Stage::kPtx) &&
                            overlap_of(other.lines, file.lines) > 0);
       return may_be ? std::optional(
                           std::tuple(is_proven(other), other.stage, fits_mode, fits_arch, nearness))

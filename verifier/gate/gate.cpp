@@ -23,7 +23,7 @@ void report_common_tools(Report& report) {
 
 void check_files(const CheckOptions& options, const Toolchain* toolchain, Report& report) {
   Inputs inputs = read_inputs(options);
-  BuildJudge builds(options, inputs, toolchain, report);
+  BuildJudge builds(options, inputs.settings, toolchain, report);
   if (!options.keep.empty() && !builds.assembles(inputs)) fail("{}", kNothingToKeep);
   builds.add(inputs);
   builds.close();

@@ -133,7 +133,8 @@ void Demands::require_met() const {
 
 Inputs read_inputs(const CheckOptions& options) {
   if (options.files.empty()) fail("no file to check");
-  Inputs inputs{read_settings(options), read_build(options.files, options)};
+  Settings settings = read_settings(options);
+  Inputs inputs{read_build(options.files, options), std::move(settings)};
   Demands demands(options);
   demands.add(inputs);
   demands.require_met();

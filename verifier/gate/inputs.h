@@ -64,7 +64,9 @@ class Demands {
 };
 
 /// Everything that a check's options name, read and found consistent. They name no folder.
-struct Inputs : Settings, BuildInputs {};
+struct Inputs : BuildInputs {
+  Settings settings;
+};
 
 Inputs read_inputs(const CheckOptions& options);
 

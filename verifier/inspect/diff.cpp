@@ -127,7 +127,13 @@ class Comparer {
       diff_.partners.emplace_back(before[old].files.back(), after[now].files.back());
       paired.insert({&before[old], &after[now]});
     }
-    list_others(paired);
+    list_others(base_, head_, paired, diff_.without_partner.lost, diff_.functions.lost);
+    list_others(head_, base_, paired, diff_.without_partner.gained, diff_.functions.gained);
+    for (const DiffBuild& build : after) {
+      if (!paired.contains(&build))
+        std::ranges::copy_if(build.findings, std::back_inserter(faults_.newly_broken),
+                             &ReportFinding::fails);
+    }
     diff_.fixed = groups_of(faults_.fixed, base_.report());
     diff_.newly_broken = groups_of(faults_.newly_broken, head_.report());
     diff_.unchanged = groups_of(faults_.unchanged, head_.report());
@@ -146,24 +152,21 @@ class Comparer {
   }
 
   /// A cache may hold more or fewer variants of a kernel. Only one that is gone is a loss.
-  void list_others(const std::set<const DiffBuild*>& paired) {
-    for (const bool is_base : {true, false}) {
-      std::set<std::string> known;
-      for (const DiffBuild& other : (is_base ? head_ : base_).builds()) {
-        for (const std::string& name : other.kernels) known.insert(name + ' ' + other.arch);
-      }
-      for (const DiffBuild& build : (is_base ? base_ : head_).builds()) {
-        if (paired.contains(&build)) continue;
-        (is_base ? diff_.without_partner.lost : diff_.without_partner.gained)
-            .push_back(build.files.back());
-        for (const std::string& name : build.kernels) {
-          if (known.insert(name + ' ' + build.arch).second)
-            (is_base ? diff_.functions.lost : diff_.functions.gained)
-                .push_back(build.arch.empty() ? name : name + " (" + build.arch + ")");
-        }
-        if (!is_base)
-          std::ranges::copy_if(build.findings, std::back_inserter(faults_.newly_broken),
-                               &ReportFinding::fails);
+  static void list_others(const CheckedSide& own, const CheckedSide& other,
+                          const std::set<const DiffBuild*>& paired,
+                          std::vector<std::string>& builds, std::vector<std::string>& kernels) {
+    const auto name_in = [](const DiffBuild& build, const std::string& kernel) {
+      return build.arch.empty() ? kernel : fmt::format("{} ({})", kernel, build.arch);
+    };
+    std::set<std::string> known;
+    for (const DiffBuild& build : other.builds()) {
+      for (const std::string& kernel : build.kernels) known.insert(name_in(build, kernel));
+    }
+    for (const DiffBuild& build : own.builds()) {
+      if (paired.contains(&build)) continue;
+      builds.push_back(build.files.back());
+      for (const std::string& kernel : build.kernels) {
+        if (known.insert(name_in(build, kernel)).second) kernels.push_back(name_in(build, kernel));
       }
     }
   }

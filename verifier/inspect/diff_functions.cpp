@@ -189,11 +189,11 @@ void compare_functions(const DiffBuild& base_build, const DiffBuild& head_build,
   const FileNames names(base.artifacts(), head.artifacts());
   for (const auto& [old, now] : pairs) {
     if (!old.function->is_kernel && !has_debug_info(old) && !has_debug_info(now)) continue;
-    const Outline had = base.outline(*old.function, names, sources);
-    const Outline has = head.outline(*now.function, names, sources);
-    const LostChains lost(had, has, old_faults[old.function->symbol],
+    const Outline base_outline = base.outline(*old.function, names, sources);
+    const Outline head_outline = head.outline(*now.function, names, sources);
+    const LostChains lost(base_outline, head_outline, old_faults[old.function->symbol],
                           new_faults[now.function->symbol], base_build.makers != head_build.makers);
-    diff.compared.push_back(compare(now.name(), had, has, lost));
+    diff.compared.push_back(compare(now.name(), base_outline, head_outline, lost));
   }
   for (const Candidate& one : before) {
     if (base.stands_alone(*one.function)) diff.functions.lost.push_back(one.name());

@@ -88,38 +88,50 @@ LostChains::Lines LostChains::lines_of(const std::vector<OutlineFrame>& frames) 
   return lines;
 }
 
-std::string_view LostChains::excuse_for(const OutlineChain& chain) const {
+std::string_view LostChains::successor_of(const OutlineChain& chain, bool& has_degraded) const {
   const std::vector<OutlineFrame>& frames = chain.frames;
   const Lines lines = lines_of(frames);
+  const auto alike = head_chains_.find(lines.front());
+  if (alike == head_chains_.end()) return "";
   const bool is_of_changed_file = std::ranges::any_of(
       frames, [&](const OutlineFrame& one) { return changed_files_.contains(one.file); });
-  bool has_degraded = false;
-  if (const auto alike = head_chains_.find(lines.front()); alike != head_chains_.end()) {
-    for (const auto& [other, name] : alike->second) {
-      if (other == lines && is_of_changed_file) return "the compiler's own source has changed";
-      const bool had_kernels_name = frames.size() > 1 && frames.front().name == frames.back().name;
-      if (other == lines && had_kernels_name && name != frames.front().name)
-        return "it has gained its names";
-      if (other.size() > lines.size() && is_subsequence(lines, other) &&
-          !base_chains_.contains(other))
-        return "it has gained callers";
-      has_degraded = has_degraded || other == lines || !base_chains_.contains(other);
-    }
+  const bool had_kernels_name = frames.size() > 1 && frames.front().name == frames.back().name;
+  for (const auto& [other, name] : alike->second) {
+    if (other == lines && is_of_changed_file) return "the compiler's own source has changed";
+    if (other == lines && had_kernels_name && name != frames.front().name)
+      return "it has gained its names";
+    const bool is_new = !base_chains_.contains(other);
+    if (is_new && other.size() > lines.size() && is_subsequence(lines, other))
+      return "it has gained callers";
+    has_degraded = has_degraded || other == lines || is_new;
   }
+  return "";
+}
+
+bool LostChains::was_wrong(const OutlineChain& chain) const {
   Lines written;
-  for (const OutlineFrame& frame : frames) written.push_back(line_text(frame.file, frame.line));
+  for (const OutlineFrame& frame : chain.frames)
+    written.push_back(line_text(frame.file, frame.line));
   // A finding may start at a caller, and a bare row has only its own line.
   for (auto start = written.begin(); start != written.end(); ++start) {
-    if (false_chains_.contains({start, written.end()})) return "it was wrong";
+    if (false_chains_.contains({start, written.end()})) return true;
   }
-  if (is_all_false_ || false_chains_.contains({written.front()})) return "it was wrong";
-  if (known_to_move_.contains(written.front()))
+  return is_all_false_ || false_chains_.contains({written.front()});
+}
+
+std::string_view LostChains::excuse_for(const OutlineChain& chain) const {
+  bool has_degraded = false;
+  if (const std::string_view better = successor_of(chain, has_degraded); !better.empty())
+    return better;
+  if (was_wrong(chain)) return "it was wrong";
+  const OutlineFrame& row = chain.frames.front();
+  if (known_to_move_.contains(line_text(row.file, row.line)))
     return "it is among the findings, under a limitation";
   if (is_upgrade_ && !chain.has_work) return "it had only the function's end";
   if (is_upgrade_ && head_statements_.contains(statements_of(chain)))
     return "another line of its statement has the code";
   const bool may_be_optimised = is_other_code_ && !chain.has_effect && !has_degraded &&
-                                (frames.size() == 1 || head_has_calls_);
+                                (chain.frames.size() == 1 || head_has_calls_);
   return may_be_optimised ? "other tools have made other code, which may not need it" : "";
 }
 

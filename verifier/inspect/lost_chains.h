@@ -27,6 +27,10 @@ class LostChains {
  private:
   using Lines = std::vector<std::string>;
 
+  /// How a chain of the head on the same line stands for it; empty if none does. Then one may be a
+  /// worse form of it.
+  std::string_view successor_of(const OutlineChain& chain, bool& has_degraded) const;
+  bool was_wrong(const OutlineChain& chain) const;
   /// The lines of a compiler's own file that has changed count as one.
   Lines lines_of(const std::vector<OutlineFrame>& frames) const;
 

@@ -112,6 +112,14 @@ std::vector<PinnedCode> pins_of(const Stages& stages, FrameNamer& namer) {
   return pins;
 }
 
+void remark_on(const std::vector<std::string>& unlisted, Snapshot& snapshot) {
+  if (unlisted.empty()) return;
+  snapshot.remarks.push_back(
+      fmt::format("frames in {}, such as {}, have line numbers; for anchors, give a "
+                  "--source-root that holds them",
+                  counted(unlisted.size(), "file"), unlisted.front()));
+}
+
 /// Nothing where the output is new, or holds something else.
 std::optional<Manifest> manifest_to_replace(const SnapshotOptions& options) {
   if (is_standard_output(options.output) || !has_content_to_lose(options.output))
@@ -135,9 +143,7 @@ void update(Manifest old, Snapshot& snapshot) {
   snapshot.changes = compare_snapshots(old, recorded);
 }
 
-}  // namespace
-
-Snapshot take_snapshot(const SnapshotOptions& options) {
+Snapshot record(const SnapshotOptions& options) {
   const Inputs inputs = read_inputs(
       {.files = options.files, .source_root = options.source_root, .no_limitations = true});
   const std::vector<const Artifact*> artifacts = inputs.artifact_list();
@@ -180,12 +186,14 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
   if (kernels.empty()) fail("{}: no kernel has locations to record", join(options.files, ", "));
   snapshot.manifest.code = pins_of(stages, namer);
   snapshot.manifest.sources = namer.sources();
-  if (const std::vector<std::string>& unlisted = namer.unlisted_files(); !unlisted.empty()) {
-    snapshot.remarks.push_back(
-        fmt::format("frames in {}, such as {}, have line numbers; for anchors, give a "
-                    "--source-root that holds them",
-                    counted(unlisted.size(), "file"), unlisted.front()));
-  }
+  remark_on(namer.unlisted_files(), snapshot);
+  return snapshot;
+}
+
+}  // namespace
+
+Snapshot take_snapshot(const SnapshotOptions& options) {
+  Snapshot snapshot = record(options);
   mark_as_recorded(snapshot.manifest);
   if (std::optional<Manifest> old = manifest_to_replace(options)) update(std::move(*old), snapshot);
   return snapshot;

@@ -63,11 +63,12 @@ std::string text_of(const Promised& promise, std::string_view build) {
   return label.empty() ? chain : fmt::format("[{}] {}", label, chain);
 }
 
-void compare_promises(const std::vector<Promised>& before, const std::vector<Promised>& after,
-                      std::string_view build, PromiseChanges& changes) {
+/// Those of `before` that `after` lacks. `known` gets those of `after` that are not new.
+std::vector<const Promised*> missing_from(const std::vector<Promised>& after,
+                                          const std::vector<Promised>& before,
+                                          std::set<const Promised*>& known) {
   std::multimap<uint32_t, const Promised*> by_line;
   for (const Promised& now : after) by_line.emplace(now.chain->front().line.value_or(0), &now);
-  std::set<const Promised*> known;
   std::vector<const Promised*> missing;
   for (const Promised& old : before) {
     const FramePattern& first = old.chain->front();
@@ -81,8 +82,14 @@ void compare_promises(const std::vector<Promised>& before, const std::vector<Pro
     }
     if (!is_kept) missing.push_back(&old);
   }
+  return missing;
+}
+
+void compare_promises(const std::vector<Promised>& before, const std::vector<Promised>& after,
+                      std::string_view build, PromiseChanges& changes) {
+  std::set<const Promised*> known;
   std::set<std::string> listed;
-  for (const Promised* old : missing) {
+  for (const Promised* old : missing_from(after, before, known)) {
     const auto takes_its_place = [&](const Promised& now) {
       return !known.contains(&now) && (old->effect.empty() || old->effect == now.effect) &&
              std::ranges::equal(*old->chain, *now.chain, is_edited_frame);

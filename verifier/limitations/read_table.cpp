@@ -10,10 +10,11 @@
 namespace plumbline {
 namespace {
 
-/// limitations.json, which the build embeds.
-constexpr auto kBuiltInTable = std::to_array<unsigned char>({
+/// limitations.json, which the build embeds. It is too long for clang to copy into a std::array.
+constexpr unsigned char kBuiltInTable[] = {
+    // NOLINT(modernize-avoid-c-arrays)
 #include "limitations.json.inc"
-});
+};
 
 /// The strings under `key`, each of which `is_valid` must accept.
 template <typename IsValid>
@@ -138,7 +139,7 @@ const std::vector<Limitation>& LimitationTable::entries() const {
   if (!is_just_built_in_) return entries_;
   static const LimitationTable parsed = within("the built-in limitations", [] {
     LimitationTable table;
-    table.add_text({reinterpret_cast<const char*>(kBuiltInTable.data()), kBuiltInTable.size()});
+    table.add_text({reinterpret_cast<const char*>(kBuiltInTable), sizeof kBuiltInTable});
     return table;
   });
   return parsed.entries_;

@@ -122,7 +122,7 @@ std::string pin_text(const PinnedCode& pin) {
 }  // namespace
 
 std::string write_manifest(const Manifest& manifest) {
-  std::string text = fmt::format("{{{}\"schema_version\": {}, \"sources\": [{}], ",
+  std::string text = fmt::format(R"({{{}"schema_version": {}, "sources": [{}], )",
                                  field_text("$schema", manifest.schema), kManifestSchemaVersion,
                                  join(manifest.sources, ", ", json_string));
   if (manifest.mode) text += field_text("mode", std::string(to_string(*manifest.mode)));

@@ -79,7 +79,9 @@ size_t keyword_of(Heading heading, const Token& first) {
   size_t at = 0;
   while (at < heading.size() && heading[at].text == "#") {
     int open = 0;
-    while (++at < heading.size() && (open += heading[at].bracket_step()) != 0) {
+    for (++at; at < heading.size(); ++at) {
+      open += heading[at].bracket_step();
+      if (open == 0) break;
     }
     ++at;
   }

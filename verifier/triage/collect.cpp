@@ -51,8 +51,8 @@ void put_callers_first(std::vector<TestCase>& modules) {
         });
       });
     };
-    const auto first = std::find_if(next, modules.end(), is_uncalled);
-    if (first != modules.end()) std::rotate(next, first, first + 1);
+    const auto uncalled = std::find_if(next, modules.end(), is_uncalled);
+    if (uncalled != modules.end()) std::rotate(next, uncalled, uncalled + 1);
   }
 }
 

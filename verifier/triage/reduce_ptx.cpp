@@ -45,9 +45,8 @@ Pieces locs_of(const ptx::Module& module, const Lines& /*lines*/) {
   return pieces;
 }
 
-/// Blank lines, comments, labels and declarations; an empty block; each name of `.debug_str`. Debug
-/// sections of full mode stay, since a part of one means nothing.
-Pieces remains_of(const ptx::Module& module, const Lines& lines) {
+/// Those of instructions, of locations and of their files.
+std::set<uint32_t> lines_in_use(const ptx::Module& module, const Lines& lines) {
   std::set<uint32_t> needed;
   for (const Pieces& pieces : {instructions_of(module, lines), locs_of(module, lines)}) {
     for (const auto& [first, last] : pieces) {
@@ -62,6 +61,13 @@ Pieces remains_of(const ptx::Module& module, const Lines& lines) {
   for (const ptx::File& file : module.files) {
     if (module.targets_debug || named_files.contains(file.number)) needed.insert(file.text_line);
   }
+  return needed;
+}
+
+/// Blank lines, comments, labels and declarations; an empty block; each name of `.debug_str`. Debug
+/// sections of full mode stay, since a part of one means nothing.
+Pieces remains_of(const ptx::Module& module, const Lines& lines) {
+  const std::set<uint32_t> needed = lines_in_use(module, lines);
   Pieces pieces;
   bool is_in_section = false;
   for (uint32_t number = 1; number <= lines.size(); ++number) {
@@ -129,7 +135,7 @@ class PtxReducer {
       for (size_t end = pieces.size(); end > 0;) {
         std::vector<std::span<const Piece>> runs;
         for (; end > 0 && runs.size() < oracle_.threads(); end -= runs.back().size())
-          runs.push_back(std::span(pieces).first(end).last(std::min(size, end)));
+          runs.emplace_back(std::span(pieces).first(end).last(std::min(size, end)));
         const std::optional<size_t> taken = take_first(runs);
         if (!taken) continue;
         const std::span<const Piece> run = runs[*taken];
