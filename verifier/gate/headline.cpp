@@ -117,7 +117,7 @@ class HeadlineWriter {
   std::string shifted_lines() const {
     size_t count = 0;
     for (const auto& [name, lines] : lines_) count += lines.size();
-    const std::string shift = in_words(bug_.amount, "");
+    const std::string shift = in_words(bug_.amount, std::abs(bug_.amount) == 1 ? "" : " line");
     if ((has_shifted_definitions_ && (count > 1 || is_guess_)) || (count > 1 && is_every_line()))
       return fmt::format("every line of {} {} {}", files(), is_guess_ ? "seems to be" : "is",
                          shift);

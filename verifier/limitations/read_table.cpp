@@ -11,8 +11,8 @@ namespace plumbline {
 namespace {
 
 /// limitations.json, which the build embeds. It is too long for clang to copy into a std::array.
+// NOLINTNEXTLINE(modernize-avoid-c-arrays)
 constexpr unsigned char kBuiltInTable[] = {
-    // NOLINT(modernize-avoid-c-arrays)
 #include "limitations.json.inc"
 };
 
