@@ -85,11 +85,20 @@ std::vector<const Promised*> missing_from(const std::vector<Promised>& after,
   return missing;
 }
 
+/// An assembler's fault that drops callers is pinned too, and its end is no loss.
+bool has_gained_callers(const ChainPattern& old, const std::vector<Promised>& after) {
+  return std::ranges::any_of(after, [&](const Promised& now) {
+    return now.chain->size() > old.size() &&
+           std::equal(old.begin(), old.end(), now.chain->begin(), is_same_frame);
+  });
+}
+
 void compare_promises(const std::vector<Promised>& before, const std::vector<Promised>& after,
                       std::string_view build, PromiseChanges& changes) {
   std::set<const Promised*> known;
   std::set<std::string> listed;
   for (const Promised* old : missing_from(after, before, known)) {
+    if (!build.empty() && has_gained_callers(*old->chain, after)) continue;
     const auto takes_its_place = [&](const Promised& now) {
       return !known.contains(&now) && (old->effect.empty() || old->effect == now.effect) &&
              std::ranges::equal(*old->chain, *now.chain, is_edited_frame);

@@ -23,8 +23,8 @@ constexpr auto kMechanisms = std::to_array<NamedMechanism>({
     {Mechanism::kRowOmitted, "row-omitted",
      "code with the line number of the row before it has that row"},
     {Mechanism::kCallRowOmitted, "call-row-omitted",
-     "a frame with the line number of the call that was just written has that call's row; a call "
-     "of a function on its own line may be written again"},
+     "a frame with the line number of the call that was just written has that call's row; at a "
+     "later use, that row may be written again"},
     {Mechanism::kFirstUseOfCall, "first-use-of-call",
      "where calls that are written together have one line twice, the inner goes on as the "
      "outer"},

@@ -182,17 +182,15 @@ void PtxasRows::write_entry(uint32_t loc) {
   write(row);
 }
 
-/// For a callee on the line of its own call, such as a lambda, ptxas may write that call's row once
-/// more. The callee's row is then omitted as it was the first time.
+/// For a callee with the line number of its call, such as a lambda, ptxas may write that call's row
+/// once more. The callee's row is then omitted as it was the first time.
 void PtxasRows::forget_call_if_written_again(uint32_t loc, const Chain* seen) {
   const std::optional<uint32_t> call = calls_[loc];
   if (!call || seen == nullptr || repeats_[loc]) return;
   const std::vector<ptx::Loc>& locs = ptx_.function().locs;
-  const ptx::Position& own = locs[loc].position;
   const auto known = contexts_.find(locs[*call].text_line);
-  if (own.file == locs[*call].position.file && own.line == locs[*call].position.line &&
-      known != contexts_.end() && known->second.number != 0 &&
-      same_positions(seen, rows_[known->second.number - 1].chain))
+  if (locs[loc].position.line == locs[*call].position.line && known != contexts_.end() &&
+      known->second.number != 0 && same_positions(seen, rows_[known->second.number - 1].chain))
     contexts_.erase(known);
 }
 

@@ -178,6 +178,9 @@ std::string problem_text(const Report& report, const Problem& problem) {
   std::string text =
       problem.title.starts_with(first.message) ? "" : wrap(printable(first.message), "  ");
   text += finding_text(report, first);
+  const auto exact = std::ranges::find_if(problem.findings, &ReportFinding::is_exact);
+  if (first.expected.empty() && exact != problem.findings.end())
+    text += wrap(printable((*exact)->message), "  ") + finding_text(report, **exact);
   if (!others.empty()) text += wrap(printable("also: " + some_of(others, ", ")), "  ");
   const Headline* headline = report.headline_of(first);
   if (headline == nullptr || problem.severity == Severity::kNote) return text;

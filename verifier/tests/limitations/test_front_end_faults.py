@@ -194,6 +194,7 @@ def test_a_file_that_a_call_kept_stays_for_the_rows_under_it():
     for files in [ptx, cubin], [cubin]:
         report = check(*files, "--made-by", WARP)
         assert (report.rules, "call-site-keeps-file" in report.limitations) == (set(), True)
-    header = edited(ptx, r"(?s)(.*\.loc\s+\d+) 2167 ", r"\1 1 ")
-    header.write_text(header.read_text().rstrip("\0"))
-    assert check(ptxas(header), "--made-by", WARP).rules
+    for line, given in (2167, [ptx]), (1349, []):
+        moved = edited(ptx, rf"(\.loc\s+\d+) {line} ", r"\1 1 ")
+        moved.write_text(moved.read_text().rstrip("\0"))
+        assert check(*given, ptxas(moved), "--made-by", WARP).rules
