@@ -182,16 +182,12 @@ void PtxasRows::write_entry(uint32_t loc) {
   write(row);
 }
 
-/// For a callee with the line number of its call, such as a lambda, ptxas may write that call's row
-/// once more. The callee's row is then omitted as it was the first time.
-void PtxasRows::forget_call_if_written_again(uint32_t loc, const Chain* seen) {
-  const std::optional<uint32_t> call = calls_[loc];
-  if (!call || seen == nullptr || repeats_[loc]) return;
-  const std::vector<ptx::Loc>& locs = ptx_.function().locs;
-  const auto known = contexts_.find(locs[*call].text_line);
-  if (locs[loc].position.line == locs[*call].position.line && known != contexts_.end() &&
-      known->second.number != 0 && same_positions(seen, rows_[known->second.number - 1].chain))
-    contexts_.erase(known);
+/// A callee with the line number of its call, such as a lambda, may get that call's row at a later
+/// use too. The registers go on as if it had its own.
+bool PtxasRows::repeats_call(uint32_t loc, Context caller, const Chain* seen) const {
+  if (caller.number == 0 || seen == nullptr || repeats_[loc]) return false;
+  const Chain* call = rows_[caller.number - 1].chain;
+  return ptx_.frame_of_loc(loc).line == call->frame.line && same_positions(seen, call);
 }
 
 std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& source,
@@ -213,11 +209,14 @@ std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& s
   }
   const Frame& frame = ptx_.frame_of_loc(loc);
   const size_t rows_before = rows_.size();
-  if (frame.line != line_) forget_call_if_written_again(loc, seen);
   const Context caller = context_of(loc);
   enter(frame, caller);
   if (frame.line != line_) {
     write(state_at(loc, caller));
+    if (repeats_call(loc, caller, seen)) {
+      rows_.back() = rows_[caller.number - 1];
+      rows_.back().faults.add(Mechanism::kCallRowOmitted);
+    }
     return predicted(state_ = rows_.back());
   }
   const bool follows_call = rows_.size() > rows_before;

@@ -41,7 +41,7 @@ class PtxasRows {
 
   void write_prologue();
   void write_entry(uint32_t loc);
-  void forget_call_if_written_again(uint32_t loc, const Chain* seen);
+  bool repeats_call(uint32_t loc, Context caller, const Chain* seen) const;
   Context context_of(uint32_t loc);
   Context write_call(uint32_t loc, Context caller, bool is_first);
   /// For each location, whether it gets a row or not.
