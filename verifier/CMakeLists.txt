@@ -11,10 +11,11 @@ plumbline_library(ptx PUBLIC plumbline_model)
 plumbline_library(readers PUBLIC plumbline_tileir plumbline_ptx
                   PRIVATE plumbline_llvm plumbline_libdwarf plumbline_libelf plumbline_compression)
 # LLVM and libdwarf spell DWARF's constants alike, the one as names and the other as macros.
-set_property(SOURCE readers/dwarf/dies_llvm.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(SOURCE readers/dwarf/dies_llvm.cpp readers/dwarf/types_llvm.cpp
+                    readers/dwarf/variables_llvm.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 plumbline_library(links PUBLIC plumbline_readers)
 plumbline_library(source PUBLIC plumbline_model)
-plumbline_library(manifest PUBLIC plumbline_readers plumbline_source)
+plumbline_library(manifest PUBLIC plumbline_links plumbline_source)
 plumbline_library(rules PUBLIC plumbline_links plumbline_manifest)
 plumbline_library(toolchain PUBLIC plumbline_model PRIVATE ${CMAKE_DL_LIBS})
 plumbline_library(folders PUBLIC plumbline_rules plumbline_toolchain)

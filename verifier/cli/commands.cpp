@@ -8,6 +8,7 @@
 #include "gate/conclusion.h"
 #include "gate/gate.h"
 #include "inspect/dump.h"
+#include "inspect/dump_variables.h"
 #include "readers/read_file.h"
 #include "report/explain.h"
 #include "support/files.h"
@@ -68,9 +69,11 @@ int run_report(const CheckOptions& options, bool decides, const Output& output) 
   return emit_report(report_or_error(merged), output);
 }
 
-int run_dump(const std::string& file, const CheckOptions& options, const Output& output) {
+int run_dump(const std::string& file, const CheckOptions& options, bool shows_variables,
+             const Output& output) {
   require_replaceable(output.path, {.files = {file}});
   if (output.format == "tileir") {
+    if (shows_variables) fail("--variables goes with text or json, as Tile IR has none");
     const MappedFile bytecode(file, kBinaryFileLimit);
     emit(output.path, within(file, [&] {
            return tileir::print_module(tileir::read_module(bytecode.bytes()).module);
@@ -80,7 +83,9 @@ int run_dump(const std::string& file, const CheckOptions& options, const Output&
   std::vector<Artifact> artifacts =
       read_selected(file, {options.cross_check, options.kernels, options.jobs}, options.archs);
   if (!options.kernels.empty()) within(file, [&] { keep_only(options.kernels, artifacts); });
-  emit(output.path, output.format == "json" ? dump_json(artifacts) : dump_text(artifacts));
+  const auto as_text = shows_variables ? dump_variables_text : dump_text;
+  emit(output.path,
+       output.format == "json" ? dump_json(artifacts, shows_variables) : as_text(artifacts));
   for (const Artifact& artifact : artifacts) {
     const auto difference = std::ranges::find(
         artifact.irregularities, Irregularity::Kind::kReadersDisagree, &Irregularity::kind);

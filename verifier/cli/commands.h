@@ -47,7 +47,8 @@ int run_triage(TriageCommand command, const std::optional<std::string>& config,
 /// verdict stands.
 int run_report(const CheckOptions& options, bool decides, const Output& output);
 /// Of `options`, only `archs`, `kernels` and `cross_check` count.
-int run_dump(const std::string& file, const CheckOptions& options, const Output& output);
+int run_dump(const std::string& file, const CheckOptions& options, bool shows_variables,
+             const Output& output);
 int run_diff(const DiffOptions& options, const Output& output);
 int run_snapshot(const SnapshotOptions& options);
 int run_where(const WhereOptions& options);

@@ -294,12 +294,14 @@ class Arguments {
   }
 
   void add_dump() {
-    CLI::App& command = add_command(app_, "dump", "Print a file's locations",
-                                    [this] { return run_dump(subject_, check_, output_); });
+    CLI::App& command = add_command(app_, "dump", "Print a file's locations", [this] {
+      return run_dump(subject_, check_, shows_variables_, output_);
+    });
     command.add_option("file", subject_, "Any file that check takes")->required();
     add_repeated(command, "--arch", check_.archs, kArchHelp);
     add_repeated(command, "--kernel", check_.kernels, "Print only this symbol or source name");
     command.add_flag("--cross-check", check_.cross_check, "Read DIEs again with libdwarf");
+    command.add_flag("--variables", shows_variables_, "Print the scopes, variables and types");
     add_output(command, {"text", "json", "tileir"});
   }
 
@@ -382,6 +384,7 @@ class Arguments {
   std::string config_;
   bool has_no_config_ = false;
   std::string subject_;
+  bool shows_variables_ = false;
   std::vector<std::string> toolchains_;
 };
 

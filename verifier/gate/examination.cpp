@@ -29,11 +29,14 @@ Examination::Examination(const ArtifactContext& context, const Function& functio
                .is_assembled = context.assembled.has_value(),
                .manifest = settings.manifest_if_any(),
                .absent_from = context.stages.stage_without(context.artifact, function),
-               .asked_mode = context.asked_mode} {
+               .asked_mode = context.asked_mode,
+               .source_finder = &sources} {
   subject_.omissions = &omissions_;
   if (const Function* earlier = subject_.earlier; function.debug.mode != Mode::kNone) {
     compare(context, sources);
     find_pins(context, earlier, index.pins);
+    gather_variables(context, earlier);
+    subject_.recorded_variables = index.variables.find(context.artifact, function);
   }
   hold_to_promises(context, index.kernels);
   rule_on_findings(context, settings);
@@ -92,6 +95,21 @@ void Examination::compare(const ArtifactContext& context, SourceFinder& sources)
                                        [&](const Function& /*caller*/, std::string_view symbol) {
                                          return context.stages.callee(earlier, symbol);
                                        });
+}
+
+void Examination::gather_variables(const ArtifactContext& context, const Function* earlier) {
+  const Function& function = subject_.function;
+  const Unit* unit = function.debug.unit.get();
+  if (unit == nullptr) return;
+  if (!context.describes_variables && (earlier == nullptr || earlier->debug.variables.empty()))
+    return omissions_.push_back(
+        {Gap::kNoVariables, "variables", "the debug information describes none"});
+  if (unit->has_locals_of_lowering()) {
+    omissions_.push_back({Gap::kVariablesNotValues, "Triton's variables",
+                          "they are temporaries of its lowering, and not values of the program"});
+  }
+  subject_.variables =
+      &variables_.emplace(function, earlier, context.keepers_of_globals.contains(&function));
 }
 
 void Examination::find_pins(const ArtifactContext& context, const Function* earlier,

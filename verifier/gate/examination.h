@@ -21,10 +21,12 @@ struct Assembled {
 /// Finds what a manifest says of a function.
 struct ManifestIndex {
   /// `manifest` may be null.
-  explicit ManifestIndex(const Manifest* manifest) : kernels(manifest), pins(manifest) {}
+  explicit ManifestIndex(const Manifest* manifest)
+      : kernels(manifest), pins(manifest), variables(manifest) {}
 
   KernelIndex kernels;
   PinIndex pins;
+  RecordedIndex variables;
 };
 
 /// What the functions of one artifact are judged with.
@@ -38,6 +40,9 @@ struct ArtifactContext {
   bool may_hide_inlining = false;
   /// Set if this run made the artifact.
   std::optional<Assembled> assembled;
+  bool describes_variables = false;
+  /// The functions that the globals are judged with: the first of each unit of the stage before.
+  std::set<const Function*> keepers_of_globals;
 };
 
 /// One function before the rules, with all that it is compared with. Making one changes nothing
@@ -59,6 +64,7 @@ class Examination {
  private:
   void compare(const ArtifactContext& context, SourceFinder& sources);
   void find_pins(const ArtifactContext& context, const Function* earlier, const PinIndex& pins);
+  void gather_variables(const ArtifactContext& context, const Function* earlier);
   void rule_on_findings(const ArtifactContext& context, const Settings& settings);
   void hold_to_promises(const ArtifactContext& context, const KernelIndex& kernels);
 
@@ -73,6 +79,7 @@ class Examination {
   std::optional<Lineage> lineage_;
   std::vector<const PinnedCode*> pins_;
   std::optional<SourceReview> review_;
+  std::optional<JudgedVariables> variables_;
   std::vector<const ManifestKernel*> promises_;
   std::vector<EntryOutcome> outcomes_;
 };

@@ -17,6 +17,9 @@ bool is_excluded(const std::string& path, std::span<const std::string> patterns)
 
 bool is_excluded(const Finding& finding, std::span<const std::string> patterns) {
   if (patterns.empty() || finding.function == nullptr || !finding.promise.empty()) return false;
+  if (const Variable* variable = finding.any_variable();
+      variable != nullptr && variable->file != nullptr)
+    return is_excluded(variable->file->normal, patterns);
   std::vector<const SourcePath*> files;
   if (finding.actual)
     files.push_back(finding.file != nullptr ? finding.file : finding.actual->frame.file);

@@ -121,13 +121,16 @@ ReportFinding FindingLog::describe(size_t artifact, const Finding& finding,
   return described;
 }
 
-/// The true line, else the false one, else the function's definition, else the file that is at
-/// fault.
+/// The true line, else the false one, else the variable's declaration or the function's definition,
+/// else the file that is at fault.
 std::optional<Place> FindingLog::place_of(const Finding& finding, const ReportFinding& described) {
   if (auto place = first_place(described.expected)) return place;
   if (auto place = first_place(described.chain)) return place;
   if (const Function* function = finding.function) {
     std::vector<ReportFrame> definition;
+    if (const Variable* variable = finding.any_variable();
+        variable != nullptr && variable->file != nullptr)
+      definition.push_back(with_source({.line = variable->line}, variable->file->normal));
     const Subprogram* own = function->debug.subprogram;
     if (own != nullptr && own->file != nullptr)
       definition.push_back(with_source({.line = own->line}, own->file->normal));

@@ -7,6 +7,7 @@
 #include "gate/exclusion.h"
 #include "gate/makers.h"
 #include "gate/misplaced_code.h"
+#include "gate/variable_log.h"
 
 namespace plumbline {
 namespace {
@@ -63,13 +64,22 @@ void Judge::start_build() {
 ArtifactContext Judge::context_of(const Artifact& artifact, const Stages& stages,
                                   std::optional<Mode> asked_mode,
                                   std::optional<Assembled> assembled) const {
-  return {artifact,
-          stages,
-          asked_mode,
-          provenance_of(artifact, stages, toolchain_, stated_),
-          stages.selected_functions(artifact),
-          may_hide_inlining(artifact),
-          assembled};
+  ArtifactContext context{artifact,
+                          stages,
+                          asked_mode,
+                          provenance_of(artifact, stages, toolchain_, stated_),
+                          stages.selected_functions(artifact),
+                          may_hide_inlining(artifact),
+                          assembled,
+                          describes_variables(artifact)};
+  std::set<const void*> units;
+  for (const Function* function : context.functions) {
+    if (function->debug.globals == nullptr) continue;
+    const Function* earlier = stages.earlier(artifact, *function);
+    if (units.insert(earlier != nullptr ? earlier->debug.globals.get() : nullptr).second)
+      context.keepers_of_globals.insert(function);
+  }
+  return context;
 }
 
 void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const Stages& stages,
@@ -141,8 +151,10 @@ Finish Judge::examine(const ArtifactContext& context, const Function& function) 
   const FunctionSubject& subject = examination->subject();
   ReportFunction judged{function.symbol, function.is_kernel, {}, measure_coverage(subject)};
   judged.links = count_links(subject);
-  if (options_.with_locations && !settings_.classifies && locations_.has_room())
+  if (options_.with_locations && !settings_.classifies && locations_.has_room()) {
     judged.locations = locations_of(subject);
+    if (subject.variables != nullptr) judged.variables = report_variables(function);
+  }
   if (subject.legal_chains != nullptr)
     judged.compared_with.emplace_back(to_string(subject.earlier->stage));
   if (Ledger::checks_a_promise(subject)) judged.compared_with.emplace_back("manifest");
@@ -170,7 +182,10 @@ void Judge::record(const Examination& examination, ReportFunction judged) {
   }
   ledger_.account_for(index, subject, waivers);
   ledger_.note(examination.omissions(), index);
-  if (judged.locations && !locations_.admit(*judged.locations)) judged.locations.reset();
+  if (judged.locations && !locations_.admit(*judged.locations)) {
+    judged.locations.reset();
+    judged.variables.reset();
+  }
   report_.artifacts[index].functions.push_back(std::move(judged));
 }
 

@@ -50,6 +50,9 @@ std::vector<Promise> promises_made(const FunctionSubject& subject) {
     if (!kernel->signature_place.empty())
       promises.push_back({kernel->signature_place, "the signature",
                           can.variables ? "" : "only full mode has variables"});
+    for (const ManifestVariable& variable : kernel->variables)
+      promises.push_back({variable.place, "the variable " + variable.name,
+                          can.variables ? "" : "only full mode has variables"});
   }
   return promises;
 }
@@ -62,6 +65,8 @@ std::vector<Promise> promises_of(const ManifestKernel& kernel) {
   }
   if (!kernel.order_place.empty()) promises.push_back({kernel.order_place, "order"});
   if (!kernel.signature_place.empty()) promises.push_back({kernel.signature_place, "signature"});
+  for (const ManifestVariable& variable : kernel.variables)
+    promises.push_back({variable.place, "the variable " + variable.name});
   return promises;
 }
 
@@ -109,7 +114,7 @@ void Ledger::note(const Omissions& omissions, std::optional<size_t> artifact) {
 }
 
 bool Ledger::checks_a_promise(const FunctionSubject& subject) {
-  if (!subject.pins.empty()) return true;
+  if (!subject.pins.empty() || subject.recorded_variables.function != nullptr) return true;
   return subject.function.debug.mode != Mode::kNone &&
          std::ranges::any_of(promises_made(subject),
                              [](const Promise& promise) { return promise.obstacle.empty(); });

@@ -63,10 +63,16 @@ const Artifact* llvm_ir_of(const Artifact& artifact, const Stages& stages) {
 }
 
 /// Where units disagree on a version, it is not known.
-std::vector<Tool> front_ends_in(const Artifact& module) {
+std::vector<Tool> front_ends_in(const Artifact& artifact) {
+  std::vector<std::string_view> producers;
+  for (const Tool& tool : artifact.tools) producers.emplace_back(tool.name);
+  for (const Function& function : artifact.functions) {
+    if (function.debug.unit != nullptr)
+      add_once<std::string_view>(producers, function.debug.unit->producer);
+  }
   std::vector<Tool> tools;
-  for (const Tool& producer : module.tools) {
-    const std::optional<Tool> tool = front_end_of(producer.name);
+  for (const std::string_view producer : producers) {
+    const std::optional<Tool> tool = front_end_of(producer);
     if (!tool) continue;
     const auto same = std::ranges::find(tools, tool->name, &Tool::name);
     if (same == tools.end()) {
@@ -92,7 +98,8 @@ Provenance provenance_of(const Artifact& artifact, const Stages& stages, const T
                          const Provenance& stated) {
   Provenance provenance;
   std::vector<Tool>& front_ends = provenance.front_ends;
-  if (const Artifact* module = llvm_ir_of(artifact, stages)) front_ends = front_ends_in(*module);
+  const Artifact* module = llvm_ir_of(artifact, stages);
+  front_ends = front_ends_in(module != nullptr ? *module : artifact);
   for (const Tool& tool : stated.front_ends) {
     const auto named = std::ranges::find(front_ends, tool.name, &Tool::name);
     Tool& known = named != front_ends.end() ? *named : front_ends.emplace_back(tool);

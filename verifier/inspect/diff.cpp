@@ -192,12 +192,12 @@ int FunctionDiff::coverage_change() const {
 
 bool FunctionDiff::has_loss() const {
   return !chains.lost.empty() || !frames.lost.empty() || !parameters.lost.empty() ||
-         head_mode < base_mode || coverage_change() < 0;
+         !variables.lost.empty() || head_mode < base_mode || coverage_change() < 0;
 }
 
 bool FunctionDiff::has_change() const {
   return !chains.empty() || !excused.empty() || !frames.empty() || !parameters.empty() ||
-         head_mode != base_mode || coverage_change() != 0;
+         !variables.empty() || head_mode != base_mode || coverage_change() != 0;
 }
 
 bool BuildDiff::is_loss(const FaultGroup& broken) const {

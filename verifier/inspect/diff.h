@@ -61,6 +61,8 @@ struct FunctionDiff {
   std::vector<ExcusedChain> excused;
   /// Other versions of the tools have made other code.
   bool is_other_code = false;
+  /// One that has changed is lost as it was.
+  Changes variables;
 
   /// In whole per cent, and only if the number of instructions without a line moved the same way.
   int coverage_change() const;

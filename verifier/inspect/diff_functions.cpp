@@ -7,6 +7,7 @@
 #include <set>
 
 #include "gate/stages.h"
+#include "inspect/diff_variables.h"
 #include "inspect/lost_chains.h"
 #include "model/compare.h"
 #include "readers/read_file.h"
@@ -194,6 +195,7 @@ void compare_functions(const DiffBuild& base_build, const DiffBuild& head_build,
     const LostChains lost(base_outline, head_outline, old_faults[old.function->symbol],
                           new_faults[now.function->symbol], base_build.makers != head_build.makers);
     diff.compared.push_back(compare(now.name(), base_outline, head_outline, lost));
+    diff.compared.back().variables = compare_variables(*old.function, *now.function, sources);
   }
   for (const Candidate& one : before) {
     if (base.stands_alone(*one.function)) diff.functions.lost.push_back(one.name());

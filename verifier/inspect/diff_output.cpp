@@ -42,6 +42,7 @@ std::string function_text(const FunctionDiff& function) {
                              to_string(function.head_mode), to_string(function.base_mode)));
   }
   text += changes_text("  ", "parameter", function.parameters) +
+          changes_text("  ", "variable", function.variables) +
           changes_text("  ", "frame", function.frames) +
           changes_text("  ", "chain", function.chains);
   std::map<std::string_view, size_t> excuses;
@@ -107,6 +108,7 @@ Json function_diff_json(const FunctionDiff& function) {
           {"base", side_json(function.base_mode, function.base_located)},
           {"head", side_json(function.head_mode, function.head_located)},
           {"parameters", changes_json(function.parameters)},
+          {"variables", changes_json(function.variables)},
           {"frames", changes_json(function.frames)},
           {"chains", changes_json(function.chains)},
           {"excused", json_array(function.excused, [](const ExcusedChain& one) {

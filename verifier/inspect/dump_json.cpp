@@ -1,4 +1,5 @@
 #include "inspect/dump.h"
+#include "inspect/dump_variables.h"
 #include "manifest/json_forms.h"
 #include "support/json_output.h"
 
@@ -29,9 +30,10 @@ Json signature_json(const std::optional<Signature>& signature) {
           {"parameter_types", signature->parameter_types}};
 }
 
-Json variable_json(const Variable& variable) {
+Json variable_json(const Variable* listed) {
+  const Variable& variable = *listed;
   return {{"name", null_if_empty(variable.name)},
-          {"type", null_if_empty(variable.type)},
+          {"type", variable.argument != 0 ? Json(plain_name(variable.type)) : Json()},
           {"argument", variable.argument != 0 ? Json(variable.argument) : Json()},
           {"subprogram", variable.owner != nullptr ? Json(variable.owner->name) : Json()}};
 }
@@ -73,7 +75,7 @@ Json function_json(const Function& function) {
           {"mode", to_string(function.debug.mode)},
           {"subprogram", subprogram_json(function.debug.subprogram)},
           {"signature", signature_json(function.debug.signature)},
-          {"variables", json_array(function.debug.variables, variable_json)},
+          {"variables", json_array(briefly_listed_variables(function), variable_json)},
           {"sites", json_array(function.instructions,
                                [&](const Instruction& instruction) {
                                  return instruction_json(function, instruction);
@@ -85,7 +87,7 @@ Json tool_json(const Tool& tool) {
   return {{"name", tool.name}, {"version", null_if_empty(tool.version)}};
 }
 
-Json artifact_json(const Artifact& artifact) {
+Json artifact_json(const Artifact& artifact, bool with_variables) {
   Json described = {
       {"path", artifact.path},
       {"member", null_if_empty(artifact.member)},
@@ -97,14 +99,21 @@ Json artifact_json(const Artifact& artifact) {
       {"irregularities",
        json_array(artifact.irregularities, [](const Irregularity& one) { return one.detail; })}};
   described["functions"] = json_array(artifact.functions, function_json);
+  if (!with_variables) return described;
+  TypeWriter types;
+  for (size_t index = 0; index < artifact.functions.size(); ++index)
+    described["functions"][index]["graph"] = scope_tree_json(artifact.functions[index], types);
+  described["globals"] = globals_json(artifact, types);
+  described["types"] = types.table();
   return described;
 }
 
 }  // namespace
 
-std::string dump_json(std::span<const Artifact> artifacts) {
+std::string dump_json(std::span<const Artifact> artifacts, bool with_variables) {
   Json root = {{"schema_version", kDumpSchemaVersion}};
-  root["artifacts"] = json_array(artifacts, artifact_json);
+  root["artifacts"] = json_array(
+      artifacts, [&](const Artifact& one) { return artifact_json(one, with_variables); });
   return to_text(root, -1) + '\n';
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "inspect/dump.h"
+#include "inspect/dump_variables.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -61,10 +62,10 @@ std::string instruction_text(const Function& function, const Instruction& instru
 }
 
 std::string variable_text(const Function& function, const Variable& variable) {
-  std::string text =
-      variable.argument == 0
-          ? "  variable " + variable.name
-          : fmt::format("  parameter {} {}: {}", variable.argument, variable.name, variable.type);
+  std::string text = variable.argument == 0
+                         ? "  variable " + variable.name
+                         : fmt::format("  parameter {} {}: {}", variable.argument, variable.name,
+                                       plain_name(variable.type));
   if (variable.owner != nullptr && variable.owner != function.debug.subprogram)
     text += " of " + variable.owner->name;
   return text;
@@ -90,8 +91,8 @@ std::string artifact_text(const Artifact& artifact) {
                        signature->return_type.empty() ? "void" : signature->return_type,
                        join(signature->parameter_types, ", ")));
     }
-    for (const Variable& variable : function.debug.variables)
-      line(variable_text(function, variable));
+    for (const Variable* variable : briefly_listed_variables(function))
+      line(variable_text(function, *variable));
     for (const Instruction& instruction : function.instructions)
       line(instruction_text(function, instruction));
     for (const Scope& scope : function.debug.inlined_calls()) {

@@ -119,14 +119,19 @@ ChainPattern FrameNamer::pattern_for(const Chain* chain) {
   return pattern;
 }
 
-FramePattern FrameNamer::pattern_for_row(const Frame& row) {
+std::optional<FramePattern> FrameNamer::anchor_for_row(const Frame& row) {
   if (const auto listed = names_.find(row.file->normal); listed != names_.end()) {
     for (const SourceFunction* holder : listed_.at(listed->second)->functions_holding(row.line)) {
       if (std::optional<FramePattern> pattern = anchored(holder->name, row, row.line))
-        return *pattern;
+        return pattern;
     }
   }
-  return pattern_for(row);
+  return std::nullopt;
+}
+
+FramePattern FrameNamer::pattern_for_row(const Frame& row) {
+  const std::optional<FramePattern> anchor = anchor_for_row(row);
+  return anchor ? *anchor : pattern_for(row);
 }
 
 }  // namespace plumbline

@@ -118,7 +118,7 @@ Outline outline_of(const Function& function, const FileNames& names, SourceFinde
     for (const Chain& chain : chains) outliner.add(chain, instruction, is_end);
   }
   for (const Variable* parameter : function.debug.parameters()) {
-    outline.parameters.insert(fmt::format("{}: {}", parameter->name, parameter->type));
+    outline.parameters.insert(fmt::format("{}: {}", parameter->name, plain_name(parameter->type)));
   }
   return outline;
 }

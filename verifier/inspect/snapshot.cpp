@@ -112,6 +112,24 @@ std::vector<PinnedCode> pins_of(const Stages& stages, FrameNamer& namer) {
   return pins;
 }
 
+void record_variables_of(const Stages& stages, FrameNamer& namer, Manifest& manifest) {
+  const LineNamer name_line = [&](const SourcePath& file, uint32_t line) {
+    return namer.anchor_for_row({.file = &file, .line = line});
+  };
+  for (const Artifact* artifact : stages.artifacts()) {
+    PatternMaker types(manifest.types);
+    RecordedBuild build;
+    for (const Function* function : stages.selected_functions(*artifact)) {
+      const std::vector<const Variable*> variables =
+          variables_to_judge(*function, build.functions.empty());
+      if (variables.empty() || function->symbol.empty()) continue;
+      build.build = build_of(*artifact, *function);
+      build.functions.push_back(record_variables(*function, variables, types, name_line));
+    }
+    if (!build.functions.empty()) manifest.recorded_variables.push_back(std::move(build));
+  }
+}
+
 void remark_on(const std::vector<std::string>& unlisted, Snapshot& snapshot) {
   if (unlisted.empty()) return;
   snapshot.remarks.push_back(
@@ -185,6 +203,7 @@ Snapshot record(const SnapshotOptions& options) {
   std::erase_if(kernels, [](const ManifestKernel& kernel) { return kernel.expect.empty(); });
   if (kernels.empty()) fail("{}: no kernel has locations to record", join(options.files, ", "));
   snapshot.manifest.code = pins_of(stages, namer);
+  record_variables_of(stages, namer, snapshot.manifest);
   snapshot.manifest.sources = namer.sources();
   remark_on(namer.unlisted_files(), snapshot);
   return snapshot;

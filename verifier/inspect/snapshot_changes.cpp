@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "model/compare_types.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -159,6 +160,55 @@ void compare_pins(const Manifest& old, const Manifest& fresh, SnapshotChanges& c
   }
 }
 
+/// How a variable fares among those of its name. Empty if one of them is as it was.
+std::string loss_of_variable(const ManifestVariable& old,
+                             std::span<const ManifestVariable* const> namesakes) {
+  std::string loss = "it is gone";
+  for (const ManifestVariable* now : namesakes) {
+    const std::vector<std::string> differences = TypeComparer().differences(old.type, now->type);
+    if (differences.empty() && (old.locations.empty() || !now->locations.empty())) return "";
+    loss = differences.empty() ? "it has no location" : differences.front();
+  }
+  return loss;
+}
+
+void compare_variables(const RecordedFunction& old, const RecordedFunction& now,
+                       PromiseChanges& changes) {
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<const ManifestVariable*>>
+      by_name;
+  for (const ManifestVariable& variable : now.variables)
+    by_name[{variable.function, variable.name}].push_back(&variable);
+  for (const ManifestVariable& variable : old.variables) {
+    const std::string loss =
+        loss_of_variable(variable, by_name[{variable.function, variable.name}]);
+    if (loss.empty()) continue;
+    if (variable.declared && variable.declared->is_lost()) {
+      add_once(changes.edited, variable.declared->anchor);
+    } else {
+      add_once(changes.lost, fmt::format("the variable {}, as {}", variable.name, loss));
+    }
+  }
+}
+
+void compare_variables(const Manifest& old, const Manifest& fresh, SnapshotChanges& changes) {
+  std::multimap<std::string, const RecordedFunction*> functions;
+  for (const RecordedBuild& build : fresh.recorded_variables) {
+    for (const RecordedFunction& function : build.functions)
+      functions.emplace(build.build + '\n' + function.function, &function);
+  }
+  for (const RecordedBuild& build : old.recorded_variables) {
+    for (const RecordedFunction& function : build.functions) {
+      const std::string key = build.build + '\n' + function.function;
+      const auto now = functions.lower_bound(key);
+      if (now == functions.end() || now->first != key) continue;
+      compare_variables(
+          function, *now->second,
+          changes.functions[function.function.substr(0, function.function.find('('))]);
+      functions.erase(now);
+    }
+  }
+}
+
 /// Empty where a snapshot of the first release does not tell.
 std::string_view first_build_of(const Manifest& manifest) {
   if (std::ranges::any_of(manifest.kernels,
@@ -234,6 +284,7 @@ SnapshotChanges compare_snapshots(const Manifest& old, const Manifest& fresh) {
   for (const auto& [name, kernel] : unmet)
     changes.functions[kernel->name].gained.emplace_back("the whole kernel");
   compare_pins(old, fresh, changes);
+  compare_variables(old, fresh, changes);
   return changes;
 }
 

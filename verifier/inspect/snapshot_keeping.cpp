@@ -40,6 +40,7 @@ class Keeper {
   std::vector<std::string> keep() && {
     fresh_.schema = old_.schema;
     fresh_.mode = old_.mode;
+    fresh_.types_text = old_.types_text;
     fresh_.files = old_.files;
     fresh_.merges_as_error = old_.merges_as_error;
     fresh_.fold_frames = old_.fold_frames;
@@ -67,6 +68,13 @@ class Keeper {
   void keep_entry(const ManifestEntry& entry, std::vector<ManifestEntry>& entries) {
     entries.push_back(entry);
     for (const ChainPattern& chain : entry.chains) keep_sources_of(chain);
+  }
+
+  void keep_variable(const ManifestVariable& variable, ManifestKernel& kernel) {
+    kernel.variables.push_back(variable);
+    if (variable.declared) keep_sources_of({*variable.declared});
+    keep_sources_of(variable.available_at);
+    keep_sources_of(variable.out_of_scope_at);
   }
 
   /// Takes a successor from `untaken` if the entry is the snapshot's. A snapshot of the first
@@ -116,10 +124,11 @@ class Keeper {
     for (const ManifestEntry& entry : kernel.forbid) keep_entry(entry, now.forbid);
     keep_sources_of(kernel.order);
     if (!kernel.order.empty()) now.order = kernel.order;
+    for (const ManifestVariable& variable : kernel.variables) keep_variable(variable, now);
     if (kernel.returns) now.returns = kernel.returns;
     if (kernel.parameters) now.parameters = kernel.parameters;
     if (is_gone && (!now.expect.empty() || !now.forbid.empty() || !now.order.empty() ||
-                    now.returns || now.parameters))
+                    now.returns || now.parameters || !now.variables.empty()))
       fresh_.kernels.push_back(std::move(alone));
   }
 

@@ -21,10 +21,11 @@ bool comes_before_ptxas(const Limitation& entry) {
   return !component || *component < Component::kPtxas;
 }
 
-/// ptxas copies the variables that it is given. `variable` may be null.
-bool has_namesakes(const Function& function, const Variable* variable) {
-  return variable != nullptr &&
-         std::ranges::count(function.debug.variables, variable->name, &Variable::name) > 1;
+/// ptxas copies the variables that it is given, and variable-changed objects where it has not.
+bool is_inherited(const Function& ptx, const Finding& finding) {
+  if (finding.variable == nullptr || finding.earlier_variable != nullptr) return false;
+  return finding.rule->needs == Need::kVariables ||
+         std::ranges::count(ptx.debug.variables, finding.variable->name, &Variable::name) > 1;
 }
 
 /// A tool answers for no stage before it, nor for a step that it had no part in.
@@ -39,7 +40,7 @@ bool may_be_at_fault(const Limitation& entry, const Build& build, const Function
   if (stage == Stage::kPtx) return comes_before_ptxas(entry);
   const bool is_against_ptx = subject.legal_chains != nullptr &&
                               subject.earlier->stage == Stage::kPtx && finding.promise.empty() &&
-                              !has_namesakes(*subject.earlier, finding.variable);
+                              !is_inherited(*subject.earlier, finding);
   const bool differs_from_ptx =
       finding.link != nullptr && finding.link->row_fault == RowFault::kOther;
   return !comes_before_ptxas(entry) || !(is_against_ptx || differs_from_ptx);
@@ -60,6 +61,9 @@ bool fits_kernel(const Symptom& symptom, const Function& function) {
 /// The innermost frame's: of what is there, or of what is absent.
 std::optional<std::string> file_of(const Finding& finding) {
   if (finding.file != nullptr) return finding.file->normal;
+  if (const Variable* variable = finding.any_variable();
+      variable != nullptr && variable->file != nullptr)
+    return variable->file->normal;
   if (finding.is_absence() && finding.promised != nullptr) return finding.promised->front().file;
   if (finding.actual) return finding.actual->frame.file->normal;
   if (finding.nearest != nullptr) return finding.nearest->frame.file->normal;

@@ -79,5 +79,6 @@ std::span<const Predicate> predicates_on_lines();
 std::span<const Predicate> predicates_on_callers();
 std::span<const Predicate> predicates_on_names();
 std::span<const Predicate> predicates_on_front_ends();
+std::span<const Predicate> predicates_on_variables();
 
 }  // namespace plumbline

@@ -77,6 +77,10 @@ bool is_assembled_from(const Function& cubin, const Function& ptx);
 /// cubin that does not embed its PTX.
 std::optional<size_t> hash_of_ptx(const Function& function);
 
+/// The opcodes and the registers that a function of LLVM IR or PTX names, or the PTX that a cubin
+/// embeds. Empty if there is none.
+std::string register_outline(const Function& function);
+
 /// By `.loc_intermediate`.
 Links link_to_tile_ir(const Function& ptx, const Function& bytecode);
 /// The operations that `later` lists. Empty unless they are just those of `bytecode`, in order.

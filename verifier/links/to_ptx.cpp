@@ -10,7 +10,9 @@
 #include "model/compare.h"
 #include "ptx/operands.h"
 #include "readers/cubin/machine_code.h"
+#include "readers/llvm_ir/ir_code.h"
 #include "readers/ptx/ptx_code.h"
+#include "support/text.h"
 
 namespace plumbline {
 namespace {
@@ -33,6 +35,12 @@ Embedding embedding_of(const Function& cubin) {
   const auto found = unit.functions.find(canonical_symbol(cubin.symbol));
   if (found == unit.functions.end()) return {};
   return {stretches.front().text, &unit.module, &unit.module.functions[found->second]};
+}
+
+/// Null unless the function is PTX, or embeds it.
+const ptx::Function* ptx_of(const Function& function) {
+  const auto* given = code_as<PtxCode>(function);
+  return given != nullptr ? &given->function() : embedding_of(function).function;
 }
 
 /// Empty if they have the same instructions in the same order.
@@ -173,10 +181,15 @@ bool is_assembled_from(const Function& cubin, const Function& ptx) {
          difference_of(given->function(), *embedded).empty();
 }
 
+std::string register_outline(const Function& function) {
+  if (const ptx::Function* code = ptx_of(function)) return ptx::register_outline(*code);
+  const auto* ir = code_as<llvm_ir::IrCode>(function);
+  return ir != nullptr ? ir->outline() + join(ir->instructions, " ", &llvm_ir::Instruction::result)
+                       : "";
+}
+
 std::optional<size_t> hash_of_ptx(const Function& function) {
-  const auto* given = code_as<PtxCode>(function);
-  const ptx::Function* code =
-      given != nullptr ? &given->function() : embedding_of(function).function;
+  const ptx::Function* code = ptx_of(function);
   if (code == nullptr) return std::nullopt;
   size_t hash = 0;
   for (const ptx::Instruction& one : code->instructions) hash = hash * 31 + ptx::hash_of(one);

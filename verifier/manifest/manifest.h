@@ -77,6 +77,52 @@ struct ManifestParameter {
   std::string type;
 };
 
+/// Only what is there is compared.
+struct ManifestVariable {
+  enum class Scope : uint8_t { kFunction, kBlock, kGlobal };
+
+  std::string place;
+  /// A shell pattern, if it is to be absent.
+  std::string name;
+  /// The inlined function that declares it. Empty for the function's own, and for a global.
+  std::string function;
+  bool is_absent = false;
+  /// 0 for a local.
+  std::optional<uint32_t> argument;
+  /// A pattern.
+  const DebugType* type = nullptr;
+  std::optional<Scope> scope;
+  std::optional<AddressClass> address_class;
+  std::optional<Storage::Kind> storage;
+  std::optional<FramePattern> declared;
+  std::vector<FramePattern> available_at;
+  std::vector<FramePattern> out_of_scope_at;
+  /// A snapshot's: the place of each location, and the instructions that those and the scope cover.
+  std::string locations;
+  std::string ranges;
+  /// The JSON that a person wrote, to be written again as it is.
+  std::string text;
+};
+
+/// The variables that a snapshot saw in a function.
+struct RecordedFunction {
+  /// Its stable name.
+  std::string function;
+  /// As in PinnedCode. `ranges` bind while this is the same, and the next too.
+  std::string digest;
+  /// Of the registers of each instruction. `locations` bind while it is the same.
+  std::string registers;
+  std::vector<ManifestVariable> variables;
+  std::string place;
+};
+
+/// Those of one artifact.
+struct RecordedBuild {
+  /// As in PinnedCode.
+  std::string build;
+  std::vector<RecordedFunction> functions;
+};
+
 /// Operations of bytecode that follow each other with one chain.
 struct OperationRun {
   std::vector<std::string> ops;
@@ -109,6 +155,7 @@ struct ManifestKernel {
   std::vector<FramePattern> order;
   std::optional<std::string> returns;
   std::optional<std::vector<ManifestParameter>> parameters;
+  std::vector<ManifestVariable> variables;
   /// Empty where there is no such promise.
   std::string order_place;
   std::string signature_place;
@@ -191,6 +238,11 @@ struct Manifest {
   bool fold_frames = false;
   std::vector<ExpectedFinding> expected_findings;
   std::vector<PinnedCode> code;
+  std::vector<RecordedBuild> recorded_variables;
+  /// Owns every pattern of a type.
+  TypeTable types;
+  /// `types` as a person wrote it. Empty if there is none.
+  std::string types_text;
   /// `$schema`, for an editor.
   std::string schema;
   /// The anchors whose code is now spaced or wrapped otherwise.

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "manifest/pattern.h"
+#include "model/availability.h"
 #include "readers/source_name.h"
 #include "support/digest.h"
 #include "support/text.h"
@@ -15,11 +16,6 @@ namespace plumbline {
 namespace {
 
 constexpr size_t kPinDigestLength = 16;
-
-std::string build_of(const Artifact& artifact, const Function& function) {
-  return fmt::format("{} {}{}{}", to_string(function.stage), artifact.arch,
-                     artifact.arch.empty() ? "" : " ", to_string(function.debug.mode));
-}
 
 class PinMatcher {
  public:
@@ -108,6 +104,11 @@ class PinMatcher {
 
 }  // namespace
 
+std::string build_of(const Artifact& artifact, const Function& function) {
+  return fmt::format("{} {}{}{}", to_string(function.stage), artifact.arch,
+                     artifact.arch.empty() ? "" : " ", to_string(function.debug.mode));
+}
+
 std::string digest_of_code(const Function& function) {
   const std::string outline = function.code->outline();
   return digest_of(std::array<std::string_view, 1>{outline}).substr(0, kPinDigestLength);
@@ -137,13 +138,8 @@ Chain pinned_chain(const Scope& call) {
 }
 
 Range pinned_range(const Function& function, const Scope& call) {
-  const auto number_at = [&](uint64_t place) -> uint64_t {
-    if (capabilities(function).addresses)
-      return (std::max(place, function.begin) - function.begin) / kInstructionSize;
-    return std::ranges::lower_bound(function.instructions, place, {}, &Instruction::begin) -
-           function.instructions.begin();
-  };
-  return {number_at(call.hull().begin), number_at(call.hull().end)};
+  return {instructions_before(function, call.hull().begin),
+          instructions_before(function, call.hull().end)};
 }
 
 PinIndex::PinIndex(const Manifest* manifest) {

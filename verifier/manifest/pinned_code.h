@@ -12,6 +12,9 @@
 /// A manifest's `code`, which pins each location of a function for as long as its code is the same.
 namespace plumbline {
 
+/// The stage, the architecture and the mode: "ptx sm_90 full".
+std::string build_of(const Artifact& artifact, const Function& function);
+
 /// Of its outline.
 std::string digest_of_code(const Function& function);
 

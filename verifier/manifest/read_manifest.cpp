@@ -9,6 +9,7 @@
 #include "manifest/manifest.h"
 #include "manifest/moved_source.h"
 #include "manifest/pin_lists.h"
+#include "manifest/read_variables.h"
 #include "readers/bytecode/bytecode_reader.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -93,7 +94,8 @@ class ManifestReader {
     const JsonInput& root = root_;
     root.require_schema_version(kManifestSchemaVersion);
     root.allow_keys({"$schema", "schema_version", "sources", "kernels", "mode", kMergePlace,
-                     kFilesPlace, "fold_frames", "expected_findings", "code"});
+                     kFilesPlace, "fold_frames", "expected_findings", "code", "types",
+                     "recorded_variables"});
     if (const std::optional<JsonInput> sources = root.find("sources")) {
       for (const JsonInput& source : sources->items()) {
         add_once(manifest_.sources, normal_path(source.string()));
@@ -109,6 +111,7 @@ class ManifestReader {
     if (const auto code = root.find("code")) {
       for (const JsonInput& pin : code->nonempty_items()) manifest_.code.push_back(read_pin(pin));
     }
+    read_types_and_variables();
     const bool says_more = manifest_.mode || manifest_.merges_as_error || manifest_.files ||
                            root.find("expected_findings");
     if (says_more && !root.find("kernels")) return;
@@ -117,6 +120,22 @@ class ManifestReader {
   }
 
  private:
+  FrameReader frame_reader() {
+    return [this](const JsonInput& input) { return read_frame(input); };
+  }
+
+  void read_types_and_variables() {
+    if (const auto types = root_.find("types")) {
+      types_.read_table(*types);
+      manifest_.types_text = to_text(types->raw(), -1);
+    }
+    if (const auto builds = root_.find("recorded_variables")) {
+      for (const JsonInput& build : builds->nonempty_items())
+        manifest_.recorded_variables.push_back(
+            read_recorded_build(build, manifest_.types, frame_reader()));
+    }
+  }
+
   void read_settings(const JsonInput& root) {
     if (const auto mode = root.find("mode")) {
       manifest_.mode = parse_mode(mode->string());
@@ -151,9 +170,11 @@ class ManifestReader {
 
   ManifestKernel read_kernel(const JsonInput& input) {
     input.allow_keys({"name", "expect", "forbid", "order", "returns", "parameters", "operations",
-                      "flow", "builds", "recorded"});
+                      "flow", "builds", "recorded", "variables"});
     ManifestKernel kernel{input.at("name").string()};
     read_signature(input, kernel);
+    if (const auto variables = input.find("variables"))
+      kernel.variables = read_variables(*variables, types_, frame_reader());
     if (const auto order = input.find("order")) read_order(*order, kernel);
     if (const auto forbid = input.find("forbid")) {
       for (const JsonInput& entry : forbid->nonempty_items()) {
@@ -175,8 +196,8 @@ class ManifestReader {
       for (const JsonInput& build : builds->nonempty_items())
         kernel.builds.push_back(read_build(build));
     }
-    const bool says_more =
-        !kernel.signature_place.empty() || !kernel.order.empty() || !kernel.forbid.empty();
+    const bool says_more = !kernel.signature_place.empty() || !kernel.order.empty() ||
+                           !kernel.forbid.empty() || !kernel.variables.empty();
     if (says_more && !input.find("expect")) return kernel;
     for (const JsonInput& entry : input.at("expect").nonempty_items())
       kernel.expect.push_back(read_entry(entry));
@@ -342,6 +363,7 @@ class ManifestReader {
   Manifest& manifest_;
   const JsonInput& root_;
   bool is_outdated_;
+  TypePatternReader types_{manifest_.types};
   bool has_loaded_ = false;
   std::deque<SourceFile> files_;
   Anchors anchors_;

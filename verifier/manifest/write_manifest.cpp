@@ -6,7 +6,9 @@
 
 #include "manifest/json_forms.h"
 #include "manifest/manifest.h"
+#include "manifest/match_variables.h"
 #include "manifest/pin_lists.h"
+#include "manifest/type_patterns.h"
 #include "support/json.h"
 #include "support/text.h"
 
@@ -93,6 +95,9 @@ std::string kernel_text(const ManifestKernel& kernel) {
     text += fmt::format(", \"parameters\": [\n{}\n  ]",
                         join(*kernel.parameters, ",\n", parameter_text));
   if (!kernel.order.empty()) text += ", \"order\": " + chain_text(kernel.order);
+  text += list_text("variables", join(kernel.variables, ",\n", [](const ManifestVariable& one) {
+                      return "    " + one.text;
+                    }));
   text += list_text("forbid", join(kernel.forbid, ",\n", entry_text)) +
           list_text("expect", join(kernel.expect, ",\n", entry_text));
   if (!kernel.recorded.empty())
@@ -119,6 +124,38 @@ std::string pin_text(const PinnedCode& pin) {
       pin.calls.empty() ? "" : fmt::format(R"(, "calls": "{}")", calls_text(pin)));
 }
 
+std::string recorded_variable_text(const ManifestVariable& variable, TypeWriter& types) {
+  std::string text =
+      "      {" + field_text("name", variable.name) + field_text("function", variable.function);
+  if (variable.argument) text += fmt::format("\"argument\": {}, ", *variable.argument);
+  text += field_text("type", types.name_of(variable.type));
+  if (variable.scope) text += field_text("scope", std::string(to_string(*variable.scope)));
+  if (variable.address_class)
+    text += field_text("address_class", std::string(to_string(*variable.address_class)));
+  if (variable.declared) text += "\"declared\": " + frame_text(*variable.declared) + ", ";
+  if (!variable.available_at.empty())
+    text += "\"available_at\": " + chain_text(variable.available_at) + ", ";
+  return text + field_text("locations", variable.locations) +
+         "\"ranges\": " + json_string(variable.ranges) + "}";
+}
+
+std::string recorded_build_text(const RecordedBuild& build) {
+  TypeWriter types;
+  const std::string functions = join(build.functions, ",\n", [&](const RecordedFunction& function) {
+    return fmt::format(
+        "    {{{}{}{}\"variables\": [\n{}\n    ]}}", field_text("function", function.function),
+        field_text("digest", function.digest), field_text("registers", function.registers),
+        join(function.variables, ",\n",
+             [&](const ManifestVariable& one) { return recorded_variable_text(one, types); }));
+  });
+  const Json table = types.table();
+  const std::string entries = join(table.items(), ",\n", [](const auto& entry) {
+    return fmt::format("    {}: {}", json_string(entry.key()), to_text(entry.value(), -1));
+  });
+  return fmt::format("  {{{}\"types\": {{\n{}\n  }}{}}}", field_text("build", build.build), entries,
+                     list_text("functions", functions));
+}
+
 }  // namespace
 
 std::string write_manifest(const Manifest& manifest) {
@@ -133,9 +170,13 @@ std::string write_manifest(const Manifest& manifest) {
   if (!manifest.expected_findings.empty())
     text += fmt::format("\"expected_findings\": [\n{}\n], ",
                         join(manifest.expected_findings, ",\n", expected_text));
+  if (!manifest.types_text.empty()) text += "\"types\": " + manifest.types_text + ", ";
   text += fmt::format("\"kernels\": [\n{}\n]", join(manifest.kernels, ",\n", kernel_text));
   if (!manifest.code.empty())
     text += fmt::format(", \"code\": [\n{}\n]", join(manifest.code, ",\n", pin_text));
+  if (!manifest.recorded_variables.empty())
+    text += fmt::format(", \"recorded_variables\": [\n{}\n]",
+                        join(manifest.recorded_variables, ",\n", recorded_build_text));
   return text + "}\n";
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,10 @@ struct Irregularity {
     kUnlistedUnit,
     kFileNumber,
     kDirectiveTooNew,
+    kUndefinedSymbol,
+    kSharedLineTable,
+    kCallFrame,
+    kRegisterMap,
   };
   Kind kind;
   std::string detail;
@@ -81,7 +86,18 @@ struct Artifact {
   /// The opcodes and directives that its reader has kept or passed over without knowing them.
   std::vector<std::string> unknown_words;
 
+  /// In LLVM IR and PTX, those of shared memory that have a size.
+  std::vector<Storage> shared_symbols;
   LocationPool locations;
+  TypeTable types;
+
+  /// Those that its functions in full mode share.
+  std::span<const Variable> globals() const {
+    for (const Function& function : functions) {
+      if (function.debug.globals != nullptr) return *function.debug.globals;
+    }
+    return {};
+  }
 
   /// The path, and the member if it is one.
   std::string name() const { return member.empty() ? path : path + " (" + member + ")"; }

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/constant.h"
 
@@ -42,6 +43,14 @@ constexpr ParameterSet kAnyPointer = ParameterSet{1} << 63;
 class Code {
  public:
   using Index = uint32_t;
+
+  /// An instruction that reads an integer in a way that depends on its sign.
+  struct SignUse {
+    Index at = 0;
+    bool is_signed = false;
+    /// It widens the value or makes a float of it, which the type of the value alone decides.
+    bool is_conversion = false;
+  };
 
   virtual ~Code() = default;
 
@@ -90,6 +99,11 @@ class Code {
   virtual std::optional<size_t> parameter_count() const { return std::nullopt; }
   virtual ParameterSet pointer_parameters() const { return 0; }
   virtual bool returns_value() const { return false; }
+  /// Of a register, or of what is loaded from a slot of LLVM IR.
+  virtual std::span<const SignUse> sign_uses(std::string_view /*name*/) const { return {}; }
+  /// Whether an operand names this symbol of data.
+  virtual bool mentions(std::string_view /*symbol*/) const { return false; }
+
   /// The opcodes and the flow, with no symbol, number or location. Snapshots store its digest.
   virtual std::string outline() const { return {}; }
 };

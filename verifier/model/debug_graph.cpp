@@ -29,18 +29,20 @@ std::vector<size_t> CallIndex::overlapping(Range wanted) const {
 
 std::vector<std::reference_wrapper<const Scope>> DebugGraph::inlined_calls() const {
   std::vector<std::reference_wrapper<const Scope>> calls;
-  std::ranges::copy_if(scopes, std::back_inserter(calls), &Scope::is_inlined_call);
+  if (has_bare_rows)
+    std::ranges::copy_if(scopes, std::back_inserter(calls), &Scope::is_inlined_call);
   return calls;
 }
 
 bool DebugGraph::has_inlined_calls() const {
-  return std::ranges::any_of(scopes, &Scope::is_inlined_call);
+  return has_bare_rows && std::ranges::any_of(scopes, &Scope::is_inlined_call);
 }
 
 std::vector<const Variable*> DebugGraph::parameters() const {
   std::vector<const Variable*> own;
   for (const Variable& variable : variables) {
-    if (variable.argument != 0 && variable.owner == subprogram) own.push_back(&variable);
+    if (variable.argument != 0 && variable.owner == subprogram && !variable.call)
+      own.push_back(&variable);
   }
   std::ranges::stable_sort(own, {}, &Variable::argument);
   return own;

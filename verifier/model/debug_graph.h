@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "model/chain.h"
 #include "model/stage.h"
+#include "model/variable.h"
 #include "support/interval_index.h"
 
 /// A function's debug information, in one form for every format.
@@ -28,7 +31,7 @@ struct Row {
   bool nests_in_callee = false;
 };
 
-/// An inlined call or a lexical block, where a format keeps those apart from its rows.
+/// An inlined call or a lexical block, in full mode.
 struct Scope {
   /// An index into DebugGraph::scopes. Nothing for a scope of the function itself.
   std::optional<uint32_t> parent;
@@ -44,20 +47,27 @@ struct Scope {
   Range hull() const;
 };
 
-struct Variable {
-  /// Empty for a parameter without one.
-  std::string name;
-  /// Of a parameter, without typedefs and qualifiers.
-  std::string type;
-  /// A parameter's place, from 1; 0 for a local.
-  uint32_t argument = 0;
-  /// The same number for the variables of one scope.
-  uint64_t scope = 0;
-  /// The function whose source declares it.
-  const Subprogram* owner = nullptr;
+/// What a compile unit says of itself.
+struct Unit {
+  std::string producer;
+  /// As DWARF names it, less `DW_LANG_`.
+  std::string language;
+  /// LLVM IR says so, and its producer means it.
+  bool is_optimised = false;
+
+  /// Triton describes the temporaries of its lowering, under the names of the source's tensors.
+  bool has_locals_of_lowering() const { return producer == "triton"; }
+  /// Triton adds two pointers to scratch memory to each kernel.
+  size_t hidden_parameters() const { return has_locals_of_lowering() ? 2 : 0; }
+  /// NVRTC has the same front end.
+  bool is_of_nvcc() const { return producer.starts_with("lgenfe"); }
+  /// Its variables are those of C++, even where `#line` points to another language.
+  bool is_of_cpp_compiler() const {
+    return is_of_nvcc() || producer.find("clang version") != std::string::npos;
+  }
 };
 
-/// What the debug information declares. Types are named as in Variable.
+/// What the debug information declares. Types have their plain names.
 struct Signature {
   /// Empty for void.
   std::string return_type;
@@ -102,8 +112,15 @@ struct DebugGraph {
   CallIndex call_index;
 
   std::optional<Signature> signature;
+  /// In the order of their descriptions, with those of its inlined calls.
   std::vector<Variable> variables;
+  /// These two are shared with other functions, and null outside full mode.
+  std::shared_ptr<const std::vector<Variable>> globals;
+  std::shared_ptr<const Unit> unit;
+  /// In a cubin: where each register is kept that a variable names.
+  std::map<std::string, MappedRegister, std::less<>> register_map;
 
+  /// Those that complete bare rows. None where the rows have whole chains.
   std::vector<std::reference_wrapper<const Scope>> inlined_calls() const;
   bool has_inlined_calls() const;
   /// The function's own, by their places.

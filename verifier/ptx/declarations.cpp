@@ -65,6 +65,21 @@ Declaration with_declarator(Cursor& in, Declaration declaration) {
 
 }  // namespace
 
+uint64_t Declaration::element_size() const {
+  if (type == ".pred") return 1;
+  // As in `.b32`, `.bf16` and `.f16x2`.
+  const std::string_view numbers =
+      type.substr(std::min(type.find_first_of("123456789"), type.size()));
+  const uint64_t bits = number_in<uint32_t>(numbers.substr(0, numbers.find('x'))).value_or(0);
+  return bits / 8 * lanes * (numbers.ends_with("x2") ? 2 : 1);
+}
+
+uint64_t Declaration::size() const {
+  uint64_t bytes = element_size();
+  for (const uint64_t dimension : dimensions) bytes *= dimension;
+  return bytes;
+}
+
 Declaration read_declaration(Cursor& in) {
   Declaration declaration;
   read_qualifiers(in, declaration);

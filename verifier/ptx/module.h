@@ -63,6 +63,11 @@ struct Declaration {
   std::string_view initializer;
   /// An index into Function::blocks.
   uint32_t block = 0;
+
+  /// In bytes, with its lanes. A predicate counts as one, and a type that is not known as none.
+  uint64_t element_size() const;
+  /// Of the whole array; 0 where that is left open.
+  uint64_t size() const;
 };
 
 /// A pair of braces, which is the scope of the names inside. The first is the body.
@@ -162,6 +167,8 @@ struct Module {
   std::vector<Declaration> declarations;
   /// Those with a body.
   std::vector<Function> functions;
+  /// The symbols of those without.
+  std::vector<std::string_view> prototypes;
   std::map<std::string, Mnemonic, std::less<>> mnemonics;
 
   std::map<std::string_view, Section> sections;

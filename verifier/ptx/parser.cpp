@@ -171,7 +171,7 @@ class Parser {
     function.parameters = read_parameters();
     for (Token token = in_.require(kInFunction); token != "{"; token = in_.require(kInFunction)) {
       if (token == ".pragma") in_.take_statement();
-      if (token == ";") return;
+      if (token == ";") return module_.prototypes.push_back(function.symbol);
     }
     while (depth_ > 0 || !in_.accept("}")) {
       if (in_.peek().is_end()) fail("truncated: the function {} has no end", function.symbol);

@@ -97,6 +97,25 @@ LinkCounts read_link_counts(const JsonInput& input) {
           need<size_t>(input, "unknown")};
 }
 
+std::set<uint32_t> read_lines(const JsonInput& input) {
+  const std::vector<uint32_t> lines =
+      each(input, [](const JsonInput& one) { return one.number(); });
+  return {lines.begin(), lines.end()};
+}
+
+std::vector<ReportVariable> read_variables(const JsonInput& list) {
+  return each(list, [](const JsonInput& input) {
+    return ReportVariable{need<std::string>(input, "name"),
+                          need<std::string>(input, "type"),
+                          text(input, "subprogram"),
+                          input.at("argument").number(),
+                          read_share(input.at("coverage")).value_or(Share()),
+                          text(input, "file"),
+                          read_lines(input.at("available_on")),
+                          read_lines(input.at("unavailable_on"))};
+  });
+}
+
 ReportFunction read_function(const JsonInput& input) {
   const JsonInput coverage = input.at("coverage");
   return {
@@ -106,7 +125,8 @@ ReportFunction read_function(const JsonInput& input) {
       {read_share(coverage.at("chains")), read_share(coverage.at("calls")),
        read_share(coverage.at("manifest_chains"))},
       read_if_there(input, "locations", read_locations),
-      input.find("links") ? each(input.at("links"), read_link_counts) : std::vector<LinkCounts>()};
+      input.find("links") ? each(input.at("links"), read_link_counts) : std::vector<LinkCounts>(),
+      read_if_there(input, "variables", read_variables)};
 }
 
 /// The rest of the provenance is the toolchain.

@@ -45,6 +45,17 @@ Json links_json(const LinkCounts& links) {
           {"unknown", links.unknown}};
 }
 
+Json report_variable_json(const ReportVariable& variable) {
+  return {{"name", variable.name},
+          {"type", variable.type},
+          {"subprogram", null_if_empty(variable.subprogram)},
+          {"argument", variable.argument},
+          {"coverage", share_json(variable.coverage)},
+          {"file", null_if_empty(variable.file)},
+          {"available_on", variable.available_on},
+          {"unavailable_on", variable.unavailable_on}};
+}
+
 Json function_json(const ReportFunction& function) {
   const Coverage& coverage = function.coverage;
   return {
@@ -56,6 +67,8 @@ Json function_json(const ReportFunction& function) {
         {"calls", share_json(coverage.calls)},
         {"manifest_chains", share_json(coverage.manifest_chains)}}},
       {"links", json_array(function.links, links_json)},
+      {"variables",
+       function.variables ? json_array(*function.variables, report_variable_json) : Json()},
       {"locations", function.locations ? json_array(*function.locations, location_json) : Json()}};
 }
 

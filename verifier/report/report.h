@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -139,6 +140,20 @@ struct ReportLocation {
   size_t count = 0;
 };
 
+struct ReportVariable {
+  std::string name;
+  std::string type;
+  /// The inlined function that declares it. Empty for the function's own.
+  std::string subprogram;
+  uint32_t argument = 0;
+  /// The instructions of its scope where a debugger can print it.
+  Share coverage;
+  /// Of the lines below, which are those where it is in scope.
+  std::string file;
+  std::set<uint32_t> available_on;
+  std::set<uint32_t> unavailable_on;
+};
+
 struct ReportFunction {
   std::string symbol;
   bool is_kernel = false;
@@ -148,6 +163,8 @@ struct ReportFunction {
   /// Nothing if they were not recorded.
   std::optional<std::vector<ReportLocation>> locations;
   std::vector<LinkCounts> links;
+  /// Nothing if they were not recorded, or not judged.
+  std::optional<std::vector<ReportVariable>> variables;
 };
 
 struct ReportArtifact {

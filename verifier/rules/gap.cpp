@@ -67,9 +67,17 @@ constexpr auto kGapKinds = std::to_array<GapKind>({
     {"no-dies", Severity::kNote, kInherent, "--cross-check found no DIEs to read."},
     {"type-not-declared", Severity::kNote, kInherent,
      "A function has parameters, and a debug type that lists none to compare them with."},
+    {"no-variables", Severity::kNote, kInherent,
+     "A build in full mode describes no variable at all, as those of tileiras do not.",
+     Need::kVariables},
+    {"variables-not-values", Severity::kNote, kInherent,
+     "Triton's variables are temporaries of its lowering, and not values of the program. Only that "
+     "its parameters are described is checked."},
+    {"expression-unknown", Severity::kNote, kInherent,
+     "A variable's location is computed, or in pieces, so only its form is checked."},
     {"search-cut-short", Severity::kNote, kInherent,
-     "A large function has so many errors that the later ones were not compared with the "
-     "limitations."},
+     "A function is so large that a search was stopped: for the limitations of its later errors, "
+     "or for values across its jumps."},
     {"kernel-not-in-manifest", Severity::kNote, kClosable, "The manifest does not name a kernel."},
     {"promise-not-carried", Severity::kNote, kInherent,
      "One stage cannot show what the manifest promises."},

@@ -12,7 +12,7 @@
 namespace plumbline {
 
 /// What a rule cannot do without.
-enum class Need : uint8_t { kNothing, kEarlierStage, kPtx, kSources };
+enum class Need : uint8_t { kNothing, kEarlierStage, kPtx, kSources, kVariables };
 
 /// In the order of all_gap_kinds.
 enum class Gap : uint8_t {
@@ -47,6 +47,9 @@ enum class Gap : uint8_t {
   kNoColumns,
   kNoDies,
   kTypeNotDeclared,
+  kNoVariables,
+  kVariablesNotValues,
+  kExpressionUnknown,
   kSearchCutShort,
   kKernelNotInManifest,
   kPromiseNotCarried,

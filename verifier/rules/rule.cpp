@@ -21,6 +21,10 @@ extern const Rule kUnlistedCompileUnit;
 extern const Rule kSharedSubprogram;
 extern const Rule kFileNumber;
 extern const Rule kDirectiveTooNew;
+extern const Rule kUndefinedDebugSymbol;
+extern const Rule kSharedLineTable;
+extern const Rule kCallFrameMismatch;
+extern const Rule kRegisterMapBroken;
 extern const Rule kNoDebugInfo;
 extern const Rule kWrongMode;
 extern const Rule kLineModeBecameDebug;
@@ -37,6 +41,25 @@ extern const Rule kKernelReturnsValue;
 extern const Rule kParameterMismatch;
 extern const Rule kDuplicateVariable;
 extern const Rule kParameterLost;
+extern const Rule kParameterUndescribed;
+extern const Rule kTooFewParameters;
+extern const Rule kSharedUndescribed;
+extern const Rule kNameNotInSource;
+extern const Rule kTypeLayout;
+extern const Rule kMisalignedMember;
+extern const Rule kWrongEncoding;
+extern const Rule kTypeMismatch;
+extern const Rule kSignMismatch;
+extern const Rule kWrongAddressClass;
+extern const Rule kMalformedLocation;
+extern const Rule kMalformedLocationList;
+extern const Rule kStorageMisfit;
+extern const Rule kOverlappingSlots;
+extern const Rule kParameterIsConstant;
+extern const Rule kJumpChangesValue;
+extern const Rule kVariableLost;
+extern const Rule kVariableChanged;
+extern const Rule kVariableWithoutLocation;
 extern const Rule kGeneratedFile;
 extern const Rule kInventedFile;
 extern const Rule kInventedLine;
@@ -65,6 +88,7 @@ extern const Rule kManifestForbiddenChain;
 extern const Rule kManifestMovedOperation;
 extern const Rule kManifestWrongOrder;
 extern const Rule kManifestWrongSignature;
+extern const Rule kManifestWrongVariable;
 extern const Rule kManifestUnlistedFile;
 extern const Rule kExpectedFindingGone;
 extern const Rule kEscapedFileName;
@@ -86,6 +110,10 @@ constexpr std::array kAll = {
     &kSharedSubprogram,
     &kFileNumber,
     &kDirectiveTooNew,
+    &kUndefinedDebugSymbol,
+    &kSharedLineTable,
+    &kCallFrameMismatch,
+    &kRegisterMapBroken,
     &kNoDebugInfo,
     &kWrongMode,
     &kLineModeBecameDebug,
@@ -102,6 +130,25 @@ constexpr std::array kAll = {
     &kParameterMismatch,
     &kDuplicateVariable,
     &kParameterLost,
+    &kParameterUndescribed,
+    &kTooFewParameters,
+    &kSharedUndescribed,
+    &kNameNotInSource,
+    &kTypeLayout,
+    &kMisalignedMember,
+    &kWrongEncoding,
+    &kTypeMismatch,
+    &kSignMismatch,
+    &kWrongAddressClass,
+    &kMalformedLocation,
+    &kMalformedLocationList,
+    &kStorageMisfit,
+    &kOverlappingSlots,
+    &kParameterIsConstant,
+    &kJumpChangesValue,
+    &kVariableLost,
+    &kVariableChanged,
+    &kVariableWithoutLocation,
     &kGeneratedFile,
     &kInventedFile,
     &kInventedLine,
@@ -130,6 +177,7 @@ constexpr std::array kAll = {
     &kManifestMovedOperation,
     &kManifestWrongOrder,
     &kManifestWrongSignature,
+    &kManifestWrongVariable,
     &kManifestUnlistedFile,
     &kExpectedFindingGone,
     &kEscapedFileName,
@@ -202,6 +250,8 @@ bool FunctionSubject::has(Need need) const {
       return lineage != nullptr && lineage->ptx() != nullptr;
     case Need::kSources:
       return sources != nullptr;
+    case Need::kVariables:
+      return variables != nullptr;
     default:
       return true;
   }

@@ -9,8 +9,10 @@
 
 #include "links/lineage.h"
 #include "manifest/match.h"
+#include "manifest/recorded_variables.h"
 #include "model/artifact.h"
 #include "rules/gap.h"
+#include "rules/judged_variables.h"
 #include "rules/legal_chains.h"
 #include "source/review.h"
 
@@ -55,6 +57,11 @@ struct FunctionSubject {
   std::optional<Mode> asked_mode;
   /// Null where the earlier stage answers for the lines.
   const SourceReview* sources = nullptr;
+  SourceFinder* source_finder = nullptr;
+  /// Null outside full mode, and where no stage describes any.
+  const JudgedVariables* variables = nullptr;
+  /// What a snapshot saw of them.
+  RecordedIndex::Found recorded_variables;
   /// Where a rule tells what it passes over.
   Omissions* omissions = nullptr;
 
@@ -103,12 +110,22 @@ struct Finding {
   std::shared_ptr<const std::vector<Instruction>> own_origins;
   /// The file, if the finding is about every row that names it.
   const SourcePath* file = nullptr;
-  /// The second of two that clash.
+  /// The one that it is about; of two that clash, the second.
   const Variable* variable = nullptr;
+  /// Set if the finding is that this one of the earlier stage is gone, or has changed.
+  const Variable* earlier_variable = nullptr;
+  /// The part of the variable that is at fault, where it is one of these.
+  const Location* location = nullptr;
+  const DebugType* type = nullptr;
+  const Member* member = nullptr;
+  /// What differs is the code that `location` covers, or without one the variable's scope.
+  bool is_about_range = false;
   /// `actual` then starts at the frame that is at fault.
   bool is_against_source = false;
   const Rule* rule = nullptr;
 
+  /// Of either stage. Null if it is about none.
+  const Variable* any_variable() const { return variable != nullptr ? variable : earlier_variable; }
   bool is_absence() const { return instructions.empty() && scope == nullptr; }
 };
 

@@ -100,7 +100,11 @@ std::optional<JsonInput> JsonInput::find(const std::string& key) const {
   require_object();
   const auto found = value_->find(key);
   if (found == value_->end()) return std::nullopt;
-  return JsonInput({value_, &*found}, place_.empty() ? key : place_ + "." + key);
+  return field(key, *found);
+}
+
+JsonInput JsonInput::field(const std::string& key, const Json& value) const {
+  return {{value_, &value}, place_.empty() ? key : place_ + "." + key};
 }
 
 JsonInput JsonInput::at(const std::string& key) const {
@@ -110,10 +114,16 @@ JsonInput JsonInput::at(const std::string& key) const {
 }
 
 std::vector<std::string> JsonInput::keys() const {
-  require_object();
   std::vector<std::string> all;
-  all.reserve(value_->size());
-  for (const auto& item : value_->items()) all.push_back(item.key());
+  for (auto& [key, value] : fields()) all.push_back(std::move(key));
+  return all;
+}
+
+std::vector<std::pair<std::string, JsonInput>> JsonInput::fields() const {
+  require_object();
+  std::vector<std::pair<std::string, JsonInput>> all;
+  for (const auto& item : value_->items())
+    all.emplace_back(item.key(), field(item.key(), item.value()));
   return all;
 }
 

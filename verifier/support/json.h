@@ -30,6 +30,8 @@ class JsonInput {
   std::optional<JsonInput> find(const std::string& key) const;
   /// Of an object, in the order of the file.
   std::vector<std::string> keys() const;
+  /// The same with their values.
+  std::vector<std::pair<std::string, JsonInput>> fields() const;
   std::vector<JsonInput> items() const;
   std::vector<JsonInput> nonempty_items() const;
   /// The strings of a non-empty array under `key`; none if the key is absent.
@@ -48,6 +50,7 @@ class JsonInput {
  private:
   JsonInput(std::shared_ptr<const Json> value, std::string place);
   void require_object() const;
+  JsonInput field(const std::string& key, const Json& value) const;
 
   std::shared_ptr<const Json> value_;
   std::string place_;

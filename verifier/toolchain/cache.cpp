@@ -31,10 +31,12 @@ constexpr PerComponent<Package> kPackages = {{
     Package{"nvidia-cuda-nvcc", "nvidia/cu13/bin/ptxas"},
 }};
 
-/// CUDA 12 has its ptxas in a package of another name.
+/// CUDA 12 has its ptxas and its libnvvm in a package of another name.
 Package package_of(Component component, std::string_view version) {
   if (component == Component::kPtxas && version.starts_with("12."))
     return {"nvidia-cuda-nvcc-cu12", "nvidia/cuda_nvcc/bin/ptxas"};
+  if (component == Component::kLibnvvm && version.starts_with("12."))
+    return {"nvidia-cuda-nvcc-cu12", "nvidia/cuda_nvcc/nvvm/lib64/libnvvm.so"};
   return kPackages[component];
 }
 

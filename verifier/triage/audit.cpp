@@ -48,6 +48,7 @@ std::vector<TestCase> reproducers_of(const Limitation& entry) {
        reproducer.artifacts.empty() ? std::vector{reproducer.source} : reproducer.artifacts) {
     together.push_back(content_of(name, reproducer.table));
     test_cases.push_back(test_case_of(name, {together.back()}));
+    test_cases.back().is_unoptimised = reproducer.table.empty();
     if (test_cases.back().stage() == Stage::kCubin) fail("{}: a cubin cannot be replayed", name);
   }
   if (entry.component != to_string(Component::kNvlink)) return test_cases;
@@ -165,8 +166,11 @@ Audit run_audit(const TriageOptions& options) {
   for (const Limitation& entry : table.entries()) {
     std::vector<TestCase>& own = test_cases[audit.entries.size()];
     AuditedEntry& audited = audit.entries.emplace_back(AuditedEntry{entry.id});
-    if (!parse_component(entry.component)) {
-      audited.front_end = entry.component;
+    // The front end of nvcc and NVRTC has the version of libnvvm, but is not a part of it.
+    const bool needs_nvcc = entry.reproducer.table.empty() && entry.reproducer.artifacts.empty() &&
+                            entry.reproducer.source.ends_with(".cu");
+    if (!parse_component(entry.component) || needs_nvcc) {
+      audited.front_end = parse_component(entry.component) ? "nvcc" : entry.component;
       continue;
     }
     try {

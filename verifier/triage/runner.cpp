@@ -47,9 +47,10 @@ std::string ptx_of_modules(const Job& job, const Toolchain& toolchain) {
   const std::string library = toolchain.files()[Component::kLibnvvm];
   if (library.empty()) fail("LLVM IR needs a libnvvm");
   std::vector<std::string> options = {nvvm_arch_option(job.arch)};
+  if (job.mode == Mode::kFull && (job.test_case.is_unoptimised || !ends_in_ptx(job)))
+    options.insert(options.end(), {"-g", "-opt=0"});
   if (ends_in_ptx(job)) return compile_with_nvvm(library, job.test_case.contents, options);
   if (job.mode == Mode::kLine) options.emplace_back("-generate-line-info");
-  if (job.mode == Mode::kFull) options.insert(options.end(), {"-g", "-opt=0"});
   return compile_with_nvvm(library, job.test_case.contents, options, libdevice_of(library));
 }
 

@@ -21,6 +21,8 @@ struct TestCase {
   bool has_own_lines = false;
   /// The PTX that is made of LLVM IR goes on to ptxas.
   bool goes_to_cubin = false;
+  /// In full mode it is compiled as for a debugger, even if it ends in PTX.
+  bool is_unoptimised = false;
   /// As in AssemblyRequest.
   bool is_relocatable = false;
   /// What it was built for, if that is known.

@@ -4,10 +4,12 @@
 #include <map>
 #include <span>
 
+#include "readers/cubin/call_frames.h"
 #include "readers/cubin/elf_image.h"
 #include "readers/cubin/identity.h"
 #include "readers/cubin/instructions.h"
 #include "readers/cubin/line_table.h"
+#include "readers/cubin/register_map.h"
 #include "readers/dwarf/dies.h"
 #include "readers/dwarf/scopes.h"
 #include "readers/source_name.h"
@@ -45,9 +47,8 @@ std::optional<std::string> second_opinion(const ElfImage& image, const dwarf::Di
 
 void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_check,
               Artifact& artifact) {
-  const dwarf::Dies dies =
-      dwarf::read_dies_with_llvm([&](std::string_view name) { return image.bytes_of(name); });
-  artifact.compile_units = dies.units;
+  dwarf::Dies dies = dwarf::read_dies_with_llvm(
+      [&](std::string_view name) { return image.bytes_of(name); }, artifact.types);
   std::map<uint64_t, Function*> by_address;
   for (size_t index = 0; index < artifact.functions.size(); ++index) {
     const FunctionSymbol& symbol = image.functions()[index];
@@ -58,7 +59,16 @@ void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_c
     return files != lines.files.end() && number < files->second.size() ? files->second[number]
                                                                        : nullptr;
   };
-  dwarf::add_scopes(dies, file, by_address, artifact.locations);
+  cubin::StorageIndex places(image);
+  const auto find_storage = [&](const Function* function, const Variable& variable,
+                                std::string_view linkage_name, Storage& storage) {
+    places.find_storage(
+        function != nullptr ? &image.functions()[function - artifact.functions.data()] : nullptr,
+        variable.address_class, linkage_name, storage);
+  };
+  dwarf::add_scopes(dies, file, find_storage, by_address, artifact);
+  cubin::review_call_frames(image, places, artifact);
+  cubin::add_register_maps(image, artifact);
   if (!cross_check) return;
   if (std::optional<std::string> difference = second_opinion(image, dies)) {
     artifact.irregularities.push_back({Irregularity::Kind::kReadersDisagree, *difference});

@@ -22,10 +22,13 @@ constexpr uint8_t kEntrySymbol = 0x10;
 constexpr uint32_t kSectionOffsetRelocation = 1;
 constexpr uint32_t kAddressRelocation = 2;
 constexpr uint32_t kConstantAddressRelocation = 4;
+/// It tells a linker which length of `.debug_frame` to clear with a function that it removes.
+constexpr uint32_t kClearIfUnused = 73;
 
 constexpr auto kRelocatedSections = std::to_array<std::string_view>(
     {".debug_info", ".debug_line", ".debug_addr", ".debug_ranges", ".debug_rnglists",
-     ".debug_str_offsets", ".nv.tileir.debug_line", ".nv_debug_line_sass"});
+     ".debug_str_offsets", ".debug_loc", ".debug_frame", ".nv.tileir.debug_line",
+     ".nv_debug_line_sass"});
 
 template <typename Result>
 Result checked(Result result) {
@@ -47,6 +50,7 @@ class ElfImage::Parser {
   void parse() {
     read_header();
     read_sections();
+    has_dies_ = !image_.bytes_of(".debug_info").empty();
     read_symbols();
     for (size_t index = 0; index < headers_.size(); ++index) {
       const uint32_t type = headers_[index].sh_type;
@@ -110,7 +114,7 @@ class ElfImage::Parser {
       // NVIDIA's own types include some that, like NOBITS, have a size and no bytes.
       const bool is_read = (header.sh_type < SHT_LOPROC && header.sh_type != SHT_NOBITS &&
                             header.sh_type != SHT_NULL) ||
-                           name == ".nv.compat";
+                           name == ".nv.compat" || name.starts_with(".nv.info");
       image_.sections_.push_back({name, header.sh_type, header.sh_offset,
                                   is_read ? bytes_of(header, name) : std::string_view()});
       claim(name.size() + image_.sections_.back().bytes.size());
@@ -145,23 +149,28 @@ class ElfImage::Parser {
       const uint64_t home = symbol.st_shndx == SHN_XINDEX ? wide : symbol.st_shndx;
       symbol_addresses_.push_back(address_in(home, symbol.st_value));
       if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && home != SHN_UNDEF) {
-        add_function(string_at(names, symbol.st_name), home, symbol);
+        add_function(string_at(names, symbol.st_name), home, symbol, index);
+      } else if (GELF_ST_TYPE(symbol.st_info) != STT_SECTION && home != SHN_UNDEF && has_dies_) {
+        image_.data_.push_back(
+            {string_at(names, symbol.st_name), symbol_addresses_.back(), symbol.st_size});
+        claim(image_.data_.back().name.size());
       }
     }
+    std::ranges::stable_sort(image_.data_, {}, &DataSymbol::address);
     std::ranges::stable_sort(image_.functions_, [](const auto& left, const auto& right) {
       return std::tie(left.section, left.begin, right.end) <
              std::tie(right.section, right.begin, left.end);
     });
   }
 
-  void add_function(std::string_view name, uint64_t home, const GElf_Sym& symbol) {
+  void add_function(std::string_view name, uint64_t home, const GElf_Sym& symbol, uint32_t index) {
     const uint64_t size = section(home).bytes.size();
     if (symbol.st_value > size || symbol.st_size > size - symbol.st_value) {
       fail("the function {} lies outside its section", name);
     }
     claim(name.size() + symbol.st_size);
     image_.functions_.push_back({name, (symbol.st_other & kEntrySymbol) != 0, home, symbol.st_value,
-                                 symbol.st_value + symbol.st_size});
+                                 symbol.st_value + symbol.st_size, index});
   }
 
   void read_notes(size_t index) {
@@ -180,7 +189,8 @@ class ElfImage::Parser {
   /// Debug relocations remain even in executables.
   void relocate(size_t index) {
     const GElf_Shdr& header = headers_[index];
-    if (!contains(kRelocatedSections, section(header.sh_info).name)) return;
+    const std::string_view name = section(header.sh_info).name;
+    if (!contains(kRelocatedSections, name) || (name == ".debug_frame" && !has_dies_)) return;
     std::string_view& target = image_.sections_[header.sh_info].bytes;
     std::string& bytes = image_.relocated_.try_emplace(header.sh_info, target).first->second;
     target = bytes;
@@ -214,7 +224,7 @@ class ElfImage::Parser {
     } else if (type == kAddressRelocation || type == kConstantAddressRelocation) {
       const auto in_place = place.fixed<uint64_t>();
       store(bytes, entry.r_offset, address + (addend != nullptr ? *addend : in_place));
-    } else if (type != 0) {
+    } else if (type != 0 && type != kClearIfUnused) {
       fail("unknown relocation type {}", type);
     }
   }
@@ -224,6 +234,8 @@ class ElfImage::Parser {
   std::vector<GElf_Shdr> headers_;
   std::vector<uint64_t> symbol_addresses_;
   uint64_t claimed_ = 0;
+  /// Only then are data symbols and call frames wanted.
+  bool has_dies_ = false;
 };
 
 ElfImage::ElfImage(std::string_view file) : file_(file) {

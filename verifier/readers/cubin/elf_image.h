@@ -24,6 +24,14 @@ struct FunctionSymbol {
   uint64_t section = 0;
   uint64_t begin = 0;
   uint64_t end = 0;
+  /// In the symbol table.
+  uint32_t index = 0;
+};
+
+struct DataSymbol {
+  std::string_view name;
+  uint64_t address = 0;
+  uint64_t size = 0;
 };
 
 struct ElfNote {
@@ -42,6 +50,8 @@ class ElfImage {
   const std::vector<ElfSection>& sections() const { return sections_; }
   /// By section, then by offset; a symbol comes before those inside it.
   const std::vector<FunctionSymbol>& functions() const { return functions_; }
+  /// By rising address.
+  const std::vector<DataSymbol>& data() const { return data_; }
   /// Those of NVIDIA's tools.
   const std::vector<ElfNote>& notes() const { return notes_; }
 
@@ -60,6 +70,7 @@ class ElfImage {
   bool is_linked_ = false;
   std::vector<ElfSection> sections_;
   std::vector<FunctionSymbol> functions_;
+  std::vector<DataSymbol> data_;
   std::vector<ElfNote> notes_;
   /// By section.
   std::map<size_t, std::string> relocated_;

@@ -10,7 +10,8 @@
 
 #include "model/artifact.h"
 
-/// The DIEs of DWARF 2 to 5 that say where code came from, as two independent libraries read them.
+/// The DIEs of DWARF 2 to 5 that describe code and variables, as two independent libraries read
+/// them.
 namespace plumbline::dwarf {
 
 /// A DIE that may have code, with its attributes as written.
@@ -46,22 +47,35 @@ struct CodeDie {
 /// Nothing for a DWARF tag that has no code.
 std::optional<CodeDie::Tag> code_tag_of(unsigned tag);
 
-/// What a subprogram's DIE says of its result and variables. Only LLVM reads this.
-struct Declarations {
-  /// Empty for void.
-  std::string return_type;
-  /// Without their owner, and without those of inlined calls.
-  std::vector<Variable> variables;
+struct VariableDie {
+  uint64_t offset = 0;
+  bool is_parameter = false;
+  /// As in CodeDie.
+  std::optional<size_t> parent;
+  std::optional<uint64_t> line_program;
+  std::optional<uint64_t> decl_file;
+  std::string linkage_name;
+  /// What the DIE and its origin say. Its ranges are still addresses.
+  Variable variable;
 };
 
 struct Dies {
   /// By rising offset.
   std::vector<CodeDie> code;
+
+  // Only LLVM reads the next four.
+  /// By rising offset, less those of abstract subprograms that have no location.
+  std::vector<VariableDie> variables;
   /// Of each subprogram that has code, by its offset.
-  std::map<uint64_t, Declarations> declarations;
-  /// Of each DIE that has a list of ranges, by its offset. Only LLVM reads these.
+  std::map<uint64_t, const DebugType*> return_types;
+  /// By the offset of each.
+  std::map<uint64_t, std::shared_ptr<const Unit>> unit_facts;
+  /// Of each DIE that has a list of ranges, by its offset.
   std::map<uint64_t, std::vector<Range>> range_lists;
+
   size_t units = 0;
+  /// How many have the line program of an earlier one.
+  size_t units_sharing_lines = 0;
   /// Of every tag.
   size_t total = 0;
   /// In all the lists.
@@ -79,7 +93,8 @@ constexpr size_t kRangeLimit = 4'000'000;
 /// The section of a name, or nothing, with addresses as readers/dwarf/address.h has them.
 using SectionFinder = std::function<std::string_view(std::string_view name)>;
 
-Dies read_dies_with_llvm(const SectionFinder& section);
+/// `types` gets those of the variables.
+Dies read_dies_with_llvm(const SectionFinder& section, TypeTable& types);
 /// `bytes` are an ELF executable that needs no relocation.
 Dies read_dies_with_libdwarf(std::string_view bytes);
 

@@ -2,8 +2,10 @@
 #include <llvm/DebugInfo/DWARF/DWARFFormValue.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <set>
+
 #include "readers/dwarf/dies.h"
-#include "readers/type_name.h"
+#include "readers/dwarf/variables_llvm.h"
 #include "support/error.h"
 
 namespace plumbline::dwarf {
@@ -58,62 +60,82 @@ void read_attributes(const llvm::DWARFDie& die, CodeDie& code, Dies& dies, NameT
   }
 }
 
-std::string type_name_of(const llvm::DWARFDie& typed, NameTally& names) {
-  TypeName name;
-  std::optional<llvm::DWARFFormValue> next = typed.findRecursively(dw::DW_AT_type);
-  llvm::DWARFDie type = next ? typed.getAttributeValueAsReferencedDie(*next) : llvm::DWARFDie();
-  while (type &&
-         name.add(dw::TagString(type.getTag()), dw::toStringRef(type.find(dw::DW_AT_name)))) {
-    type = type.getAttributeValueAsReferencedDie(dw::DW_AT_type);
-  }
-  return std::string(names.count(name.text()));
-}
+class Collector {
+ public:
+  Collector(std::string_view lists, TypeTable& types, Dies& dies)
+      : dies_(dies), types_(types, names_), variables_(lists, types_, names_) {}
 
-void add_variables(const llvm::DWARFDie& scope, size_t depth, std::vector<Variable>& variables,
-                   NameTally& names) {
-  if (depth > kDieDepthLimit) return;  // `collect` refuses it.
-  uint32_t arguments = 0;
-  for (const llvm::DWARFDie& child : scope.children()) {
-    const dw::Tag tag = child.getTag();
-    if (tag == dw::DW_TAG_lexical_block) add_variables(child, depth + 1, variables, names);
-    if (tag != dw::DW_TAG_formal_parameter && tag != dw::DW_TAG_variable) continue;
-    Variable& variable = variables.emplace_back();
-    variable.name = names.count(dw::toStringRef(child.findRecursively(dw::DW_AT_name)));
-    variable.scope = scope.getOffset();
-    if (tag == dw::DW_TAG_formal_parameter && depth == 0) {
-      variable.argument = ++arguments;
-      variable.type = type_name_of(child, names);
+  void add_unit(const llvm::DWARFDie& root) {
+    ++dies_.units;
+    const std::optional<uint64_t> program = dw::toSectionOffset(root.find(dw::DW_AT_stmt_list));
+    if (program && !programs_.insert(*program).second) ++dies_.units_sharing_lines;
+    line_program_ = program.value_or(0);
+    llvm::StringRef language =
+        dw::LanguageString(static_cast<unsigned>(dw::toUnsigned(root.find(dw::DW_AT_language), 0)));
+    language.consume_front("DW_LANG_");
+    dies_.unit_facts[root.getOffset()] = std::make_shared<const Unit>(Unit{
+        std::string(names_.count(dw::toStringRef(root.find(dw::DW_AT_producer)))), language.str()});
+    collect(root, {}, 0);
+  }
+
+ private:
+  struct Around {
+    std::optional<size_t> parent;
+    /// Inside a subprogram that has no code.
+    bool is_abstract = false;
+  };
+
+  void collect(const llvm::DWARFDie& die, Around around, size_t depth) {
+    if (depth > kDieDepthLimit) fail("DIEs nest deeper than the limit of {}", kDieDepthLimit);
+    ++dies_.total;
+    const dw::Tag own_tag = die.getTag();
+    if (const std::optional<CodeDie::Tag> tag = code_tag_of(own_tag)) {
+      around = add_code(die, *tag, around);
+    } else if (own_tag == dw::DW_TAG_variable ||
+               (own_tag == dw::DW_TAG_formal_parameter && around.parent && !around.is_abstract)) {
+      add_variable(die, around);
+    } else if (own_tag == dw::DW_TAG_subroutine_type) {
+      around.is_abstract = true;
     }
+    for (const llvm::DWARFDie& child : die.children()) collect(child, around, depth + 1);
   }
-}
 
-Declarations declarations_of(const llvm::DWARFDie& subprogram, NameTally& names) {
-  Declarations declarations{.return_type = type_name_of(subprogram, names)};
-  if (declarations.return_type == "void") declarations.return_type.clear();
-  add_variables(subprogram, 0, declarations.variables, names);
-  return declarations;
-}
-
-void collect(const llvm::DWARFDie& die, CodeDie around, size_t depth, Dies& dies,
-             NameTally& names) {
-  if (depth > kDieDepthLimit) fail("DIEs nest deeper than the limit of {}", kDieDepthLimit);
-  ++dies.total;
-  if (const std::optional<CodeDie::Tag> tag = code_tag_of(die.getTag())) {
-    CodeDie& code = dies.code.emplace_back(around);
-    code.offset = die.getOffset();
-    code.tag = *tag;
-    read_attributes(die, code, dies, names);
-    if (tag == CodeDie::Tag::kSubprogram && dies.entry_of(code) != 0) {
-      dies.declarations.emplace(code.offset, declarations_of(die, names));
-    }
-    around.parent = dies.code.size() - 1;
+  Around add_code(const llvm::DWARFDie& die, CodeDie::Tag tag, Around around) {
+    CodeDie& code =
+        dies_.code.emplace_back(CodeDie{die.getOffset(), tag, around.parent, line_program_});
+    read_attributes(die, code, dies_, names_);
+    around.parent = dies_.code.size() - 1;
+    if (tag != CodeDie::Tag::kSubprogram) return around;
+    around.is_abstract = dies_.entry_of(code) == 0;
+    if (around.is_abstract) return around;
+    const std::optional<llvm::DWARFFormValue> type = die.findRecursively(dw::DW_AT_type);
+    dies_.return_types[code.offset] = type ? types_.type_at(die, *type) : nullptr;
+    return around;
   }
-  for (const llvm::DWARFDie& child : die.children()) collect(child, around, depth + 1, dies, names);
-}
+
+  void add_variable(const llvm::DWARFDie& die, Around around) {
+    // Only a static variable of an abstract subprogram has a place of its own.
+    if (around.is_abstract &&
+        !die.getAbbreviationDeclarationPtr()->findAttributeIndex(dw::DW_AT_location))
+      return;
+    std::optional<VariableDie> variable = variables_.read(die);
+    if (!variable) return;
+    variable->parent = around.parent;
+    if (!variable->line_program) variable->line_program = line_program_;
+    dies_.variables.push_back(std::move(*variable));
+  }
+
+  Dies& dies_;
+  NameTally names_;
+  TypeReader types_;
+  VariableReader variables_;
+  std::set<uint64_t> programs_;
+  uint64_t line_program_ = 0;
+};
 
 }  // namespace
 
-Dies read_dies_with_llvm(const SectionFinder& section) {
+Dies read_dies_with_llvm(const SectionFinder& section, TypeTable& types) {
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> buffers;
   for (const std::string_view name :
        {".debug_info", ".debug_abbrev", ".debug_str", ".debug_str_offsets", ".debug_line_str",
@@ -130,20 +152,19 @@ Dies read_dies_with_llvm(const SectionFinder& section) {
   const auto context = llvm::DWARFContext::create(buffers, 8, true, complain, complain);
 
   Dies dies;
-  NameTally names;
+  Collector collector(section(".debug_loc"), types, dies);
   uint64_t end = 0;
   for (const auto& unit : context->info_section_units()) {
     if (llvm::Error error = unit->tryExtractDIEsIfNeeded(false)) complain(std::move(error));
     if (!complaint.empty()) break;
     const llvm::DWARFDie root = unit->getUnitDIE(false);
     if (!root) fail("the unit at {:#x} is empty", unit->getOffset());
-    ++dies.units;
-    collect(root, {.line_program = dw::toSectionOffset(root.find(dw::DW_AT_stmt_list), 0)}, 0, dies,
-            names);
+    collector.add_unit(root);
     end = unit->getNextUnitOffset();
   }
   if (!complaint.empty()) fail("{}", complaint);
   if (end != info_size) fail("the unit at {:#x} is damaged", end);
+  types.complete();
   return dies;
 }
 

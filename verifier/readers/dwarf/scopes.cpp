@@ -16,15 +16,19 @@ constexpr int kOriginLimit = 8;
 class ScopeBuilder {
  public:
   ScopeBuilder(const Dies& dies, const FileTable& files, LocationPool& pool)
-      : all_(dies), dies_(dies.code), files_(files), pool_(pool), subprograms_(dies_.size()) {}
+      : all_(dies),
+        dies_(dies.code),
+        files_(files),
+        pool_(pool),
+        subprograms_(dies_.size()),
+        inside_(dies_.size()) {}
 
   void add_to(const std::map<uint64_t, Function*>& functions) {
-    std::vector<Surroundings> inside(dies_.size());
     for (size_t index = 0; index < dies_.size(); ++index) {
       const CodeDie& die = dies_[index];
       if (die.tag != CodeDie::Tag::kSubprogram) {
-        if (die.parent && inside[*die.parent].debug != nullptr)
-          inside[index] = add_scope(die, inside[*die.parent]);
+        if (die.parent && inside_[*die.parent].function != nullptr)
+          inside_[index] = add_scope(die, inside_[*die.parent]);
         continue;
       }
       // After linking, the DIEs of both units point at a template's one surviving copy.
@@ -34,28 +38,77 @@ class ScopeBuilder {
       debug.mode = Mode::kFull;
       debug.has_bare_rows = true;
       debug.subprogram = subprogram_of(die);
-      declare(all_.declarations.at(die.offset), debug);
-      inside[index] = {&debug, section_of(found->first), debug.subprogram};
+      debug.unit = std::prev(all_.unit_facts.upper_bound(die.offset))->second;
+      debug.globals = globals_;
+      const std::string returned = plain_name(all_.return_types.at(die.offset));
+      debug.signature = {returned == "void" ? "" : std::string(names_.count(returned))};
+      inside_[index] = {found->second, section_of(found->first), debug.subprogram};
     }
+  }
+
+  /// After `add_to`.
+  void add_variable(VariableDie& die, const StorageFinder& find_storage) {
+    Surroundings outside;
+    Surroundings& around = die.parent ? inside_[*die.parent] : outside;
+    Variable& variable = die.variable;
+    for (Location& location : variable.locations) {
+      place(location, variable.has_list, around);
+      find_storage(around.function, variable, die.linkage_name, location.storage);
+    }
+    variable.is_static = !die.linkage_name.empty() || !die.parent ||
+                         (variable.locations.size() == 1 &&
+                          variable.locations[0].storage.kind == Storage::Kind::kSymbol);
+    variable.file = die.decl_file > 0U
+                        ? files_(die.line_program.value_or(0), die.decl_file.value_or(0))
+                        : nullptr;
+    if (around.function == nullptr) return add_global(die);
+    variable.scope = around.scope;
+    variable.call = around.call;
+    variable.owner = around.subprogram;
+    DebugGraph& debug = around.function->debug;
+    if (die.is_parameter && around.scope == around.call) variable.argument = ++around.arguments;
+    if (variable.argument != 0 && !variable.call && debug.signature)
+      debug.signature->parameter_types.emplace_back(names_.count(plain_name(variable.type)));
+    debug.variables.push_back(std::move(variable));
   }
 
  private:
   struct Surroundings {
-    DebugGraph* debug = nullptr;
+    Function* function = nullptr;
     uint64_t section = 0;
     const Subprogram* subprogram = nullptr;
     const Chain* call_path = nullptr;
     std::optional<uint32_t> scope;
+    std::optional<uint32_t> call;
+    /// How many parameters it has had so far.
+    uint32_t arguments = 0;
   };
 
-  static void declare(const Declarations& declarations, DebugGraph& debug) {
-    Signature signature{declarations.return_type};
-    debug.variables = declarations.variables;
-    for (Variable& variable : debug.variables) {
-      variable.owner = debug.subprogram;
-      if (variable.argument != 0) signature.parameter_types.push_back(variable.type);
+  static void place(Location& location, bool is_listed, const Surroundings& around) {
+    if (!is_listed || around.function == nullptr || location.range == Range()) {
+      location.range = {0, UINT64_MAX};
+      return;
     }
-    debug.signature = std::move(signature);
+    const auto is_inside = [&](uint64_t address) {
+      return section_of(address) == around.section &&
+             offset_of(address) >= around.function->begin &&
+             offset_of(address) <= around.function->end;
+    };
+    const auto [begin, end] = location.range;
+    location.is_stray = !is_inside(begin) || !is_inside(end);
+    location.has_null_address = (begin == 0 && is_inside(end)) || (end == 0 && is_inside(begin));
+    location.range = location.is_stray
+                         ? Range()
+                         : Range{offset_of(location.range.begin), offset_of(location.range.end)};
+  }
+
+  /// The other variables of a function that is gone, or is described twice, are dropped.
+  void add_global(VariableDie& die) {
+    if (!die.variable.is_static) return;
+    std::optional<size_t> owner = die.parent;
+    while (owner && dies_[*owner].tag == CodeDie::Tag::kLexicalBlock) owner = dies_[*owner].parent;
+    if (owner) die.variable.owner = subprogram_of(dies_[*owner]);
+    globals_->push_back(std::move(die.variable));
   }
 
   Surroundings add_scope(const CodeDie& die, Surroundings around) {
@@ -72,8 +125,10 @@ class ScopeBuilder {
       if (section_of(low) == around.section && section_of(high) == around.section)
         scope.ranges.push_back({offset_of(low), offset_of(high)});
     }
-    around.scope = around.debug->scopes.size();
-    around.debug->scopes.push_back(std::move(scope));
+    std::vector<Scope>& scopes = around.function->debug.scopes;
+    around.scope = scopes.size();
+    if (scope.is_inlined_call()) around.call = around.scope;
+    scopes.push_back(std::move(scope));
     return around;
   }
 
@@ -114,13 +169,25 @@ class ScopeBuilder {
   const FileTable& files_;
   LocationPool& pool_;
   std::vector<const Subprogram*> subprograms_;
+  std::vector<Surroundings> inside_;
+  std::shared_ptr<std::vector<Variable>> globals_ = std::make_shared<std::vector<Variable>>();
+  NameTally names_;
 };
 
 }  // namespace
 
-void add_scopes(const Dies& dies, const FileTable& files,
-                const std::map<uint64_t, Function*>& functions, LocationPool& pool) {
-  ScopeBuilder(dies, files, pool).add_to(functions);
+void add_scopes(Dies& dies, const FileTable& files, const StorageFinder& find_storage,
+                const std::map<uint64_t, Function*>& functions, Artifact& artifact) {
+  artifact.compile_units = dies.units;
+  if (dies.units_sharing_lines != 0) {
+    artifact.irregularities.push_back(
+        {Irregularity::Kind::kSharedLineTable,
+         fmt::format("{} of {} compile units have the line table of another",
+                     dies.units_sharing_lines, dies.units)});
+  }
+  ScopeBuilder builder(dies, files, artifact.locations);
+  builder.add_to(functions);
+  for (VariableDie& variable : dies.variables) builder.add_variable(variable, find_storage);
   std::set<const Function*> indexed;
   for (const auto& [address, function] : functions) {
     if (indexed.insert(function).second)

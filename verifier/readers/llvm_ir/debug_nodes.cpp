@@ -1,8 +1,8 @@
 #include "readers/llvm_ir/debug_nodes.h"
 
 #include "readers/source_name.h"
-#include "readers/type_name.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace plumbline::llvm_ir {
 namespace {
@@ -72,34 +72,44 @@ const Subprogram* DebugNodes::subprogram(const Node& node) {
   return known;
 }
 
-std::string DebugNodes::type_name(const Node* type) {
-  TypeName name;
-  while (type != nullptr && name.add(type->at("tag"), type->string("name"))) {
-    type = metadata_.node(type->at("baseType"));
-  }
-  return std::string(type_names_.count(name.text()));
+std::string DebugNodes::type_name(std::string_view value) {
+  return std::string(names_.count(plain_name(types_.type_at(value))));
 }
 
 Variable DebugNodes::variable(const Node& node) {
-  const uint32_t argument = node.number("arg");
-  return {.name = node.string("name"),
-          .type = argument != 0 ? type_name(metadata_.node(node.at("type"))) : "",
-          .argument = argument,
-          .scope = reinterpret_cast<uintptr_t>(&scope_of(node)),
-          .owner = subprogram(*owner_of(node).subprogram)};
+  Variable variable{.name = std::string(names_.count(node.string("name"))),
+                    .type = types_.type_at(node.at("type")),
+                    .argument = node.number("arg"),
+                    .file = metadata_.node(node.at("file")) != nullptr ? file_of(node) : nullptr,
+                    .line = node.number("line"),
+                    .is_static = node.kind != "DILocalVariable",
+                    .is_artificial = node.at("flags").find("Artificial") != std::string_view::npos};
+  if (variable.is_static && metadata_.node(node.at("scope")) == nullptr) return variable;
+  const Node& owner = *owner_of(node).subprogram;
+  if (!variable.is_static || owner.kind == "DISubprogram") variable.owner = subprogram(owner);
+  return variable;
+}
+
+std::shared_ptr<const Unit> DebugNodes::unit(const Node& node) {
+  std::shared_ptr<const Unit>& known = units_[&node];
+  if (known != nullptr) return known;
+  const std::string producer = node.string("producer");
+  // numba-cuda says so in every mode.
+  const bool is_optimised = node.at("isOptimized") == "true" && producer != "clang (Numba)";
+  return known = std::make_shared<const Unit>(
+             Unit{producer, replace_all(node.at("language"), "DW_LANG_", ""), is_optimised});
 }
 
 std::optional<Signature> DebugNodes::signature(const Node& subprogram) {
   const Node* type = metadata_.node(subprogram.at("type"));
   const Node* types = type != nullptr ? metadata_.node(type->at("types")) : nullptr;
   if (types == nullptr || types->fields.empty()) return std::nullopt;
-  Signature signature{type_name(metadata_.node(types->fields.front().value))};
+  Signature signature{type_name(types->fields.front().value)};
   if (signature.return_type == "void") signature.return_type.clear();
   for (const Node::Field& field : std::span(types->fields).subspan(1)) {
     // A null at the end stands for variadic arguments.
-    if (const Node* parameter = metadata_.node(field.value)) {
-      signature.parameter_types.push_back(type_name(parameter));
-    }
+    if (metadata_.node(field.value) != nullptr)
+      signature.parameter_types.push_back(type_name(field.value));
   }
   return signature;
 }

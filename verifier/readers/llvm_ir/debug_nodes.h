@@ -5,20 +5,24 @@
 
 #include "model/artifact.h"
 #include "readers/llvm_ir/metadata.h"
+#include "readers/llvm_ir/type_nodes.h"
 
 namespace plumbline::llvm_ir {
 
 /// Turns debug metadata into the model. Throws Error for a node of the wrong kind, and for a cycle.
 class DebugNodes {
  public:
-  DebugNodes(Metadata& metadata, LocationPool& pool) : metadata_(metadata), pool_(pool) {}
+  DebugNodes(Metadata& metadata, Artifact& artifact)
+      : metadata_(metadata), pool_(artifact.locations), types_(metadata, artifact.types) {}
 
   const Chain* chain(const Node& location, size_t depth = 0);
   const Subprogram* subprogram(const Node& node);
+  /// Of a local or a global, with neither scope nor location.
   Variable variable(const Node& node);
+  std::shared_ptr<const Unit> unit(const Node& node);
+  const Node& scope_of(const Node& node);
   /// None where the subprogram lists no types, as with line tables.
   std::optional<Signature> signature(const Node& subprogram);
-  std::string type_name(const Node* type);
 
  private:
   /// The subprogram around a node, and the number of lexical blocks between them.
@@ -27,13 +31,15 @@ class DebugNodes {
     size_t blocks;
   };
 
-  const Node& scope_of(const Node& node);
+  std::string type_name(std::string_view value);
   Owner owner_of(const Node& node, size_t blocks_below = 0);
   const SourcePath* file_of(const Node& scope);
 
   Metadata& metadata_;
   LocationPool& pool_;
-  NameTally type_names_;
+  TypeNodes types_;
+  NameTally names_;
+  std::unordered_map<const Node*, std::shared_ptr<const Unit>> units_;
   std::unordered_map<const Node*, const Chain*> chains_;
   std::unordered_map<const Node*, Owner> block_owners_;
   std::unordered_map<const Node*, const Subprogram*> subprograms_;

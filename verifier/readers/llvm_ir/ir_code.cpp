@@ -16,6 +16,12 @@ constexpr auto kTerminators =
 constexpr auto kOpaque = std::to_array<std::string_view>(
     {"load", "call", "invoke", "callbr", "atomicrmw", "cmpxchg", "va_arg", "alloca", "icmp"});
 
+/// In pairs, the signed one first. The predicates of `icmp` stand for themselves.
+constexpr auto kSignedWords = std::to_array<std::string_view>(
+    {"sext", "zext", "sitofp", "uitofp", "sdiv", "udiv", "srem", "urem", "ashr", "lshr", "slt",
+     "ult", "sle", "ule", "sgt", "ugt", "sge", "uge"});
+constexpr ptrdiff_t kConversionWords = 4;
+
 std::vector<Token> tokens_of(std::string_view text) {
   std::vector<Token> tokens;
   for (Scanner in(text); !in.peek().is_end();) tokens.push_back(in.take());
@@ -132,6 +138,49 @@ ParameterSet IrCode::address_sources(Index at) const {
   const size_t pointer = pointer_operand_of(instructions[at].opcode).value_or(operands.size());
   return flow_.get([&] { return trace_parameters(); })
       .sources_of(values_in(pointer < operands.size() ? operands[pointer] : tokens));
+}
+
+IrCode::SignUses IrCode::find_sign_uses() const {
+  SignUses uses;
+  std::unordered_map<std::string_view, std::string_view> loaded_from;
+  for (Index at = 0; at < instructions.size(); ++at) {
+    const Instruction& instruction = instructions[at];
+    const std::string_view word = instruction.opcode == "icmp"
+                                      ? Scanner(instruction.operands).peek().text
+                                      : instruction.opcode;
+    const ptrdiff_t number = std::ranges::find(kSignedWords, word) - kSignedWords.begin();
+    if (number == std::ssize(kSignedWords) && word != "load") continue;
+    const std::vector<Token> operands = tokens_of(instruction.operands);
+    if (word == "load") {
+      const std::string_view slot = accessed_value(instruction, operands);
+      if (!slot.empty()) loaded_from[instruction.result] = slot;
+      continue;
+    }
+    // What a value is shifted by has no part in the sign.
+    const Tokens read =
+        word.ends_with("shr") && !operands.empty() ? split_at_commas(operands).front() : operands;
+    for (const std::string_view name : values_in(read)) {
+      const SignUse use{at, number % 2 == 0, number < kConversionWords};
+      uses[name].push_back(use);
+      if (loaded_from.contains(name)) uses[loaded_from[name]].push_back(use);
+    }
+  }
+  return uses;
+}
+
+std::span<const Code::SignUse> IrCode::sign_uses(std::string_view name) const {
+  const SignUses& uses = sign_uses_.get([&] { return find_sign_uses(); });
+  const auto found = uses.find(name);
+  return found != uses.end() ? found->second : std::span<const SignUse>();
+}
+
+bool IrCode::mentions(std::string_view symbol) const {
+  return std::ranges::any_of(instructions, [&](const Instruction& instruction) {
+    return instruction.operands.find('@') != std::string_view::npos &&
+           std::ranges::any_of(tokens_of(instruction.operands), [&](const Token& token) {
+             return token.text.starts_with('@') && unquoted(token.text) == symbol;
+           });
+  });
 }
 
 std::string IrCode::outline() const {

@@ -43,13 +43,19 @@ class IrCode : public Code {
   std::optional<size_t> parameter_count() const override { return parameters.size(); }
   ParameterSet pointer_parameters() const override;
   bool returns_value() const override { return has_result; }
+  std::span<const SignUse> sign_uses(std::string_view name) const override;
+  bool mentions(std::string_view symbol) const override;
   std::string outline() const override;
 
  private:
+  using SignUses = std::unordered_map<std::string_view, std::vector<SignUse>>;
+
   ParameterFlow trace_parameters() const;
+  SignUses find_sign_uses() const;
 
   SharedBytes text_;
   Lazy<ParameterFlow> flow_;
+  Lazy<SignUses> sign_uses_;
 };
 
 }  // namespace plumbline::llvm_ir

@@ -4,10 +4,10 @@
 #include <map>
 #include <memory>
 #include <set>
-#include <tuple>
 
 #include "readers/llvm_ir/debug_nodes.h"
 #include "readers/llvm_ir/ir_code.h"
+#include "readers/llvm_ir/ir_variables.h"
 #include "readers/llvm_ir/module_metadata.h"
 #include "readers/source_name.h"
 #include "support/error.h"
@@ -16,20 +16,11 @@
 namespace plumbline {
 namespace {
 
+using llvm_ir::debug_attachment;
 using llvm_ir::Node;
 using llvm_ir::Scanner;
 using llvm_ir::Token;
 using llvm_ir::Tokens;
-
-/// The text of the node after `!dbg`; empty if there is none.
-std::string_view debug_attachment(Tokens statement) {
-  const Tokens rest =
-      llvm_ir::find_outside_brackets(statement, [](const Token& one) { return one == "!dbg"; });
-  if (rest.size() < 2) return "";
-  const bool is_inline = rest.size() > 2 && rest[2] == "(";
-  return llvm_ir::text_between(rest[1],
-                               rest[is_inline ? llvm_ir::enclosed(rest.subspan(2)).size() + 3 : 1]);
-}
 
 bool is_debug_record(const llvm_ir::Instruction& instruction) {
   return instruction.name().starts_with("llvm.dbg.") || instruction.opcode.starts_with("#dbg_");
@@ -62,7 +53,7 @@ std::vector<llvm_ir::IrCode::Parameter> parameters_in(Tokens list) {
 class ModuleReader {
  public:
   ModuleReader(const SharedBytes& text, Artifact& artifact)
-      : text_(text), artifact_(artifact), nodes_(metadata_, artifact.locations) {}
+      : text_(text), artifact_(artifact), nodes_(metadata_, artifact), types_(artifact.types) {}
 
   void read() {
     // Metadata comes last, so functions are read in a second pass.
@@ -78,11 +69,14 @@ class ModuleReader {
       if (!unit->at("producer").empty()) add_once(artifact_.tools, {unit->string("producer")});
     }
     const std::set<std::string> kernels = llvm_ir::annotated_kernels(metadata_);
+    llvm_ir::Globals globals(global_entities_, units_, metadata_, nodes_, types_);
     for (Scanner& in : definitions) {
-      Function& function = artifact_.functions.emplace_back(read_function(in));
+      Function& function = artifact_.functions.emplace_back(read_function(in, globals));
       function.is_kernel = function.is_kernel || kernels.contains(function.symbol);
       artifact_.mode = std::max(artifact_.mode, function.debug.mode);
     }
+    *globals_ = globals.take_rest();
+    artifact_.shared_symbols = std::move(globals.shared);
   }
 
  private:
@@ -94,13 +88,15 @@ class ModuleReader {
     }
     llvm_ir::read_entity(in, statement_);
     if (first.text.starts_with('!')) metadata_.define(statement_);
+    if (first.text.starts_with('@')) global_entities_.push_back(statement_);
+    types_.note(statement_);
     for (int open = first == "define" ? 1 : 0; open > 0; open += in.take().bracket_step()) {
       if (in.peek().is_end() || (in.peek() == "define" && in.peek_second() != ":"))
         fail("truncated: the function on line {} has no end", first.line);
     }
   }
 
-  Function read_function(Scanner& in) {
+  Function read_function(Scanner& in, llvm_ir::Globals& globals) {
     std::vector<Token> heading;
     llvm_ir::read_entity(in, heading);
     const auto name =
@@ -111,15 +107,22 @@ class ModuleReader {
                       .is_kernel = has_kernel_convention(before),
                       .stage = Stage::kLlvmIr,
                       .begin = name->line};
-    variables_.clear();
-    declarations_.clear();
+    llvm_ir::FunctionVariables variables(metadata_, nodes_, types_, function.debug);
     if (const Node* subprogram = metadata_.node(debug_attachment(heading))) {
       add_subprogram(*subprogram, function);
+      if (const Node* retained = metadata_.node(subprogram->at("retainedNodes"))) {
+        for (const Node::Field& field : retained->fields) variables.retain(field.value);
+      }
     }
     const auto code = std::make_shared<llvm_ir::IrCode>(text_);
     code->parameters = parameters_in(parameters);
     code->has_result = before.back() != "void";
-    read_body(in, llvm_ir::InstructionReader(parameters), *code, function);
+    read_body(in, llvm_ir::InstructionReader(parameters), *code, function, variables);
+    if (function.debug.mode == Mode::kFull) {
+      for (auto& own : globals.take_those_of(function.debug.subprogram))
+        variables.add_static(std::move(own));
+    }
+    variables.complete(function.end);
     for (Instruction& instruction : function.instructions)
       instruction.op = code->instructions[instruction.index].name();
     function.complete(code);
@@ -130,7 +133,7 @@ class ModuleReader {
   }
 
   void read_body(Scanner& in, llvm_ir::InstructionReader reader, llvm_ir::IrCode& code,
-                 Function& function) {
+                 Function& function, llvm_ir::FunctionVariables& variables) {
     uint32_t block = 0;
     while (in.peek().bracket_step() >= 0 && !in.peek().is_end()) {
       llvm_ir::read_statement(in, statement_);
@@ -146,10 +149,12 @@ class ModuleReader {
       if (rest.empty() || rest.front() == "uselistorder") continue;
       llvm_ir::Instruction instruction = reader.read(result, rest);
       if (is_debug_record(instruction)) {
-        add_variables_in(rest, function);
+        variables.add_record(instruction.name(), rest);
         continue;
       }
-      add_instruction(instruction.kind, rest, function);
+      const Node* location = metadata_.node(debug_attachment(rest));
+      add_instruction(instruction.kind, rest.front().line, location, function);
+      variables.add_instruction(result, rest, location);
       instruction.block = block;
       code.instructions.push_back(std::move(instruction));
       if (code.is_terminator(function.instructions.back().index)) ++block;
@@ -163,6 +168,10 @@ class ModuleReader {
     function.debug.signature = nodes_.signature(node);
     const Node* unit = metadata_.node(node.at("unit"));
     function.debug.mode = unit != nullptr ? llvm_ir::mode_of_unit(*unit) : Mode::kLine;
+    if (unit != nullptr && function.debug.mode == Mode::kFull) {
+      function.debug.unit = nodes_.unit(*unit);
+      function.debug.globals = globals_;
+    }
     if (!contains(units_, unit) && unlisted_units_.insert(unit).second) {
       artifact_.irregularities.push_back({Irregularity::Kind::kUnlistedUnit,
                                           fmt::format("!llvm.dbg.cu does not list the unit of {}",
@@ -174,36 +183,14 @@ class ModuleReader {
            fmt::format("{} and {} share the subprogram {}", owner->second, function.symbol,
                        describe(*function.debug.subprogram))});
     }
-    if (const Node* retained = metadata_.node(node.at("retainedNodes"))) {
-      for (const Node::Field& field : retained->fields) add_variable(field.value, function);
-    }
   }
 
-  void add_variable(std::string_view value, Function& function) {
-    const Node* node = metadata_.node(value);
-    if (node == nullptr || node->kind != "DILocalVariable" || !variables_.insert(node).second)
-      return;
-    Variable variable = nodes_.variable(*node);
-    // LLVM makes one variable of nodes that say the same.
-    if (declarations_
-            .emplace(variable.scope, variable.name, variable.argument, node->number("line"),
-                     nodes_.type_name(metadata_.node(node->at("type"))))
-            .second)
-      function.debug.variables.push_back(std::move(variable));
-  }
-
-  void add_variables_in(Tokens record, Function& function) {
-    for (const Token& token : record) {
-      if (llvm_ir::parse_number(token.text.substr(1))) add_variable(token.text, function);
-    }
-  }
-
-  void add_instruction(InstructionKind kind, Tokens tokens, Function& function) {
-    const Node* location = metadata_.node(debug_attachment(tokens));
+  void add_instruction(InstructionKind kind, uint64_t line, const Node* location,
+                       Function& function) {
     const Row row{location != nullptr ? nodes_.chain(*location) : nullptr};
     const bool keeps_row =
         !function.instructions.empty() && function.instructions.back().chain == row.chain;
-    function.add({.kind = kind, .begin = tokens.front().line, .end = tokens.front().line + 1},
+    function.add({.kind = kind, .begin = line, .end = line + 1},
                  keeps_row ? std::nullopt : std::optional(row));
   }
 
@@ -211,15 +198,14 @@ class ModuleReader {
   Artifact& artifact_;
   llvm_ir::Metadata metadata_;
   llvm_ir::DebugNodes nodes_;
+  llvm_ir::CodeTypes types_;
   std::vector<Token> statement_;
   std::vector<const Node*> units_;
   std::set<const Node*> unlisted_units_;
   /// The function of each subprogram.
   std::map<const Node*, std::string> owners_;
-  /// Those of the function in hand.
-  std::set<const Node*> variables_;
-  /// Their scopes, names, argument numbers, lines and types.
-  std::set<std::tuple<uint64_t, std::string, uint32_t, uint32_t, std::string>> declarations_;
+  std::vector<std::vector<Token>> global_entities_;
+  std::shared_ptr<std::vector<Variable>> globals_ = std::make_shared<std::vector<Variable>>();
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "ptx/flow.h"
 #include "ptx/operands.h"
 #include "ptx/parser.h"
+#include "support/text.h"
 
 namespace plumbline {
 namespace {
@@ -123,6 +124,19 @@ std::optional<uint32_t> PtxCode::mapped_operation(Index at) const {
   const ptx::Loc& loc = function_.locs[locs - 1];
   if (!loc.intermediate || entry_of(loc) != entry_) return std::nullopt;
   return entry_->index_of(loc.intermediate->line);
+}
+
+const ptx::RegisterFlow& PtxCode::registers() const {
+  return registers_.get([&] { return ptx::RegisterFlow(function_); });
+}
+
+bool PtxCode::mentions(std::string_view symbol) const {
+  return std::ranges::any_of(function_.instructions, [&](const ptx::Instruction& instruction) {
+    return instruction.operands.find(symbol) != std::string_view::npos &&
+           std::ranges::any_of(
+               ptx::parse_operands(instruction.operands),
+               [&](const ptx::Operand& one) { return contains(one.names(), symbol); });
+  });
 }
 
 std::string PtxCode::outline() const {

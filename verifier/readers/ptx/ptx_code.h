@@ -8,6 +8,7 @@
 #include "model/chain.h"
 #include "model/code.h"
 #include "ptx/module.h"
+#include "ptx/registers.h"
 #include "readers/operation_listing.h"
 #include "readers/parameter_flow.h"
 #include "support/lazy.h"
@@ -36,6 +37,8 @@ class PtxCode : public Code {
   /// Of the function's `.loc` with this index.
   const Frame& frame_of_loc(size_t loc) const { return loc_chains_[loc]->frame; }
 
+  const ptx::RegisterFlow& registers() const;
+
   std::string_view callee(Index at) const override;
   bool is_terminator(Index at) const override;
   bool is_barrier(Index at) const override { return mnemonic(at).is(ptx::Role::kBarrier); }
@@ -49,6 +52,10 @@ class PtxCode : public Code {
   std::span<const std::string> listed_operations() const override;
   std::optional<uint32_t> mapped_operation(Index at) const override;
   std::optional<size_t> parameter_count() const override { return function_.parameters.size(); }
+  std::span<const SignUse> sign_uses(std::string_view name) const override {
+    return registers().sign_uses(name);
+  }
+  bool mentions(std::string_view symbol) const override;
   std::string outline() const override;
 
  private:
@@ -62,6 +69,7 @@ class PtxCode : public Code {
   std::vector<const Chain*> loc_chains_;
   const OperationListing::Entry* entry_ = nullptr;
   Lazy<ParameterFlow> flow_;
+  Lazy<ptx::RegisterFlow> registers_;
   /// By the number of each piece.
   Lazy<std::map<uint32_t, std::string>> assemblies_;
 };

@@ -1,9 +1,7 @@
 #include "readers/ptx/ptx_reader.h"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "ptx/effects.h"
@@ -11,6 +9,7 @@
 #include "readers/dwarf/address.h"
 #include "readers/dwarf/scopes.h"
 #include "readers/ptx/ptx_code.h"
+#include "readers/ptx/ptx_symbols.h"
 #include "readers/source_name.h"
 #include "support/banner.h"
 #include "support/byte_cursor.h"
@@ -72,7 +71,13 @@ class PtxReader {
            .end = definition.last_line + 1,
            .debug = {.subprogram = pool_.subprogram({source_name_of(symbol), symbol})}});
     }
-    strings_ = section(".debug_str");
+    for (const auto& [name, section] : symbols_.undefined()) {
+      object(Irregularity::Kind::kUndefinedSymbol,
+             fmt::format("{} refers to {}, which the PTX does not define", abbreviate(section, 40),
+                         abbreviate(name, 200)));
+    }
+    artifact_.shared_symbols = symbols_.shared();
+    strings_ = symbols_.section(".debug_str");
     // Without `debug` on the target, ptxas drops the DIEs.
     if (module_.targets_debug) within(".debug_info", [&] { add_dies(); });
     for (size_t index = 0; index < module_.functions.size(); ++index) {
@@ -106,34 +111,13 @@ class PtxReader {
     return known->second;
   }
 
-  /// A section's name, like any symbol that is not a label, counts as 0.
-  uint64_t value_of(std::string_view label) const {
-    if (const auto code = code_labels_.find(label); code != code_labels_.end())
-      return address_in(1, code->second);
-    const auto data = module_.data_labels.find(label);
-    return data != module_.data_labels.end() ? data->second : 0;
-  }
-
-  std::string section(std::string_view name) const {
-    const auto found = module_.sections.find(name);
-    if (found == module_.sections.end()) return "";
-    std::string bytes = found->second.bytes;
-    for (const ptx::Patch& patch : found->second.patches) {
-      const uint64_t value =
-          value_of(patch.value.label) + patch.value.offset - value_of(patch.subtracted_label);
-      std::memcpy(bytes.data() + patch.offset, &value, patch.size);
-    }
-    return bytes;
-  }
-
   void add_dies() {
-    for (const ptx::Function& function : module_.functions) {
-      for (const ptx::Label& label : function.labels) code_labels_[label.name] = label.text_line;
-    }
     std::map<std::string_view, std::string> linked;
-    const dwarf::Dies dies = dwarf::read_dies_with_llvm(
-        [&](std::string_view name) -> std::string_view { return linked[name] = section(name); });
-    artifact_.compile_units = dies.units;
+    dwarf::Dies dies = dwarf::read_dies_with_llvm(
+        [&](std::string_view name) -> std::string_view {
+          return linked[name] = symbols_.section(name);
+        },
+        artifact_.types);
     // A function's DIE starts at a label somewhere in its body.
     std::map<uint64_t, Function*> by_address;
     for (const dwarf::CodeDie& die : dies.code) {
@@ -148,7 +132,13 @@ class PtxReader {
     const auto numbered = [&](uint64_t /*program*/, uint64_t number) {
       return number != 0 ? file(number, "a DIE") : nullptr;
     };
-    dwarf::add_scopes(dies, numbered, by_address, pool_);
+    const auto find_storage = [&](const Function* function, const Variable& /*variable*/,
+                                  std::string_view /*linkage_name*/, Storage& storage) {
+      symbols_.find_storage(
+          function != nullptr ? &module_.functions[function - artifact_.functions.data()] : nullptr,
+          storage);
+    };
+    dwarf::add_scopes(dies, numbered, find_storage, by_address, artifact_);
   }
 
   const Subprogram* inlined_subprogram(const Loc& loc) {
@@ -156,7 +146,7 @@ class PtxReader {
     if (label != ".debug_str" && !module_.data_labels.contains(label)) {
       fail("line {}: no .section has the label {}", loc.text_line, label);
     }
-    const uint64_t offset = value_of(label) + loc.function_name.offset;
+    const uint64_t offset = symbols_.value_of(label) + loc.function_name.offset;
     const Subprogram*& known = inlined_[offset];
     if (known == nullptr) {
       const auto name = within(".debug_str", [&] { return string_at(strings_, offset); });
@@ -224,8 +214,7 @@ class PtxReader {
   Artifact& artifact_;
   LocationPool& pool_;
   std::map<uint64_t, const SourcePath*> files_;
-  /// The line of each.
-  std::unordered_map<std::string_view, uint32_t> code_labels_;
+  PtxSymbols symbols_{module_};
   std::string strings_;
   std::map<uint64_t, const Subprogram*> inlined_;
 };

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "report/html/parts.h"
+#include "report/html/variables.h"
 #include "report/line_states.h"
 #include "report/markup.h"
 #include "report/names.h"
@@ -43,13 +44,17 @@ class KernelWriter {
 
   std::string write(const KernelView& kernel, bool is_open) const {
     const KernelFates fates = fates_of(report_, kernel);
+    const VariableView variables(kernel);
     std::string body;
     for (const auto& [file, lines] : fates.lines) {
-      if (sources_.contains(file))
-        body += table(file, heading(kernel, file) + source_rows(sources_.at(file), lines, kernel));
+      if (!sources_.contains(file)) continue;
+      const std::map<uint32_t, std::string> names = variables.by_line(file);
+      body += table(file, heading(kernel, file, !names.empty()) +
+                              source_rows(sources_.at(file), lines, kernel, names));
     }
     if (fates.tree.size() > 1)
       body += table("Inline tree", heading(kernel, "Inline tree") + tree_rows(fates, 0, 0));
+    body += variables.coverage_table();
     const auto is_recorded = [](const Appearance& one) {
       return one.function->locations.has_value();
     };
@@ -88,7 +93,8 @@ class KernelWriter {
     return badge("good", "passes");
   }
 
-  std::string heading(const KernelView& kernel, std::string_view title) const {
+  std::string heading(const KernelView& kernel, std::string_view title,
+                      bool has_variables = false) const {
     std::string row = fmt::format(
         R"(<tr><th scope="col" colspan="2">{}</th><th scope="col">state</th>)", xml_text(title));
     for (const Appearance& column : kernel.appearances) {
@@ -100,18 +106,21 @@ class KernelWriter {
               ? ""
               : "<br>" + replace_all(xml_text(toolchains_[column.artifact]), "_", "<br>"));
     }
-    return row + "</tr>\n";
+    return row + (has_variables ? R"(<th scope="col">variables</th>)" : "") + "</tr>\n";
   }
 
-  static std::string row(const std::string& start, const LineFate& fate) {
+  static std::string row(const std::string& start, const LineFate& fate,
+                         std::string_view end = "") {
     const Look look = look_of(fate.state);
-    return fmt::format(R"(<tr class="{}">{}<td class="state">{}</td>{}</tr>)"
+    return fmt::format(R"(<tr class="{}">{}<td class="state">{}</td>{}{}</tr>)"
                        "\n",
                        look.tone, start, look.word,
-                       join(fate.counts, "", [](const std::optional<size_t>& count) {
-                         return fmt::format(R"(<td class="count">{}</td>)",
-                                            count ? std::to_string(*count) : "&ndash;");
-                       }));
+                       join(fate.counts, "",
+                            [](const std::optional<size_t>& count) {
+                              return fmt::format(R"(<td class="count">{}</td>)",
+                                                 count ? std::to_string(*count) : "&ndash;");
+                            }),
+                       end);
   }
 
   static std::string line_cells(const std::vector<std::string_view>& text, uint64_t line) {
@@ -125,7 +134,14 @@ class KernelWriter {
   /// The lines that have a fate, and a few around each.
   static std::string source_rows(const std::vector<std::string_view>& text,
                                  const std::map<uint32_t, LineFate>& lines,
-                                 const KernelView& kernel) {
+                                 const KernelView& kernel,
+                                 const std::map<uint32_t, std::string>& variables) {
+    const auto variables_cell = [&](uint64_t line) {
+      const auto found = variables.find(static_cast<uint32_t>(line));
+      return variables.empty() ? ""
+                               : fmt::format(R"(<td class="variables">{}</td>)",
+                                             found != variables.end() ? trim(found->second) : "");
+    };
     std::map<uint64_t, const LineFate*> shown;
     for (const auto& [line, fate] : lines) {
       shown[line] = &fate;
@@ -133,13 +149,13 @@ class KernelWriter {
       for (uint64_t near = std::max(line, kContextLines + 1) - kContextLines; near <= last; ++near)
         shown.try_emplace(near);
     }
-    const size_t rest = kernel.appearances.size() + 1;
+    const size_t rest = kernel.appearances.size() + (variables.empty() ? 1 : 2);
     std::string rows;
     for (const auto& [line, fate] : shown) {
       if (!rows.empty() && !shown.contains(line - 1))
         rows += fmt::format("<tr><td class=\"number\">&vellip;</td><td colspan=\"{}\"></td></tr>\n",
                             rest + 1);
-      rows += fate != nullptr ? row(line_cells(text, line), *fate)
+      rows += fate != nullptr ? row(line_cells(text, line), *fate, variables_cell(line))
                               : fmt::format("<tr>{}<td colspan=\"{}\"></td></tr>\n",
                                             line_cells(text, line), rest);
     }
@@ -181,7 +197,7 @@ std::string kernels_section(const Report& report, Filter& filter) {
   const KernelWriter writer(report);
   std::string section =
       "<p>Each stage's column counts the operations or instructions of a line, with those that it "
-      "calls.</p>\n";
+      "calls. A variable that is struck out is in scope there, but has no value.</p>\n";
   if (kernels.size() > kKernelsInFull) {
     section += fmt::format(
         "<p>The first {} of {} have their sources. Check one by itself, or with "

@@ -17,7 +17,7 @@ void check_parameters(const Function& function, const std::vector<ManifestParame
   const std::vector<const Variable*> actual = function.debug.parameters();
   const auto fits = [](const Variable* variable, const ManifestParameter& parameter) {
     return variable->name == parameter.name &&
-           (parameter.type.empty() || variable->type == parameter.type);
+           (parameter.type.empty() || plain_name(variable->type) == parameter.type);
   };
   if (std::ranges::equal(actual, promised, fits)) return;
   const bool has_types =
@@ -25,9 +25,10 @@ void check_parameters(const Function& function, const std::vector<ManifestParame
   findings.push_back(
       {.message = fmt::format(
            "the parameters are ({}), not ({})",
-           join(
-               actual, ", ",
-               [&](const Variable* one) { return text_of(one->name, has_types ? one->type : ""); }),
+           join(actual, ", ",
+                [&](const Variable* one) {
+                  return text_of(one->name, has_types ? plain_name(one->type) : "");
+                }),
            join(promised, ", ",
                 [](const ManifestParameter& one) { return text_of(one.name, one.type); })),
        .promise = place});

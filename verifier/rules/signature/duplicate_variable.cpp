@@ -16,9 +16,12 @@ bool may_be_a_pack(const Variable& first, const Variable& second) {
 }
 
 void check_duplicate_variable(const FunctionSubject& subject, Findings& findings) {
-  std::map<std::pair<uint64_t, std::string_view>, const Variable*> by_name;
-  std::map<std::pair<uint64_t, uint32_t>, const Variable*> by_number;
-  for (const Variable& variable : subject.function.debug.variables) {
+  std::map<std::pair<std::optional<uint32_t>, std::string_view>, const Variable*> by_name;
+  std::map<std::pair<std::optional<uint32_t>, uint32_t>, const Variable*> by_number;
+  const DebugGraph& debug = subject.function.debug;
+  const bool has_values = debug.unit == nullptr || !debug.unit->has_locals_of_lowering();
+  for (const Variable& variable : debug.variables) {
+    if (variable.argument == 0 && !has_values) continue;
     const Variable* named =
         by_name.try_emplace({variable.scope, variable.name}, &variable).first->second;
     if (named != &variable && !variable.name.empty() && !may_be_a_pack(*named, variable)) {

@@ -18,17 +18,18 @@ void compare_with_parameters(const Signature& signature, const FunctionSubject& 
         {Gap::kTypeNotDeclared, "the types of parameters", "the function's debug type lists none"});
     return;
   }
-  if (function.is_kernel && parameters.size() < types.size()) {
+  const size_t hidden = function.debug.unit->hidden_parameters();
+  if (function.is_kernel && parameters.size() + hidden < types.size()) {
     findings.push_back(
         {.message = fmt::format("the debug type has {}, but variables describe {}",
                                 counted(types.size(), "parameter"), parameters.size())});
   }
   for (const Variable* parameter : parameters) {
     const bool is_declared = parameter->argument <= types.size();
-    if (is_declared && types[parameter->argument - 1] == parameter->type) continue;
+    if (is_declared && types[parameter->argument - 1] == plain_name(parameter->type)) continue;
     findings.push_back(
         {.message = fmt::format("parameter {}, \"{}\", is {}, but the debug type has {} there",
-                                parameter->argument, parameter->name, parameter->type,
+                                parameter->argument, parameter->name, plain_name(parameter->type),
                                 is_declared ? types[parameter->argument - 1] : "nothing")});
   }
 }

@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "model/availability.h"
+#include "rules/rule.h"
+
+namespace plumbline::rules {
+namespace {
+
+/// Says whether the code that gives a variable its value has reached the later stage.
+class SurvivingCode {
+ public:
+  SurvivingCode(const Function& earlier, const Function& later) : earlier_(earlier) {
+    for (const Chain* chain : distinct_chains(later)) lines_.insert(chain->frame.line);
+  }
+
+  bool sets(const Variable& variable) const {
+    return std::ranges::any_of(variable.locations, [&](const Location& location) {
+      if (!location.storage.is_understood()) return false;
+      if (!variable.has_list) return variable.is_static || lines_.contains(variable.line);
+      const uint64_t next = instructions_before(earlier_, location.range.begin);
+      return next < earlier_.instructions.size() && earlier_.instructions[next].has_line() &&
+             lines_.contains(earlier_.instructions[next].chain->frame.line);
+    });
+  }
+
+ private:
+  const Function& earlier_;
+  std::set<uint32_t> lines_;
+};
+
+void check_variable_lost(const FunctionSubject& subject, Findings& findings) {
+  std::optional<SurvivingCode> surviving;
+  for (const auto [earlier, later] : subject.variables->pairs) {
+    if (earlier == nullptr ||
+        (later != nullptr && (!later->locations.empty() || earlier->locations.empty())))
+      continue;
+    // parameter-lost has these.
+    if (later == nullptr && earlier->argument != 0 && !earlier->call && !earlier->name.empty())
+      continue;
+    // ptxas keeps every variable, but the back end before it drops dead code.
+    if (!subject.earlier->debug.has_bare_rows) {
+      if (!surviving) surviving.emplace(*subject.earlier, subject.function);
+      if (subject.earlier->debug.unit->is_optimised || earlier->name.empty() ||
+          earlier->type == nullptr || earlier->type->data_bits == 0 || !surviving->sets(*earlier))
+        continue;
+    }
+    findings.push_back(
+        {.message = fmt::format(
+             fmt::runtime(later == nullptr ? "the variable {} of the {} is gone"
+                                           : "{} has a location in the {}, and none here"),
+             describe(*earlier), noun_of(subject.earlier->stage)),
+         .variable = later,
+         .earlier_variable = earlier});
+  }
+}
+
+}  // namespace
+
+extern constexpr Rule kVariableLost = {
+    .id = "variable-lost",
+    .severity = Severity::kError,
+    .summary = "In full mode, a variable reaches the next stage, and keeps a location.",
+    .explanation =
+        "Otherwise the debugger knows no such name, or says that it is optimized out. A cubin has "
+        "every variable of its PTX. From LLVM IR a variable may go with the code that sets it, and "
+        "optimised IR may lose any. For the function's own parameters see parameter-lost.",
+    .needs = Need::kVariables,
+    .judge_function = check_variable_lost,
+};
+
+}  // namespace plumbline::rules
