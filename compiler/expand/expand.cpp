@@ -73,10 +73,12 @@ class KernelExpansion {
                  parameters[index].name, type.text);
         });
       }
-      arguments.positional.push_back(argument(type, annotation,
-                                              index < parameters.size()
-                                                  ? std::string(parameters[index].name)
-                                                  : fmt::format("arg{}", index)));
+      const std::string name = index < parameters.size() ? std::string(parameters[index].name) : "";
+      const size_t first = program_.parameters.size();
+      arguments.positional.push_back(
+          argument(type, annotation, name.empty() ? fmt::format("arg{}", index) : name));
+      for (KernelParameter& part : std::span(program_.parameters).subspan(first))
+        part.is_artificial = part.name != name;
     }
     expander_.expand_kernel(closure, bind_arguments(parameters, std::move(arguments)));
 

@@ -64,6 +64,8 @@ struct KernelParameter {
   /// `x`, `x_shape_0`.
   std::string name;
   const DType* dtype = nullptr;
+  /// The source has no such name.
+  bool is_artificial = false;
 };
 
 struct Program {

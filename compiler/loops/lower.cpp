@@ -51,11 +51,12 @@ Module lower(const tileir::Module& module, const tileir::Function& function,
   Values values{module, function, out};
   for (const tileir::ValueId argument : function.body.arguments) {
     const size_t index = entry.parameters.size();
-    const KernelParameter declared = index < parameters.size()
-                                         ? parameters[index]
-                                         : KernelParameter{fmt::format("arg{}", index)};
+    const KernelParameter declared =
+        index < parameters.size() ? parameters[index]
+                                  : KernelParameter{fmt::format("arg{}", index), nullptr, true};
     entry.parameter_types.push_back(
         debug_type_of(values.define_parameter(argument, declared.name), declared.dtype));
+    entry.parameters.back().is_artificial = declared.is_artificial;
     entry.signature.push_back(entry.parameter_types.back());
   }
   out.locate(entry.location);

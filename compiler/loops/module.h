@@ -69,6 +69,7 @@ struct Parameter {
   /// A variable of the function.
   Expression variable;
   std::string source_name;
+  bool is_artificial = false;
 };
 
 struct Function {

@@ -8,9 +8,12 @@
 #include "ptx/operands.h"
 #include "readers/ptx/ptx_code.h"
 #include "rules/variables/address_links.h"
+#include "support/text.h"
 
 namespace plumbline {
 namespace {
+
+constexpr std::string_view kInDepot = "[%SP+";
 
 /// The same variable at the stage before, or null.
 const Variable* earlier_variable_of(const Evidence& evidence) {
@@ -122,20 +125,26 @@ bool is_boolean_local(const Evidence& evidence) {
   return type != nullptr && type->encoding == Encoding::kBoolean && variable->argument == 0;
 }
 
-/// The parameters that are copied to the depot, at places where no variable starts.
+/// The parameters that are copied to the depot, at places where no variable lies.
 size_t parameters_in_undescribed_slots(const Function& function, const PtxCode& code) {
-  std::set<std::string> described;
-  for (const Variable& variable : function.debug.variables) {
-    const Storage* storage = variable.storage_at(function.begin);
-    if (storage != nullptr && storage->kind == Storage::Kind::kFrame)
-      described.insert("[%SP+" + std::to_string(storage->offset) + "]");
-  }
+  const auto is_described = [&](std::string_view address) {
+    const auto offset =
+        number_in<int64_t>(address.substr(kInDepot.size(), address.size() - kInDepot.size() - 1));
+    return std::ranges::any_of(function.debug.variables, [&](const Variable& variable) {
+      const Storage* storage = variable.storage_at(function.begin);
+      return storage != nullptr && storage->kind == Storage::Kind::kFrame &&
+             static_cast<uint64_t>(offset.value_or(0)) - static_cast<uint64_t>(storage->offset) <
+                 size_of(variable.type);
+    });
+  };
   std::set<std::string_view> parameters;
   for (const ptx::Instruction& store : code.function().instructions) {
-    if (!store.mnemonic->is(ptx::Role::kStore) || !store.operands.starts_with("[%SP+")) continue;
+    if (!store.mnemonic->is(ptx::Role::kStore) || !store.operands.starts_with(kInDepot)) continue;
     const std::vector<ptx::Operand> operands = ptx::parse_operands(store.operands);
     const auto* origin = code.registers().origin(operands.back().text);
-    if (origin == nullptr || described.contains(std::string(operands.front().text))) continue;
+    if (origin == nullptr || operands.front().text.size() <= kInDepot.size() ||
+        is_described(operands.front().text))
+      continue;
     const ptx::Instruction& load = code.function().instructions[origin->at];
     if (load.mnemonic->space == ptx::Space::kParam && load.block == 0 &&
         load.operands.find('+') == std::string_view::npos)

@@ -74,6 +74,10 @@ std::vector<Range> ranges_of_scope(const Function& function, std::optional<uint3
   return {{function.begin, function.end}};
 }
 
+bool has_code_in_scope(const Function& function, const Variable& variable) {
+  return !ranges_of_scope(function, variable.scope).empty();
+}
+
 bool is_in_scope(const Function& function, const Variable& variable, uint64_t place) {
   return std::ranges::any_of(ranges_of_scope(function, variable.scope),
                              [&](Range range) { return holds_place(range, place); });

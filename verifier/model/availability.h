@@ -12,6 +12,9 @@ namespace plumbline {
 /// Places, as instructions have them. A scope that states none has those of the one around it.
 std::vector<Range> ranges_of_scope(const Function& function, std::optional<uint32_t> scope);
 
+/// A back end rightly drops the variables of one that has none.
+bool has_code_in_scope(const Function& function, const Variable& variable);
+
 bool is_in_scope(const Function& function, const Variable& variable, uint64_t place);
 
 /// Whether a cubin keeps the register that the storage names, if it names one, at this place.

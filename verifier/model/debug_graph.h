@@ -61,10 +61,10 @@ struct Unit {
   size_t hidden_parameters() const { return has_locals_of_lowering() ? 2 : 0; }
   /// NVRTC has the same front end.
   bool is_of_nvcc() const { return producer.starts_with("lgenfe"); }
+  bool is_of_rustc() const { return producer.find("rustc version") != std::string::npos; }
+  bool is_of_clang() const { return producer.find("clang version") != std::string::npos; }
   /// Its variables are those of C++, even where `#line` points to another language.
-  bool is_of_cpp_compiler() const {
-    return is_of_nvcc() || producer.find("clang version") != std::string::npos;
-  }
+  bool is_of_cpp_compiler() const { return is_of_nvcc() || is_of_clang(); }
 };
 
 /// What the debug information declares. Types have their plain names.

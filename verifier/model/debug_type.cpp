@@ -168,7 +168,12 @@ uint64_t size_of(const DebugType* type) {
 
 uint64_t data_bits_of(const Member& member) {
   if (member.bit_size > 0U) return member.bit_size.value_or(0);
-  return member.type != nullptr ? member.type->data_bits : 0;
+  // nvcc writes a bit-field of no width as an unnamed number.
+  if (member.type == nullptr ||
+      (member.name.empty() && member.role == Member::Role::kField &&
+       stripped(member.type) != nullptr && stripped(member.type)->encoding))
+    return 0;
+  return member.type->data_bits;
 }
 
 std::string plain_name(const DebugType* type) {

@@ -12,7 +12,7 @@ namespace {
 /// A DIE does not say. But without an optimiser, clang and rustc keep each number on the stack.
 bool seems_optimised(const Function& function) {
   const Unit& unit = *function.debug.unit;
-  if (!function.debug.has_bare_rows || unit.producer.find(" version ") == std::string::npos)
+  if (!function.debug.has_bare_rows || !(unit.is_of_clang() || unit.is_of_rustc()))
     return unit.is_optimised;
   return std::ranges::none_of(function.debug.parameters(), [&](const Variable* parameter) {
     const DebugType* type = stripped(parameter->type);

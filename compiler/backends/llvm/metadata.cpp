@@ -37,9 +37,10 @@ Metadata::Metadata(const loops::Function& kernel, const LlvmOptions& options) : 
   kernel_subprogram_ = subprograms_[definition.subprogram] = reserve();
   for (size_t index = 0; is_full && index < kernel.parameters.size(); ++index) {
     parameters_.push_back(add(fmt::format(
-        "!DILocalVariable(name: {}, arg: {}, scope: {}, file: {}, line: {}, type: {})",
+        "!DILocalVariable(name: {}, arg: {}, scope: {}, file: {}, line: {}, type: {}{})",
         llvm_string(kernel.parameters[index].source_name), index + 1, kernel_subprogram_,
-        file(*definition.file), definition.line, type(kernel.parameter_types[index]))));
+        file(*definition.file), definition.line, type(kernel.parameter_types[index]),
+        kernel.parameters[index].is_artificial ? ", flags: DIFlagArtificial" : "")));
   }
   const std::string types =
       is_full ? join(kernel.signature, ", ", [&](const auto& one) { return type(one); }) : "";

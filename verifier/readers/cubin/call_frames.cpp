@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 
 #include "support/byte_cursor.h"
@@ -42,6 +43,13 @@ uint64_t largest_offset(ByteCursor in) {
   return largest;
 }
 
+/// A function that aligns its frame to more than 8 bytes counts the most that this may take.
+bool is_frame_of(uint64_t size, uint64_t offset) {
+  const uint64_t alignment = size - offset + 8;
+  return size >= offset && std::has_single_bit(alignment) &&
+         (size == offset || offset % alignment == 0);
+}
+
 /// The largest offset of each FDE, by the address where it starts.
 std::map<uint64_t, uint64_t> read_call_frames(std::string_view section) {
   std::map<uint64_t, uint64_t> offsets;
@@ -78,7 +86,7 @@ void review_call_frames(const ElfImage& image, const StorageIndex& storage, Arti
     const std::optional<uint64_t> size = storage.frame_size(symbol);
     if (found == offsets.end()) {
       object(fmt::format(".debug_frame does not describe {}", abbreviate(symbol.name, 200)));
-    } else if (size && *size != found->second) {
+    } else if (size && !is_frame_of(*size, found->second)) {
       object(fmt::format(".debug_frame gives {} a frame of {}, but it has {}",
                          abbreviate(symbol.name, 200), counted(found->second, "byte"), *size));
     }

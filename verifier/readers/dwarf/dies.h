@@ -74,7 +74,7 @@ struct Dies {
   std::map<uint64_t, std::vector<Range>> range_lists;
 
   size_t units = 0;
-  /// How many have the line program of an earlier one.
+  /// How many of those with code have the line program of an earlier one with code.
   size_t units_sharing_lines = 0;
   /// Of every tag.
   size_t total = 0;

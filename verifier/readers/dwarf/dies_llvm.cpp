@@ -68,7 +68,7 @@ class Collector {
   void add_unit(const llvm::DWARFDie& root) {
     ++dies_.units;
     const std::optional<uint64_t> program = dw::toSectionOffset(root.find(dw::DW_AT_stmt_list));
-    if (program && !programs_.insert(*program).second) ++dies_.units_sharing_lines;
+    const size_t functions = dies_.return_types.size();
     line_program_ = program.value_or(0);
     llvm::StringRef language =
         dw::LanguageString(static_cast<unsigned>(dw::toUnsigned(root.find(dw::DW_AT_language), 0)));
@@ -76,6 +76,8 @@ class Collector {
     dies_.unit_facts[root.getOffset()] = std::make_shared<const Unit>(Unit{
         std::string(names_.count(dw::toStringRef(root.find(dw::DW_AT_producer)))), language.str()});
     collect(root, {}, 0);
+    if (program && dies_.return_types.size() > functions && !programs_.insert(*program).second)
+      ++dies_.units_sharing_lines;
   }
 
  private:

@@ -21,6 +21,8 @@ constexpr auto kSignedWords = std::to_array<std::string_view>(
     {"sext", "zext", "sitofp", "uitofp", "sdiv", "udiv", "srem", "urem", "ashr", "lshr", "slt",
      "ult", "sle", "ule", "sgt", "ugt", "sge", "uge"});
 constexpr ptrdiff_t kConversionWords = 4;
+/// Each value that is stored to a slot gets a copy of so many of its uses.
+constexpr ptrdiff_t kUsesThroughSlot = 16;
 
 std::vector<Token> tokens_of(std::string_view text) {
   std::vector<Token> tokens;
@@ -142,28 +144,38 @@ ParameterSet IrCode::address_sources(Index at) const {
 
 IrCode::SignUses IrCode::find_sign_uses() const {
   SignUses uses;
+  // The slot that each value is loaded from, or stored to.
   std::unordered_map<std::string_view, std::string_view> loaded_from;
+  std::unordered_map<std::string_view, std::string_view> stored_to;
   for (Index at = 0; at < instructions.size(); ++at) {
     const Instruction& instruction = instructions[at];
     const std::string_view word = instruction.opcode == "icmp"
                                       ? Scanner(instruction.operands).peek().text
                                       : instruction.opcode;
     const ptrdiff_t number = std::ranges::find(kSignedWords, word) - kSignedWords.begin();
-    if (number == std::ssize(kSignedWords) && word != "load") continue;
-    const std::vector<Token> operands = tokens_of(instruction.operands);
-    if (word == "load") {
-      const std::string_view slot = accessed_value(instruction, operands);
-      if (!slot.empty()) loaded_from[instruction.result] = slot;
+    if (number == std::ssize(kSignedWords) && word != "load" && word != "store") continue;
+    const std::vector<Token> tokens = tokens_of(instruction.operands);
+    if (tokens.empty()) continue;
+    const Tokens first = split_at_commas(tokens).front();
+    if (number == std::ssize(kSignedWords)) {
+      const std::string_view slot = accessed_value(instruction, tokens);
+      if (word == "load") loaded_from[instruction.result] = slot;
+      if (word == "store" && !first.empty()) stored_to.emplace(first.back().text, slot);
       continue;
     }
     // What a value is shifted by has no part in the sign.
-    const Tokens read =
-        word.ends_with("shr") && !operands.empty() ? split_at_commas(operands).front() : operands;
-    for (const std::string_view name : values_in(read)) {
+    for (const std::string_view name : values_in(word.ends_with("shr") ? first : tokens)) {
       const SignUse use{at, number % 2 == 0, number < kConversionWords};
       uses[name].push_back(use);
       if (loaded_from.contains(name)) uses[loaded_from[name]].push_back(use);
     }
+  }
+  uses.erase("");
+  for (const auto& [value, slot] : stored_to) {
+    if (const auto through = uses.find(slot); through != uses.end() && !uses.contains(value))
+      uses.emplace(value, std::vector(through->second.begin(),
+                                      through->second.begin() +
+                                          std::min(std::ssize(through->second), kUsesThroughSlot)));
   }
   return uses;
 }

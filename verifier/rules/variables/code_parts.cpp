@@ -1,6 +1,7 @@
 #include "rules/variables/code_parts.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "model/compare_types.h"
@@ -83,12 +84,24 @@ std::string CodePart::name() const {
 }
 
 std::vector<CodePart> code_parts_of(const FunctionSubject& subject) {
+  std::map<std::string_view, size_t> users;
+  for (const Variable* variable : subject.variables->all) {
+    if (!variable->has_list && !variable->locations.empty())
+      ++users[variable->locations.front().storage.name];
+  }
+  // A structured binding lies in the slot of the whole, and so does what a pattern of Rust binds.
+  const auto is_part_of_slot = [&](const Variable& variable, const Storage& storage) {
+    return storage.kind == Storage::Kind::kFrame &&
+           size_of(variable.type) < size_of(storage.code_type) &&
+           (users[storage.name] > 1 || subject.function.debug.unit->is_of_rustc());
+  };
   PartFinder finder;
   for (const Variable* variable : subject.variables->all) {
     const DebugType* last = nullptr;
     for (const Location& location : variable->locations) {
       const Storage& storage = location.storage;
       if (storage.code_type == nullptr || stripped(variable->type) == nullptr ||
+          is_part_of_slot(*variable, storage) ||
           (!storage.is_in_memory() && subject.variables->is_optimised))
         continue;
       if (std::exchange(last, storage.code_type) != storage.code_type)

@@ -10,12 +10,15 @@ namespace plumbline::rules {
 namespace {
 
 /// A macro may declare any name, and Rust's `for` and `?` declare their own.
-bool may_hide_a_declaration(const SourceFile& file, uint32_t line) {
-  const auto [first, last] = file.statement_at(line);
+bool may_hide_a_declaration(const SourceFile& file, uint32_t line, const SourceFunction& holder) {
+  // The braces of a macro of Rust do not make one statement of its lines.
+  const auto [first, last] = file.language() == Language::kRust
+                                 ? std::pair(holder.keyword, holder.last)
+                                 : file.statement_at(line);
   const std::vector<Token> tokens = tokens_of(file.code_of(first, last), false);
   const auto is_suspect = [&](const Token& one) {
     if (file.language() == Language::kRust)
-      return one.text == "!" || one.text == "#" || one.text == "?" || one.text == "for";
+      return one.text == "!" || one.text == "?" || one.text == "for";
     return one.text == "(" ||
            (one.is_word() && one.text.size() > 2 &&
             one.text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos);
@@ -29,7 +32,8 @@ bool is_in_source(const Variable& variable, const SourceFile& file) {
   // Other rules object to a declaration that is in no function.
   return holders.empty() ||
          file.has_word(variable.name, holders.front()->first, holders.front()->last) ||
-         (file.language() != Language::kPython && may_hide_a_declaration(file, variable.line));
+         (file.language() != Language::kPython &&
+          may_hide_a_declaration(file, variable.line, *holders.front()));
 }
 
 void check_name_not_in_source(const FunctionSubject& subject, Findings& findings) {

@@ -17,13 +17,14 @@ class SurvivingCode {
   }
 
   bool sets(const Variable& variable) const {
-    return std::ranges::any_of(variable.locations, [&](const Location& location) {
-      if (!location.storage.is_understood()) return false;
-      if (!variable.has_list) return variable.is_static || lines_.contains(variable.line);
-      const uint64_t next = instructions_before(earlier_, location.range.begin);
-      return next < earlier_.instructions.size() && earlier_.instructions[next].has_line() &&
-             lines_.contains(earlier_.instructions[next].chain->frame.line);
-    });
+    return (variable.is_static || has_code_in_scope(earlier_, variable)) &&
+           std::ranges::any_of(variable.locations, [&](const Location& location) {
+             if (!location.storage.is_understood()) return false;
+             if (!variable.has_list) return variable.is_static || lines_.contains(variable.line);
+             const uint64_t next = instructions_before(earlier_, location.range.begin);
+             return next < earlier_.instructions.size() && earlier_.instructions[next].has_line() &&
+                    lines_.contains(earlier_.instructions[next].chain->frame.line);
+           });
   }
 
  private:
@@ -37,8 +38,10 @@ void check_variable_lost(const FunctionSubject& subject, Findings& findings) {
     if (earlier == nullptr ||
         (later != nullptr && (!later->locations.empty() || earlier->locations.empty())))
       continue;
-    // parameter-lost has these.
-    if (later == nullptr && earlier->argument != 0 && !earlier->call && !earlier->name.empty())
+    // parameter-lost has these, but for one of a pack.
+    if (earlier->argument != 0 && !earlier->call && !earlier->name.empty() &&
+        std::ranges::count(subject.function.debug.parameters(), earlier->name, &Variable::name) ==
+            0)
       continue;
     // ptxas keeps every variable, but the back end before it drops dead code.
     if (!subject.earlier->debug.has_bare_rows) {

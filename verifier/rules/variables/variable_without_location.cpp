@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/availability.h"
 #include "rules/rule.h"
 #include "source/tokens.h"
 
@@ -26,6 +27,7 @@ void check_variable_without_location(const FunctionSubject& subject, Findings& f
   for (const Variable* variable : subject.variables->all) {
     if (!variable->locations.empty() || variable->name.empty() || variable->is_static ||
         variable->type == nullptr || variable->type->data_bits == 0 ||
+        !has_code_in_scope(subject.function, *variable) ||
         is_never_set(*variable, *subject.source_finder))
       continue;
     findings.push_back(

@@ -11,6 +11,7 @@
 
 #include "gate/judge.h"
 #include "inspect/dump.h"
+#include "inspect/dump_variables.h"
 #include "ptx/parser.h"
 #include "readers/bytecode/bytecode_reader.h"
 #include "readers/cubin/cubin_reader.h"
@@ -133,6 +134,7 @@ class Fuzzer {
 
   void judge_among_stages(const Artifact& input) const {
     dump_text({&input, 1});
+    dump_variables_text({&input, 1});
     std::vector<const Artifact*> artifacts = {&input};
     for (const Artifact& other : sound_) {
       if (other.stage != input.stage &&

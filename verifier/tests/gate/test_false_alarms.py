@@ -161,18 +161,19 @@ VARIABLES = IR.replace("DebugDirectivesOnly", "FullDebug").replace(
 !10 = !DILocalVariable(name: "v", arg: 1, scope: !4, line: 1, type: !13)
 !11 = !DILocalVariable(name: "sum", scope: !4, line: 2, type: !13)
 !12 = !DILocalVariable(name: "sum", scope: !4, line: 2, type: !14)
-!13 = !DIBasicType(name: "float", size: 32)
-!14 = !DIBasicType(name: "float", size: 32)""",
+!13 = !DIBasicType(name: "float", size: 32, encoding: DW_ATE_float)
+!14 = !DIBasicType(name: "float", size: 32, encoding: DW_ATE_float)""",
 )
 
 
 def test_nodes_that_say_the_same_are_one_variable_and_an_empty_type_is_a_gap():
     Path("k.ll").write_text(VARIABLES)
     report = check("k.ll")
-    assert report.rules == set()
+    # It lists its variables, and has no record of any.
+    assert [one["rule"] for one in report.standing()] == ["variable-without-location"] * 2
     assert "type-not-declared" in {gap["id"] for gap in report["not_checked"]}
-    other = edited(Path("k.ll"), r'(!14 = !DIBasicType\(name: )"float"', r'\1"int"')
-    assert check(other).rules == {"duplicate-variable"}
+    other = edited(Path("k.ll"), r'(!14 = !DIBasicType\(name: )"float"', r'\1"real"')
+    assert check(other).rules - report.rules == {"duplicate-variable"}
 
 
 def test_a_kernels_symbol_may_be_the_source_name_of_another():

@@ -378,6 +378,8 @@ IN_ORDER = ["if index == 5", "continue", "total = total +", "out[0] ="]
 
 def skips_one(release):
     kernel = {"name": "skips_one", "order": [f"skips_one: {text}" for text in IN_ORDER]}
+    # These releases also give arrays the wrong encodings.
+    Path("plumbline.toml").write_text('[rules]\nwrong-encoding = "off"\n')
     return [
         fixed_ir("skips_one", release),
         *stored(release, "skips_one", ".ptx", ".cubin"),

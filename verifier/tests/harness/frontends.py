@@ -49,8 +49,9 @@ def compiled(frontend, *options):
     )
 
 
-def numba(kernel, *suffixes, mode="line", sm=90):
-    return files_in(compiled("numba", f"--mode={mode}", f"--sm={sm}") / kernel, *suffixes)
+def numba(kernel, *suffixes, mode="line", sm=90, module="kernels"):
+    folder = compiled("numba", f"--mode={mode}", f"--sm={sm}", f"--module={module}")
+    return files_in(folder / kernel, *suffixes)
 
 
 def triton(kernel, *suffixes, sm=90):
@@ -84,12 +85,13 @@ def ptxas(ptx, *flags, version=SOUND, arch="sm_90"):
     return output
 
 
-def libnvvm(*modules, version=SOUND, arch="compute_120"):
+def libnvvm(*modules, version=SOUND, arch="compute_120", flags=()):
     """The PTX of modules of NVVM IR, with libdevice."""
     known = component_files(f"libnvvm={version}")
     library = ctypes.CDLL(str(known["libnvvm"]))
     program, size = ctypes.c_void_p(), ctypes.c_size_t()
-    options = (ctypes.c_char_p * 1)(f"-arch={arch}".encode())
+    words = [word.encode() for word in (f"-arch={arch}", *flags)]
+    options = (ctypes.c_char_p * len(words))(*words)
     assert library.nvvmCreateProgram(ctypes.byref(program)) == 0
     for path in (*modules, LIBDEVICE):
         text = Path(path).read_bytes()
@@ -99,7 +101,7 @@ def libnvvm(*modules, version=SOUND, arch="compute_120"):
             else library.nvvmAddModuleToProgram
         )
         assert add(program, text, ctypes.c_size_t(len(text)), b"m") == 0
-    status = library.nvvmCompileProgram(program, 1, options)
+    status = library.nvvmCompileProgram(program, len(words), options)
     library.nvvmGetProgramLogSize(program, ctypes.byref(size))
     log = ctypes.create_string_buffer(size.value)
     library.nvvmGetProgramLog(program, log)

@@ -8,7 +8,9 @@ import sys
 from pathlib import Path
 
 from compiler_harness.plumbc import KERNELS, fixture
+from harness.frontends import clang
 from harness.programs import FIXTURES, ROOT, SOUND, nvcc, plumbline, tool
+from harness.variables import SHAPES
 
 PARSERS = ["bytecode", "cubin", "ptx", "llvm-ir", "containers", "manifest", "sources", "python"]
 SUFFIXES = {".bc": "bytecode", ".tileirbc": "bytecode", ".cubin": "cubin", ".ptx": "ptx"}
@@ -34,6 +36,13 @@ def write_kernels(sound):
             fixture(kernel, *options, f"--emit={emit}", name=sound / f"{kernel}.{suffix}")
     for source in (FIXTURES / "kernels").glob("*.py"):
         shutil.copy(source, sound)
+
+
+def write_variables(sound):
+    """Each kind of type and of storage, through clang and through nvcc."""
+    clang("-g", name=str(sound.parent / "llvm-ir/shapes.ll"), source=SHAPES)
+    for kind in ("ptx", "cubin"):
+        nvcc(SHAPES, sound / f"shapes.{kind}", "-arch=sm_120", "-G", kind=f"-{kind}")
 
 
 def write_containers(folder):
@@ -63,6 +72,7 @@ def write_seeds(root):
     for name in [*PARSERS, "sound"]:
         (root / name).mkdir(parents=True)
     write_kernels(sound)
+    write_variables(sound)
     write_containers(root / "containers")
     write_python(root / "python")
     for name, flag in [("line", "-lineinfo"), ("full", "-G")]:
@@ -81,7 +91,7 @@ def write_seeds(root):
         path.unlink()
     for path in sound.glob("*.py"):
         shutil.copy(path, root / "sources")
-    for kernel in ROADS:
+    for kernel in [*ROADS, "shapes"]:
         stages = sorted(sound.glob(f"{kernel}.*"))
         output = root / f"manifest/{kernel}"
         assert plumbline("snapshot", *stages, "--source-root", sound, "-o", output).returncode == 0

@@ -10,7 +10,10 @@ ENTRIES = {entry["id"]: entry for entry in TABLE["limitations"]}
 
 ASSEMBLER = ("tileiras", "libnvvm", "ptxas", "nvlink")
 OF_FRONT_ENDS = [name for name in ENTRIES if ENTRIES[name]["component"] not in ASSEMBLER]
-OF_ASSEMBLERS = [name for name in ENTRIES if name not in OF_FRONT_ENDS]
+VARIABLE_RULES = {path.stem.replace("_", "-") for path in ROOT.glob("verifier/rules/variables/*")}
+OF_VARIABLES = [name for name in ENTRIES if VARIABLE_RULES & set(ENTRIES[name].get("rules", []))]
+# Less those in variables.
+OF_ASSEMBLERS = [name for name in ENTRIES if name not in OF_FRONT_ENDS + OF_VARIABLES]
 
 
 def with_source(*endings):

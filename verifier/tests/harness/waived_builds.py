@@ -5,6 +5,7 @@ from pathlib import Path
 from harness.frontends import clang, libnvvm, numba, ptxas, rust_on_device, triton, warp
 from harness.programs import LOSSY, ROOT, SOUND, plumbline
 from harness.table import ENTRIES
+from harness.variables import clang_shapes, numba_variables
 
 REPRODUCERS = ROOT / "verifier" / "limitations" / "reproducers"
 CLANG_FLAGS = ["-O2", "-gline-directives-only"]
@@ -12,13 +13,21 @@ CLANG_FLAGS = ["-O2", "-gline-directives-only"]
 FRONT_END_BUILDS = {
     "numba-version-flag-warns": lambda: numba("nested", ".ll", ".ptx"),
     "numba-parameter-declared-again": lambda: numba("reassigns", ".ll", ".ptx", mode="full"),
+    "numba-tuple-without-padding": lambda: numba_variables("mixed_tuple", ".ll", ".ptx"),
+    "numba-union-slot-too-small": lambda: numba_variables("changes_type", ".ll", ".ptx"),
+    "numba-division-temporaries-listed": lambda: numba_variables("counts_down", ".ll", ".ptx"),
     "triton-lines-counted": lambda: triton("unmasked", ".ll", ".ptx"),
     "triton-callers-dropped-after-line-zero": lambda: triton("resumes", ".ll", ".ptx"),
     "triton-print-unlocated": lambda: triton("prints", ".ll", ".ptx"),
     "clang-callers-not-written": lambda: [
         clang(*CLANG_FLAGS, name=name, version="14.0.6") for name in ("k.ll", "k.ptx")
     ],
+    "clang-struct-parameter-unlocated": lambda: clang_shapes("14.0.6"),
+    "clang-struct-parameter-in-register-class": lambda: clang_shapes("22.1.5"),
+    "clang-constant-read-as-address": lambda: clang_shapes("22.1.5", "-O2"),
     "rustc-callers-not-written": lambda: rust_on_device("-O", "-Cdebuginfo=line-directives-only"),
+    "rustc-struct-parameter-in-register-class": lambda: rust_on_device("-g"),
+    "rustc-constant-read-as-address": lambda: rust_on_device("-O", "-g"),
     "warp-loop-end-runs-on": lambda: warp(".ptx", module="looping"),
 }
 

@@ -22,17 +22,19 @@ from harness.programs import (
     script,
     triage,
 )
-from harness.table import ENTRIES
+from harness.table import ENTRIES, OF_VARIABLES
 from harness.waived_builds import assembled, toolchain_of, waived_build
 
 pytestmark = pytest.mark.survey
 
 # The first explains a refusal, and waives nothing. The editor cannot write the others' cubins: one
-# has several line programs, and one has rows that are their own callers.
+# has several line programs, and one has rows that are their own callers. These damages are to
+# rows, so the entries for variables have near misses of their own.
 WITHOUT_DAMAGES = (
     "two-compile-units-refused",
     "linked-inline-names-shifted",
     "omitted-call-counted",
+    *OF_VARIABLES,
 )
 OF_PTX = (
     "lines-counted",

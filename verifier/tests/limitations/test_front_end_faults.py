@@ -18,7 +18,7 @@ from harness.frontends import (
     warp,
 )
 from harness.programs import assert_refused, check, plumbline, schema
-from harness.table import ENTRIES, OF_FRONT_ENDS, versions_of
+from harness.table import ENTRIES, OF_FRONT_ENDS, OF_VARIABLES, versions_of
 from harness.waived_builds import CLANG_FLAGS, FRONT_END_BUILDS
 
 NUMBA, TRITON, WARP = "numba-cuda=0.30.4", "triton=3.9.0", "warp=1.19.0"
@@ -132,7 +132,7 @@ def test_a_store_on_a_blank_line_of_a_derivative_stands():
 @pytest.mark.parametrize("flags", [["-g"], ["-O", "-g"]], ids=" ".join)
 def test_rust_is_sound_on_the_device(flags):
     report = check(*rust_on_device(*flags), "--mode=full")
-    assert (report["verdict"], report.rules) == ("pass", set())
+    assert (report.rules, report.limitations - set(OF_VARIABLES)) == (set(), set())
     assert report["artifacts"][1]["provenance"][0]["version"] == "1.96.0"
 
 
@@ -175,7 +175,7 @@ def test_a_cubin_may_inherit_a_parameter_that_is_declared_again_but_not_add_one(
     *earlier, cubin = sorted(
         numba("reassigns", mode="full"), key=lambda one: one.suffix == ".cubin"
     )
-    assert not check(*earlier, cubin, "--made-by", NUMBA).rules
+    assert not check(*earlier, cubin, "--made-by", NUMBA, "--made-by=ptxas=12.9.86").rules
     (ptx,) = (one for one in earlier if one.suffix == ".ptx" and ".entry" in one.read_text())
     renamed = edited(
         ptx, r"(?s)(.*)118(\s*\.b8 97\s*\.b8 108\s*\.b8 117|,97,108,117)", r"\g<1>119\2"

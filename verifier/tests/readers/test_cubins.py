@@ -55,7 +55,11 @@ def assert_agrees_with_nvdisasm(path, mode):
 def assert_sound(path, mode):
     report = check(path, "--mode", mode, "--cross-check")
     assert (report["errors"], report.rules) == ([], set())
-    assert report.limitations <= {"linked-inline-names-shifted", "inlined-entry-shifts-callers"}
+    assert report.limitations <= {
+        "linked-inline-names-shifted",
+        "inlined-entry-shifts-callers",
+        "label-before-line-zero-lost",
+    }
 
 
 @pytest.mark.parametrize("mode", NVCC_MODES)

@@ -2,10 +2,11 @@ import re
 
 import pytest
 
-from harness import frontend_cases, link_cases  # noqa: F401  They add to FIRES and PASSES.
+from harness import frontend_cases, link_cases, variable_cases  # noqa: F401  They add the cases.
 from harness.kernels import CORPUS, corpus, demo, each_frame, without_frames_of
 from harness.programs import RELEASES, ROOT, SOUND, assemble, check, plumbline
 from harness.rule_cases import FIRES, PASSES
+from harness.table import OF_VARIABLES
 
 
 def parameters(cases):
@@ -28,7 +29,9 @@ def test_fires(rule, make):
 def test_look_alike_passes(rule, make):
     report = check(*make())
     assert report.findings(rule) == []
-    assert (report["verdict"], report.rules) == ("pass", set())
+    # Only a known fault in variables, which most builds in full mode have, may be waived.
+    assert (report.rules, report.limitations - set(OF_VARIABLES)) == (set(), set())
+    assert report["verdict"].startswith("pass")
 
 
 def test_every_rule_has_both_cases():
