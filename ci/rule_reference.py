@@ -13,6 +13,7 @@ GROUPS = {
     "structure": "Structure",
     "metadata": "What the next tool needs",
     "signature": "Signatures",
+    "variables": "Variables and types",
     "source": "Against the source",
     "stages": "Against the stage before",
     "manifest": "Against a manifest",

@@ -148,7 +148,7 @@ void add_lasting_writes(const Program& program, Promises& promises) {
 void promise_signature(const Program& program, ManifestKernel& kernel) {
   kernel.returns = "void";
   std::vector<ManifestParameter>& parameters = kernel.parameters.emplace();
-  for (const auto& [name, type] : program.parameters)
+  for (const auto& [name, type, is_artificial] : program.parameters)
     parameters.push_back({name, type->pointee != nullptr ? fmt::format("{}*", type->pointee->name)
                                                          : std::string(type->name)});
 }

@@ -176,12 +176,11 @@ Json tree_scope_json(const Scope& scope) {
           {"ranges", json_array(scope.ranges, range_json)}};
 }
 
-Json mapped_register_json(const std::pair<const std::string, MappedRegister>& mapped) {
-  return {{"register", mapped.first},
-          {"places", json_array(mapped.second.places, [](const RegisterPlace& one) {
-             return Json{
-                 {"range", range_json(one.range)}, {"word", one.word}, {"place", one.place}};
-           })}};
+Json register_place_json(const RegisterPlace& one) {
+  return {{"register", name_of_register(one.key)},
+          {"word", one.word},
+          {"place", one.place},
+          {"range", range_json(one.range)}};
 }
 
 }  // namespace
@@ -210,7 +209,7 @@ Json scope_tree_json(const Function& function, TypeWriter& types) {
           {"language", debug.unit != nullptr ? Json(debug.unit->language) : Json()},
           {"scopes", json_array(debug.scopes, tree_scope_json)},
           {"variables", json_array(debug.variables, local_json)},
-          {"register_map", json_array(debug.register_map, mapped_register_json)}};
+          {"register_map", json_array(debug.register_map, register_place_json)}};
 }
 
 Json globals_json(const Artifact& artifact, TypeWriter& types) {

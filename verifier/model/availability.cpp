@@ -15,14 +15,13 @@ Range overlap_of(Range left, Range right) {
   return {std::max(left.begin, right.begin), std::min(left.end, right.end)};
 }
 
-/// Null where the storage needs no entry in a map.
-const std::vector<RegisterPlace>* places_of(const Function& function, const Storage& storage) {
-  static const std::vector<RegisterPlace> nowhere;
-  if (!capabilities(function).addresses ||
-      (storage.kind != Storage::Kind::kRegister && storage.kind != Storage::Kind::kIndirect))
-    return nullptr;
-  const auto found = function.debug.register_map.find(storage.name);
-  return found != function.debug.register_map.end() ? &found->second.places : &nowhere;
+bool needs_map(const Function& function, const Storage& storage) {
+  return capabilities(function).addresses && storage.names_register();
+}
+
+std::span<const RegisterPlace> places_of(const Function& function, const Storage& storage) {
+  return std::ranges::equal_range(function.debug.register_map, key_of_register(storage.name), {},
+                                  &RegisterPlace::key);
 }
 
 /// Rising, and apart.
@@ -41,12 +40,11 @@ std::vector<Range> located_ranges(const Function& function, const Variable& vari
   std::vector<Range> ranges;
   for (const Location& location : variable.locations) {
     if (location.storage.kind == Storage::Kind::kMalformed) continue;
-    const std::vector<RegisterPlace>* places = places_of(function, location.storage);
-    if (places == nullptr) {
+    if (!needs_map(function, location.storage)) {
       ranges.push_back(location.range);
       continue;
     }
-    for (const RegisterPlace& place : *places)
+    for (const RegisterPlace& place : places_of(function, location.storage))
       ranges.push_back(overlap_of(place.range, location.range));
   }
   return merged(std::move(ranges));
@@ -84,8 +82,8 @@ bool is_in_scope(const Function& function, const Variable& variable, uint64_t pl
 }
 
 bool is_mapped(const Function& function, const Storage& storage, uint64_t place) {
-  const std::vector<RegisterPlace>* places = places_of(function, storage);
-  return places == nullptr || std::ranges::any_of(*places, [&](const RegisterPlace& one) {
+  return !needs_map(function, storage) ||
+         std::ranges::any_of(places_of(function, storage), [&](const RegisterPlace& one) {
            return holds_place(one.range, place);
          });
 }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -117,8 +116,8 @@ struct DebugGraph {
   /// These two are shared with other functions, and null outside full mode.
   std::shared_ptr<const std::vector<Variable>> globals;
   std::shared_ptr<const Unit> unit;
-  /// In a cubin: where each register is kept that a variable names.
-  std::map<std::string, MappedRegister, std::less<>> register_map;
+  /// In a cubin: where each register is kept that a variable names. By rising key.
+  std::vector<RegisterPlace> register_map;
 
   /// Those that complete bare rows. None where the rows have whole chains.
   std::vector<std::reference_wrapper<const Scope>> inlined_calls() const;

@@ -49,6 +49,17 @@ std::string describe(const Storage& storage) {
   }
 }
 
+RegisterKey key_of_register(std::string_view name) {
+  RegisterKey key = 0;
+  name.copy(reinterpret_cast<char*>(&key), sizeof key);
+  return key;
+}
+
+std::string name_of_register(RegisterKey key) {
+  const std::string_view bytes(reinterpret_cast<const char*>(&key), sizeof key);
+  return std::string(bytes.substr(0, bytes.find('\0')));
+}
+
 const Storage* Variable::storage_at(uint64_t place) const {
   const auto found = std::ranges::find_if(locations, [&](const Location& one) {
     return one.range.begin <= place && place < one.range.end;

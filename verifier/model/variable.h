@@ -48,6 +48,7 @@ struct Storage {
     return kind == Kind::kFrame || kind == Kind::kParameter || kind == Kind::kSymbol ||
            kind == Kind::kIndirect;
   }
+  bool names_register() const { return kind == Kind::kRegister || kind == Kind::kIndirect; }
   bool is_understood() const { return kind < Kind::kNotUnderstood; }
 };
 
@@ -97,19 +98,20 @@ struct Variable {
 /// For a sentence: `"total"`, or `"doubled" of twice` for one of an inlined call.
 std::string describe(const Variable& variable);
 
+/// The first 8 bytes of a register's name, which are all that an expression can spell.
+using RegisterKey = uint64_t;
+
+RegisterKey key_of_register(std::string_view name);
+std::string name_of_register(RegisterKey key);
+
 /// Where a cubin keeps one word of a PTX register, for a while.
 struct RegisterPlace {
+  RegisterKey key = 0;
   Range range;
-  /// Which 32 bits of the register.
-  uint32_t word = 0;
   /// With its class in the top byte, as docs/formats.md has it.
   uint32_t place = 0;
-};
-
-struct MappedRegister {
-  /// In bytes; 0 if the cubin does not say.
-  uint64_t width = 0;
-  std::vector<RegisterPlace> places;
+  /// Which 32 bits of the register.
+  uint8_t word = 0;
 };
 
 }  // namespace plumbline

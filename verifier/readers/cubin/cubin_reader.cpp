@@ -68,7 +68,6 @@ void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_c
   };
   dwarf::add_scopes(dies, file, find_storage, by_address, artifact);
   cubin::review_call_frames(image, places, artifact);
-  cubin::add_register_maps(image, artifact);
   if (!cross_check) return;
   if (std::optional<std::string> difference = second_opinion(image, dies)) {
     artifact.irregularities.push_back({Irregularity::Kind::kReadersDisagree, *difference});
@@ -113,7 +112,9 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   };
   // The two take about as long, and share nothing.
   std::shared_ptr<const cubin::EmbeddedPtx> ptx;
+  std::optional<cubin::RegisterMap> registers;
   const auto read_embedded = [&] {
+    registers.emplace(image);
     ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner);
   };
   const size_t jobs = bytes.size() > kMebibyte ? options.jobs : 1;
@@ -125,6 +126,7 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   if (artifact.is_skimmed) return artifact;
   if (ptx == nullptr) read_embedded();
   cubin::add_instructions(image, lines, ptx, sections, artifact.locations, jobs);
+  if (registers && artifact.compile_units != 0) registers->add_to(artifact, jobs);
   for (const Function& function : artifact.functions) {
     artifact.mode = std::max(artifact.mode, function.debug.mode);
   }

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
-#include <unordered_map>
+#include <bit>
+#include <cstring>
 
 #include "support/byte_cursor.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace plumbline::cubin {
 namespace {
 
-/// A word, a name of one byte, a place and two offsets.
-constexpr size_t kSmallestEntry = 17;
+/// The place and the two offsets after a name.
+using EntryTail = std::array<uint32_t, 3>;
 
 /// By the codes of `.nv_debug_info_reg_type`. 0 for one that is not known.
 uint64_t width_of_type(char code) {
@@ -33,118 +34,126 @@ uint64_t width_of_type(char code) {
   }
 }
 
-/// The types of each function's entries, in the order of the map.
-class RegisterTypes {
- public:
-  explicit RegisterTypes(std::string_view section) : in_(section) {}
-
-  /// Empty if they are not those of this function.
-  std::string_view next(std::string_view function) {
-    if (in_.at_end()) return "";
-    const bool is_same = in_.c_string() == function;
-    const std::string_view types = in_.take(in_.fixed<uint32_t>());
-    return is_same ? types : "";
-  }
-
- private:
-  ByteCursor in_;
-};
-
-template <typename Visit>
-void for_each_register(Function& function, const Visit& visit) {
-  for (Variable& variable : function.debug.variables) {
-    for (Location& location : variable.locations) {
-      Storage& storage = location.storage;
-      if (storage.kind == Storage::Kind::kRegister || storage.kind == Storage::Kind::kIndirect)
-        visit(storage);
-    }
-  }
+/// Takes a name with its NUL. A large cubin has 200,000, so eight bytes are tested at once.
+RegisterKey take_register(ByteCursor& in) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  const auto bytes = ByteCursor(in).fixed<uint64_t>();
+  const uint64_t zeros = (bytes - kOnes) & ~bytes & (kOnes << 7U);
+  if (zeros == 0) return in.c_string().size() == sizeof bytes ? bytes : 0;
+  const int length = std::countr_zero(zeros) / 8;
+  in.take(length + 1);
+  return bytes & ((uint64_t{1} << (length * 8)) - 1);
 }
 
-/// Most entries are of registers that no variable names, so a filter comes before the search.
+/// The width of each register that a variable names. Most entries are of others.
 class WantedRegisters {
  public:
-  explicit WantedRegisters(Function* function) {
-    if (function == nullptr) return;
-    for_each_register(*function, [&](const Storage& storage) {
-      filter_.set(bit_of(storage.name));
-      names_.push_back(storage.name);
-    });
-    std::ranges::sort(names_);
-  }
+  explicit WantedRegisters(size_t most) : slots_(std::bit_ceil(most * 8 + 2)) {}
 
-  bool has(std::string_view name) const {
-    return filter_.test(bit_of(name)) && std::ranges::binary_search(names_, name);
+  struct Slot {
+    RegisterKey key = 0;
+    uint64_t width = 0;
+  };
+
+  /// Its own, or else an empty one.
+  Slot& slot_of(RegisterKey key) {
+    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    size_t index = key * kGoldenRatio >> (std::countl_zero(slots_.size()) + 1);
+    while (slots_[index].key != key && slots_[index].key != 0) index = (index + 1) % slots_.size();
+    return slots_[index];
   }
 
  private:
-  static constexpr size_t kFilterBits = 16;
-
-  static size_t bit_of(std::string_view name) {
-    uint64_t hash = 0;
-    for (const char byte : name) hash = hash * 11 + static_cast<uint8_t>(byte);
-    return hash % (size_t{1} << kFilterBits);
-  }
-
-  std::bitset<size_t{1} << kFilterBits> filter_;
-  std::vector<std::string_view> names_;
+  std::vector<Slot> slots_;
 };
 
-/// `function` may be null.
-void read_entries(ByteCursor& in, std::string_view types, Function* function) {
-  const auto count = in.fixed<uint32_t>();
-  if (count > in.remaining() / kSmallestEntry) fail("{} entries do not fit", count);
-  const WantedRegisters wanted(function);
-  for (uint32_t index = 0; index < count; ++index) {
-    const uint32_t word = in.fixed<uint32_t>() & 3U;
-    const std::string_view name = in.c_string();
-    const auto [place, first, last] = in.fixed<std::array<uint32_t, 3>>();
-    if (!wanted.has(name)) continue;
-    // The offsets count from the function's start, and both are inside.
-    MappedRegister& mapped = function->debug.register_map[std::string(name)];
-    mapped.places.push_back(
-        {{function->begin + first, function->begin + last + kInstructionSize}, word, place});
-    if (index < types.size()) mapped.width = std::max(mapped.width, width_of_type(types[index]));
+std::vector<Storage*> registers_of(Function& function) {
+  std::vector<Storage*> registers;
+  for (Variable& variable : function.debug.variables) {
+    for (Location& location : variable.locations) {
+      if (location.storage.names_register()) registers.push_back(&location.storage);
+    }
   }
-  if (function == nullptr) return;
-  for_each_register(*function, [&](Storage& storage) {
-    const auto mapped = function->debug.register_map.find(storage.name);
-    if (mapped != function->debug.register_map.end() && mapped->second.width != 0)
-      storage.capacity = mapped->second.width;
-    storage.is_declared = storage.name.starts_with('%');
-  });
+  return registers;
+}
+
+void add_places(ByteCursor in, std::string_view types, std::span<Storage* const> registers,
+                Function& function) {
+  WantedRegisters wanted(registers.size());
+  for (const Storage* storage : registers) {
+    const RegisterKey key = key_of_register(storage->name);
+    wanted.slot_of(key).key = key;
+  }
+  std::vector<RegisterPlace>& places = function.debug.register_map;
+  places.reserve(registers.size());
+  for (size_t index = 0; !in.at_end(); ++index) {
+    const auto word = static_cast<uint8_t>(in.fixed<uint32_t>() & 3U);
+    WantedRegisters::Slot& slot = wanted.slot_of(take_register(in));
+    const auto [place, first, last] = in.fixed<EntryTail>();
+    if (slot.key == 0) continue;
+    // The offsets count from the function's start, and both are inside.
+    places.push_back({slot.key,
+                      {function.begin + first, function.begin + last + kInstructionSize},
+                      place,
+                      word});
+    if (index < types.size()) slot.width = std::max(slot.width, width_of_type(types[index]));
+  }
+  std::ranges::stable_sort(places, {}, &RegisterPlace::key);
+  for (Storage* storage : registers) {
+    if (const uint64_t width = wanted.slot_of(key_of_register(storage->name)).width; width != 0)
+      storage->capacity = width;
+    storage->is_declared = storage->name.starts_with('%');
+  }
 }
 
 }  // namespace
 
-void add_register_maps(const ElfImage& image, Artifact& artifact) {
-  std::unordered_map<std::string_view, Function*> waiting;
-  for (Function& function : artifact.functions) {
-    if (!function.debug.variables.empty()) waiting.emplace(function.symbol, &function);
-  }
-  if (waiting.empty()) return;
+RegisterMap::RegisterMap(const ElfImage& image) {
   try {
-    RegisterTypes types(image.bytes_of(".nv_debug_info_reg_type"));
-    for (ByteCursor in(image.bytes_of(".nv_debug_info_reg_sass")); !in.at_end();) {
-      const std::string_view name = in.c_string();
-      const auto found = waiting.extract(name);
-      read_entries(in, types.next(name), found ? found.mapped() : nullptr);
-    }
+    read(image);
   } catch (const Error& error) {
-    return artifact.irregularities.push_back(
-        {Irregularity::Kind::kRegisterMap,
-         fmt::format("the register map cannot be read: {}", error.what())});
+    obstacle_ = error.what();
   }
-  for (Function& function : artifact.functions) {
-    bool needs_map = false;
-    if (waiting.contains(function.symbol))
-      for_each_register(function, [&](const Storage& /*storage*/) { needs_map = true; });
-    if (!needs_map) continue;
-    artifact.irregularities.push_back(
-        {Irregularity::Kind::kRegisterMap,
-         fmt::format("the register map lacks {}, which has variables in registers",
-                     abbreviate(function.symbol, 200))});
+}
+
+void RegisterMap::read(const ElfImage& image) {
+  const std::string_view section = image.bytes_of(".nv_debug_info_reg_sass");
+  for (ByteCursor in(section); !in.at_end();) {
+    const std::string_view name = in.c_string();
+    auto count = in.fixed<uint32_t>();
+    const size_t first = in.offset();
+    for (; count > 0; --count) {
+      in.fixed<uint32_t>();
+      take_register(in);
+      in.fixed<EntryTail>();
+    }
+    functions_.try_emplace(name, Entries{section.substr(first, in.offset() - first)});
   }
+  for (ByteCursor in(image.bytes_of(".nv_debug_info_reg_type")); !in.at_end();) {
+    const auto found = functions_.find(in.c_string());
+    const std::string_view types = in.take(in.fixed<uint32_t>());
+    if (found != functions_.end() && found->second.types.empty()) found->second.types = types;
+  }
+}
+
+void RegisterMap::add_to(Artifact& artifact, size_t jobs) const {
+  const auto object = [&](std::string detail) {
+    artifact.irregularities.push_back({Irregularity::Kind::kRegisterMap, std::move(detail)});
+  };
+  if (!obstacle_.empty()) return object("the register map cannot be read: " + obstacle_);
+  for_each_in_order(artifact.functions.size(), jobs, [&](size_t index) -> Finish {
+    Function& function = artifact.functions[index];
+    const std::vector<Storage*> registers = registers_of(function);
+    if (registers.empty()) return {};
+    if (const auto found = functions_.find(function.symbol); found != functions_.end()) {
+      add_places(ByteCursor(found->second.bytes), found->second.types, registers, function);
+      return {};
+    }
+    return [&] {
+      object(fmt::format("the register map lacks {}, which has variables in registers",
+                         abbreviate(function.symbol, 200)));
+    };
+  });
 }
 
 }  // namespace plumbline::cubin

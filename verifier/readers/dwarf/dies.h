@@ -48,7 +48,6 @@ struct CodeDie {
 std::optional<CodeDie::Tag> code_tag_of(unsigned tag);
 
 struct VariableDie {
-  uint64_t offset = 0;
   bool is_parameter = false;
   /// As in CodeDie.
   std::optional<size_t> parent;

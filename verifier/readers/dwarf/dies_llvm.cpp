@@ -67,6 +67,11 @@ class Collector {
 
   void add_unit(const llvm::DWARFDie& root) {
     ++dies_.units;
+    // Most DIEs of a large unit are of these two kinds. Pages that stay unused cost nothing.
+    if (dies_.units == 1) {
+      dies_.code.reserve(root.getDwarfUnit()->getNumDIEs() / 2);
+      dies_.variables.reserve(root.getDwarfUnit()->getNumDIEs() / 2);
+    }
     const std::optional<uint64_t> program = dw::toSectionOffset(root.find(dw::DW_AT_stmt_list));
     const size_t functions = dies_.return_types.size();
     line_program_ = program.value_or(0);
@@ -120,11 +125,10 @@ class Collector {
     if (around.is_abstract &&
         !die.getAbbreviationDeclarationPtr()->findAttributeIndex(dw::DW_AT_location))
       return;
-    std::optional<VariableDie> variable = variables_.read(die);
-    if (!variable) return;
-    variable->parent = around.parent;
-    if (!variable->line_program) variable->line_program = line_program_;
-    dies_.variables.push_back(std::move(*variable));
+    VariableDie& variable = dies_.variables.emplace_back();
+    if (!variables_.read(die, variable)) return dies_.variables.pop_back();
+    variable.parent = around.parent;
+    if (!variable.line_program) variable.line_program = line_program_;
   }
 
   Dies& dies_;

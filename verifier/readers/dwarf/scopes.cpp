@@ -46,7 +46,16 @@ class ScopeBuilder {
     }
   }
 
-  /// After `add_to`.
+  /// After `add_to`, and before the first variable is added.
+  void make_room_for(std::span<const VariableDie> variables) {
+    for (size_t first = 0, end = 0; first < variables.size(); first = end) {
+      Function* const function = function_of(variables[first]);
+      while (end < variables.size() && function_of(variables[end]) == function) ++end;
+      if (function != nullptr && function->debug.variables.capacity() == 0)
+        function->debug.variables.reserve(end - first);
+    }
+  }
+
   void add_variable(VariableDie& die, const StorageFinder& find_storage) {
     Surroundings outside;
     Surroundings& around = die.parent ? inside_[*die.parent] : outside;
@@ -83,6 +92,10 @@ class ScopeBuilder {
     /// How many parameters it has had so far.
     uint32_t arguments = 0;
   };
+
+  Function* function_of(const VariableDie& die) const {
+    return die.parent ? inside_[*die.parent].function : nullptr;
+  }
 
   static void place(Location& location, bool is_listed, const Surroundings& around) {
     if (!is_listed || around.function == nullptr || location.range == Range()) {
@@ -187,6 +200,7 @@ void add_scopes(Dies& dies, const FileTable& files, const StorageFinder& find_st
   }
   ScopeBuilder builder(dies, files, artifact.locations);
   builder.add_to(functions);
+  builder.make_room_for(dies.variables);
   for (VariableDie& variable : dies.variables) builder.add_variable(variable, find_storage);
   std::set<const Function*> indexed;
   for (const auto& [address, function] : functions) {

@@ -27,11 +27,9 @@ Location everywhere(Storage storage) {
 
 }  // namespace
 
-std::optional<VariableDie> VariableReader::read(const llvm::DWARFDie& die,
-                                                size_t origins_followed) {
-  VariableDie read{.offset = die.getOffset(),
-                   .is_parameter = die.getTag() == dw::DW_TAG_formal_parameter};
-  Variable& variable = read.variable;
+bool VariableReader::read(const llvm::DWARFDie& die, VariableDie& into, size_t origins_followed) {
+  into.is_parameter = die.getTag() == dw::DW_TAG_formal_parameter;
+  Variable& variable = into.variable;
   for (const llvm::DWARFAttribute& attribute : die.attributes()) {
     const llvm::DWARFFormValue& value = attribute.Value;
     switch (attribute.Attr) {
@@ -40,13 +38,13 @@ std::optional<VariableDie> VariableReader::read(const llvm::DWARFDie& die,
         break;
       case dw::DW_AT_linkage_name:
       case dw::DW_AT_MIPS_linkage_name:
-        read.linkage_name = names_.count(dw::toStringRef(value));
+        into.linkage_name = names_.count(dw::toStringRef(value));
         break;
       case dw::DW_AT_type:
         variable.type = types_.type_at(die, value);
         break;
       case dw::DW_AT_decl_file:
-        read.decl_file = constant_in(value);
+        into.decl_file = constant_in(value);
         break;
       case dw::DW_AT_decl_line:
         variable.line = static_cast<uint32_t>(constant_in(value));
@@ -68,16 +66,16 @@ std::optional<VariableDie> VariableReader::read(const llvm::DWARFDie& die,
         break;
       case dw::DW_AT_abstract_origin:
       case dw::DW_AT_specification:
-        inherit(die, value, origins_followed, read);
+        inherit(die, value, origins_followed, into);
         break;
       case dw::DW_AT_declaration:
-        if (origins_followed == 0) return std::nullopt;
+        if (origins_followed == 0) return false;
         break;
       default:
         break;
     }
   }
-  return read;
+  return true;
 }
 
 /// What the DIE says itself comes first.
@@ -91,7 +89,8 @@ void VariableReader::inherit(const llvm::DWARFDie& die, const llvm::DWARFFormVal
     const llvm::DWARFDie origin = die.getAttributeValueAsReferencedDie(reference);
     if (!origin || !is_variable(origin) || origins_followed == kVariableOriginLimit)
       fail("the origin of the DIE at {:#x} is not a variable", die.getOffset());
-    VariableDie whole = read(origin, origins_followed + 1).value_or(VariableDie());
+    VariableDie whole;
+    read(origin, whole, origins_followed + 1);
     whole.line_program =
         dw::toSectionOffset(origin.getDwarfUnit()->getUnitDIE().find(dw::DW_AT_stmt_list), 0);
     known = origins_.emplace(offset, std::move(whole)).first;

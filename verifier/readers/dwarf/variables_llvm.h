@@ -15,8 +15,8 @@ class VariableReader {
   VariableReader(std::string_view lists, TypeReader& types, NameTally& names)
       : lists_(lists), types_(types), names_(names) {}
 
-  /// Nothing for one that is only declared, and defined elsewhere.
-  std::optional<VariableDie> read(const llvm::DWARFDie& die, size_t origins_followed = 0);
+  /// False for one that is only declared, and defined elsewhere.
+  bool read(const llvm::DWARFDie& die, VariableDie& into, size_t origins_followed = 0);
 
  private:
   void inherit(const llvm::DWARFDie& die, const llvm::DWARFFormValue& reference,

@@ -1,4 +1,5 @@
-#include <map>
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
@@ -15,27 +16,47 @@ bool may_be_a_pack(const Variable& first, const Variable& second) {
          (file == nullptr || language_of(file->normal) != Language::kPython);
 }
 
+/// For each variable, the first of its scope that has the same key; perhaps itself.
+template <typename KeyOf>
+std::vector<const Variable*> first_alike(std::span<const Variable> variables, const KeyOf& key_of) {
+  std::vector<std::tuple<uint32_t, decltype(key_of(variables[0])), size_t>> keys;
+  keys.reserve(variables.size());
+  for (const Variable& one : variables)
+    keys.emplace_back(one.scope.value_or(UINT32_MAX), key_of(one), keys.size());
+  std::ranges::sort(keys);
+  std::vector<const Variable*> firsts(variables.size());
+  for (size_t at = 0, first = 0; at < keys.size(); ++at) {
+    const auto& [scope, key, index] = keys[at];
+    if (scope != std::get<0>(keys[first]) || key != std::get<1>(keys[first])) first = at;
+    firsts[index] = &variables[std::get<2>(keys[first])];
+  }
+  return firsts;
+}
+
 void check_duplicate_variable(const FunctionSubject& subject, Findings& findings) {
-  std::map<std::pair<std::optional<uint32_t>, std::string_view>, const Variable*> by_name;
-  std::map<std::pair<std::optional<uint32_t>, uint32_t>, const Variable*> by_number;
   const DebugGraph& debug = subject.function.debug;
   const bool has_values = debug.unit == nullptr || !debug.unit->has_locals_of_lowering();
-  for (const Variable& variable : debug.variables) {
+  const auto namesakes = first_alike(debug.variables, [](const Variable& one) {
+    return std::pair(one.name.size(), std::string_view(one.name));
+  });
+  // DIEs have their numbers by their order.
+  const auto numbered =
+      debug.has_bare_rows
+          ? std::vector<const Variable*>()
+          : first_alike(debug.variables, [](const Variable& one) { return one.argument; });
+  for (size_t index = 0; index < debug.variables.size(); ++index) {
+    const Variable& variable = debug.variables[index];
     if (variable.argument == 0 && !has_values) continue;
-    const Variable* named =
-        by_name.try_emplace({variable.scope, variable.name}, &variable).first->second;
-    if (named != &variable && !variable.name.empty() && !may_be_a_pack(*named, variable)) {
+    if (namesakes[index] != &variable && !variable.name.empty() &&
+        !may_be_a_pack(*namesakes[index], variable)) {
       findings.push_back({.message = fmt::format("\"{}\" is declared twice in one scope of {}",
                                                  variable.name, variable.owner->name),
                           .variable = &variable});
     }
-    if (variable.argument == 0) continue;
-    const Variable* numbered =
-        by_number.try_emplace({variable.scope, variable.argument}, &variable).first->second;
-    if (numbered == &variable) continue;
-    findings.push_back(
-        {.message = fmt::format(R"("{}" and "{}" are both parameter {} of {})", numbered->name,
-                                variable.name, variable.argument, variable.owner->name)});
+    if (variable.argument == 0 || numbered.empty() || numbered[index] == &variable) continue;
+    findings.push_back({.message = fmt::format(R"("{}" and "{}" are both parameter {} of {})",
+                                               numbered[index]->name, variable.name,
+                                               variable.argument, variable.owner->name)});
   }
 }
 

@@ -84,6 +84,7 @@ std::string CodePart::name() const {
 }
 
 std::vector<CodePart> code_parts_of(const FunctionSubject& subject) {
+  if (subject.function.debug.has_bare_rows) return {};
   std::map<std::string_view, size_t> users;
   for (const Variable* variable : subject.variables->all) {
     if (!variable->has_list && !variable->locations.empty())

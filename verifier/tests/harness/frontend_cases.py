@@ -3,6 +3,8 @@
 Each is the output of a real front end: of a release that had the fault, or with one edit.
 """
 
+from pathlib import Path
+
 from harness.frontends import (
     FRONTENDS,
     SOURCES,
