@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include <malloc.h>
-
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
@@ -14,6 +12,7 @@
 #include "cli/console.h"
 #include "cli/earlier_reports.h"
 #include "cli/examples.h"
+#include "cli/heap.h"
 #include "cli/overwrite.h"
 #include "report/render.h"
 #include "support/arguments.h"
@@ -405,10 +404,6 @@ int run_program(int count, char** values) {
 
 int main(int count, char** values) {
   plumbline::handle_signals("plumbline");
-  // Growing and trimming the heap in small steps makes threads wait for each other in the kernel.
-  mallopt(M_TOP_PAD, 16 << 20);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  // Small blocks that are merged later, in one sweep, are no longer in the cache by then.
-  mallopt(M_MXFAST, 0);
+  plumbline::cli::tune_heap();
   return plumbline::cli::run_program(count, values);
 }

@@ -108,15 +108,13 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
     if (has_dies)
       within(".debug_info", [&] { add_dies(image, lines, options.cross_check, artifact); });
     artifact.is_skimmed = may_skim(image, artifact, options);
-    if (!artifact.is_skimmed) sections = cubin::code_sections(image, lines, artifact);
+    if (artifact.is_skimmed) return;
+    sections = cubin::code_sections(image, lines, artifact);
+    if (has_dies) cubin::add_register_map(image, artifact);
   };
   // The two take about as long, and share nothing.
   std::shared_ptr<const cubin::EmbeddedPtx> ptx;
-  std::optional<cubin::RegisterMap> registers;
-  const auto read_embedded = [&] {
-    registers.emplace(image);
-    ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner);
-  };
+  const auto read_embedded = [&] { ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner); };
   const size_t jobs = bytes.size() > kMebibyte ? options.jobs : 1;
   for_each_in_order(2, jobs, [&](size_t part) {
     if (part == 0) read_locations();
@@ -126,7 +124,6 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   if (artifact.is_skimmed) return artifact;
   if (ptx == nullptr) read_embedded();
   cubin::add_instructions(image, lines, ptx, sections, artifact.locations, jobs);
-  if (registers && artifact.compile_units != 0) registers->add_to(artifact, jobs);
   for (const Function& function : artifact.functions) {
     artifact.mode = std::max(artifact.mode, function.debug.mode);
   }

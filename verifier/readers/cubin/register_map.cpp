@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
+#include <unordered_map>
 
 #include "support/byte_cursor.h"
 #include "support/error.h"
-#include "support/parallel.h"
 #include "support/text.h"
 
 namespace plumbline::cubin {
@@ -98,7 +97,9 @@ void add_places(ByteCursor in, std::string_view types, std::span<Storage* const>
                       word});
     if (index < types.size()) slot.width = std::max(slot.width, width_of_type(types[index]));
   }
-  std::ranges::stable_sort(places, {}, &RegisterPlace::key);
+  std::ranges::sort(places, {}, [](const RegisterPlace& one) {
+    return std::tie(one.key, one.range.begin, one.word, one.place);
+  });
   for (Storage* storage : registers) {
     if (const uint64_t width = wanted.slot_of(key_of_register(storage->name)).width; width != 0)
       storage->capacity = width;
@@ -106,17 +107,14 @@ void add_places(ByteCursor in, std::string_view types, std::span<Storage* const>
   }
 }
 
-}  // namespace
+struct MapEntries {
+  std::string_view bytes;
+  /// One for each entry; empty if there are none.
+  std::string_view types;
+};
 
-RegisterMap::RegisterMap(const ElfImage& image) {
-  try {
-    read(image);
-  } catch (const Error& error) {
-    obstacle_ = error.what();
-  }
-}
-
-void RegisterMap::read(const ElfImage& image) {
+std::unordered_map<std::string_view, MapEntries> entries_by_function(const ElfImage& image) {
+  std::unordered_map<std::string_view, MapEntries> functions;
   const std::string_view section = image.bytes_of(".nv_debug_info_reg_sass");
   for (ByteCursor in(section); !in.at_end();) {
     const std::string_view name = in.c_string();
@@ -127,33 +125,38 @@ void RegisterMap::read(const ElfImage& image) {
       take_register(in);
       in.fixed<EntryTail>();
     }
-    functions_.try_emplace(name, Entries{section.substr(first, in.offset() - first)});
+    functions.try_emplace(name, MapEntries{section.substr(first, in.offset() - first)});
   }
   for (ByteCursor in(image.bytes_of(".nv_debug_info_reg_type")); !in.at_end();) {
-    const auto found = functions_.find(in.c_string());
+    const auto found = functions.find(in.c_string());
     const std::string_view types = in.take(in.fixed<uint32_t>());
-    if (found != functions_.end() && found->second.types.empty()) found->second.types = types;
+    if (found != functions.end() && found->second.types.empty()) found->second.types = types;
   }
+  return functions;
 }
 
-void RegisterMap::add_to(Artifact& artifact, size_t jobs) const {
+}  // namespace
+
+void add_register_map(const ElfImage& image, Artifact& artifact) {
   const auto object = [&](std::string detail) {
     artifact.irregularities.push_back({Irregularity::Kind::kRegisterMap, std::move(detail)});
   };
-  if (!obstacle_.empty()) return object("the register map cannot be read: " + obstacle_);
-  for_each_in_order(artifact.functions.size(), jobs, [&](size_t index) -> Finish {
-    Function& function = artifact.functions[index];
+  std::unordered_map<std::string_view, MapEntries> entries;
+  try {
+    entries = entries_by_function(image);
+  } catch (const Error& error) {
+    return object(fmt::format("the register map cannot be read: {}", error.what()));
+  }
+  for (Function& function : artifact.functions) {
     const std::vector<Storage*> registers = registers_of(function);
-    if (registers.empty()) return {};
-    if (const auto found = functions_.find(function.symbol); found != functions_.end()) {
+    if (registers.empty()) continue;
+    if (const auto found = entries.find(function.symbol); found != entries.end()) {
       add_places(ByteCursor(found->second.bytes), found->second.types, registers, function);
-      return {};
-    }
-    return [&] {
+    } else {
       object(fmt::format("the register map lacks {}, which has variables in registers",
                          abbreviate(function.symbol, 200)));
-    };
-  });
+    }
+  }
 }
 
 }  // namespace plumbline::cubin
