@@ -192,16 +192,31 @@ bool lacks_padding(const Evidence& evidence) {
 bool union_in_slot_of_one_member(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   const DebugType* type = finding.variable != nullptr ? finding.variable->type : nullptr;
-  if (type == nullptr || finding.location == nullptr || type->kind != DebugType::Kind::kUnion)
-    return false;
+  if (type == nullptr || finding.location == nullptr) return false;
   return std::ranges::any_of(type->members, [&](const Member& member) {
-    return finding.location->storage.capacity == size_of(member.type);
+    const std::optional<uint64_t> slot = finding.location->storage.capacity;
+    // A variant has as much room before it, for the discriminator.
+    return member.role == Member::Role::kVariant
+               ? slot == 2 * size_of(member.type)
+               : type->kind == DebugType::Kind::kUnion && slot == size_of(member.type);
   });
 }
 
-bool is_temporary_of_division(const Evidence& evidence) {
+bool is_integer_of_numba_as_float(const Evidence& evidence) {
+  const Finding& finding = evidence.finding;
+  const DebugType* type = finding.member != nullptr ? finding.member->type : finding.type;
+  if (type != nullptr && type->target != nullptr) type = type->target;
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"datetime64", "timedelta64", "Enum<", "IntEnum<"});
+  return type != nullptr && type->is_float() &&
+         std::ranges::any_of(kNames,
+                             [&](std::string_view name) { return type->name.starts_with(name); });
+}
+
+bool is_temporary_of_numba(const Evidence& evidence) {
   const Variable* variable = evidence.finding.variable;
-  return variable != nullptr && (variable->name == "quot" || variable->name == "rem");
+  constexpr auto kSlots = std::to_array<std::string_view>({"quot", "rem", "exp", "ret", "selfptr"});
+  return variable != nullptr && std::ranges::count(kSlots, variable->name) != 0;
 }
 
 bool struct_parameter_through_register(const Evidence& evidence) {
@@ -256,11 +271,15 @@ constexpr auto kVariablePredicates = std::to_array<Predicate>({
                     "ends with the last",
      .holds = lacks_padding},
     {.name = "union-in-slot-of-one-member",
-     .description = "the storage of a union has the size of one of its smaller members",
+     .description =
+         "the storage of a union or a variant part has room for just one of its smaller members",
      .holds = union_in_slot_of_one_member},
-    {.name = "temporary-of-division",
-     .description = "the variable is called quot or rem",
-     .holds = is_temporary_of_division},
+    {.name = "time-or-enum-as-float",
+     .description = "the type is a time or a member of an enumeration, and is described as a float",
+     .holds = is_integer_of_numba_as_float},
+    {.name = "temporary-of-numba",
+     .description = "the variable is called quot, rem, exp, ret or selfptr",
+     .holds = is_temporary_of_numba},
     {.name = "struct-parameter-through-register",
      .description =
          "a parameter lies at the address in a register, and has the class of a register",

@@ -75,6 +75,8 @@ constexpr auto kGapKinds = std::to_array<GapKind>({
      "its parameters are described is checked."},
     {"expression-unknown", Severity::kNote, kInherent,
      "A variable's location is computed, or in pieces, so only its form is checked."},
+    {"variables-optimised", Severity::kNote, kInherent,
+     "An optimiser has run, which may rightly drop a variable or its location."},
     {"search-cut-short", Severity::kNote, kInherent,
      "A function is so large that a search was stopped: for the limitations of its later errors, "
      "or for values across its jumps."},

@@ -50,6 +50,7 @@ enum class Gap : uint8_t {
   kNoVariables,
   kVariablesNotValues,
   kExpressionUnknown,
+  kVariablesOptimised,
   kSearchCutShort,
   kKernelNotInManifest,
   kPromiseNotCarried,

@@ -114,7 +114,9 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   };
   // The two take about as long, and share nothing.
   std::shared_ptr<const cubin::EmbeddedPtx> ptx;
-  const auto read_embedded = [&] { ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner); };
+  const auto read_embedded = [&] {
+    ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner);
+  };
   const size_t jobs = bytes.size() > kMebibyte ? options.jobs : 1;
   for_each_in_order(2, jobs, [&](size_t part) {
     if (part == 0) read_locations();

@@ -54,8 +54,9 @@ def numba(kernel, *suffixes, mode="line", sm=90, module="kernels"):
     return files_in(folder / kernel, *suffixes)
 
 
-def triton(kernel, *suffixes, sm=90):
-    return files_in(compiled("triton", f"--sm={sm}") / kernel, *suffixes)
+def triton(kernel, *suffixes, sm=90, with_variables=False):
+    folder = compiled("triton", f"--sm={sm}", *["--variables"] * with_variables)
+    return files_in(folder / kernel, *suffixes)
 
 
 def warp(*suffixes, sm=90, module="kernels"):

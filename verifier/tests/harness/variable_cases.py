@@ -5,11 +5,12 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 
 from harness.frontends import FRONTENDS, SOURCES, edited, libnvvm, stored
-from harness.programs import ROOT
 from harness.ptx_dwarf import ADDRESS, INDIRECT, PLUS, PtxDwarf, label, register
 from harness.rule_cases import fires, passes
 from harness.variables import (
+    REPRODUCERS,
     SOUND_CPP,
+    debug_ptx,
     full_cubin,
     full_ir,
     full_ptx,
@@ -18,7 +19,6 @@ from harness.variables import (
     with_dies,
 )
 
-REPRODUCERS = ROOT / "verifier" / "limitations" / "reproducers"
 UNWAIVED = "--no-limitations"
 UNSIGNED = 7
 
@@ -43,10 +43,6 @@ def numba_ir(kernel, *edit):
     """With the flag that is warned of put right."""
     module = edited(numba_variables(kernel, ".ll")[0], r'i32 2, (!"Debug Info)', r"i32 1, \1")
     return [edited(module, *edit) if edit else module, *SOURCES]
-
-
-def debug_ptx(module):
-    return libnvvm(module, arch="compute_90", flags=["-g", "-opt=0"])
 
 
 def cubin_with(section, edit):
@@ -411,6 +407,12 @@ def slot_that_loses_its_location():
 def local_of_code_that_never_runs():
     module = edited(REPRODUCERS / "value_from_slot.ll", "br i1 %is_set, label %body,", "br")
     return [module, debug_ptx(module)]
+
+
+@passes("variable-lost")
+def arrays_that_an_optimiser_takes_apart():
+    module, *sources = numba_ir("scalars")
+    return [module, libnvvm(module, version="12.9.86", arch="compute_90", flags=["-g"]), *sources]
 
 
 @fires("variable-changed")

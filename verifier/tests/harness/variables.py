@@ -1,20 +1,38 @@
 """Builds in full mode that have variables of each kind."""
 
+import ctypes
 import json
 from pathlib import Path
 
-from harness.frontends import clang, numba, ptxas
-from harness.programs import FIXTURES, dump, nvcc, schema
+from harness.frontends import clang, compiled, libnvvm, numba, ptxas
+from harness.programs import FIXTURES, ROOT, SOUND, dump, nvcc, schema
 from harness.ptx_dwarf import PtxDwarf
 
 SHAPES = FIXTURES / "variables" / "shapes.cu"
 SOUND_CPP = FIXTURES / "variables" / "look_alikes.cu"
+REPRODUCERS = ROOT / "verifier" / "limitations" / "reproducers"
 NUMBA = "--made-by=numba-cuda=0.30.4"
 
 
 def full_ptx(source=SHAPES, arch="sm_90", *flags):
     output = Path(f"{source.stem}.ptx")
     nvcc(source, output, "-G", f"-arch={arch}", *flags, kind="-ptx")
+    return output
+
+
+def full_ptx_of_cuda_12(source):
+    """Through the NVRTC that numba-cuda uses."""
+    (path,) = ROOT.glob("build/frontends/lib/*/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12")
+    library, program, size = ctypes.CDLL(str(path)), ctypes.c_void_p(), ctypes.c_size_t()
+    arguments = [source.read_bytes(), bytes(source), 0, None, None]
+    assert library.nvrtcCreateProgram(ctypes.byref(program), *arguments) == 0
+    options = (ctypes.c_char_p * 2)(b"-G", b"-arch=compute_90")
+    assert library.nvrtcCompileProgram(program, len(options), options) == 0
+    library.nvrtcGetPTXSize(program, ctypes.byref(size))
+    text = ctypes.create_string_buffer(size.value)
+    library.nvrtcGetPTX(program, text)
+    output = Path(f"{source.stem}.ptx")
+    output.write_bytes(text.value)
     return output
 
 
@@ -34,6 +52,16 @@ def clang_shapes(version, level="-O0"):
 
 def numba_variables(kernel, *suffixes, sm=90):
     return numba(kernel, *suffixes, mode="full", sm=sm, module="variables")
+
+
+def with_variant_parts():
+    """LLVM IR in the form that numba-cuda writes from CUDA 13.2 on."""
+    options = ["--mode=full", "--module=variables", "--variant-parts"]
+    return compiled("numba", *options) / "changes_type" / "0.ll"
+
+
+def debug_ptx(module, version=SOUND, sm=90):
+    return libnvvm(module, version=version, arch=f"compute_{sm}", flags=["-g", "-opt=0"])
 
 
 def with_dies(edit, source=SHAPES):

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from harness.frontends import clang, libnvvm, numba, ptxas, rust_on_device, triton, warp
-from harness.programs import LOSSY, ROOT, SOUND, plumbline
+from harness.programs import LOSSY, SOUND, plumbline
 from harness.table import ENTRIES
-from harness.variables import clang_shapes, numba_variables
+from harness.variables import REPRODUCERS, clang_shapes, numba_variables
 
-REPRODUCERS = ROOT / "verifier" / "limitations" / "reproducers"
 CLANG_FLAGS = ["-O2", "-gline-directives-only"]
 
 FRONT_END_BUILDS = {
@@ -15,7 +14,8 @@ FRONT_END_BUILDS = {
     "numba-parameter-declared-again": lambda: numba("reassigns", ".ll", ".ptx", mode="full"),
     "numba-tuple-without-padding": lambda: numba_variables("mixed_tuple", ".ll", ".ptx"),
     "numba-union-slot-too-small": lambda: numba_variables("changes_type", ".ll", ".ptx"),
-    "numba-division-temporaries-listed": lambda: numba_variables("counts_down", ".ll", ".ptx"),
+    "numba-integer-described-as-float": lambda: numba_variables("stamps", ".ll", ".ptx"),
+    "numba-temporaries-listed": lambda: numba_variables("counts_down", ".ll", ".ptx"),
     "triton-lines-counted": lambda: triton("unmasked", ".ll", ".ptx"),
     "triton-callers-dropped-after-line-zero": lambda: triton("resumes", ".ll", ".ptx"),
     "triton-print-unlocated": lambda: triton("prints", ".ll", ".ptx"),

@@ -1,5 +1,6 @@
 """The Python API compiles the kernels that it is given."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import pytest
 
 from harness.frontends import FRONTENDS
 from harness.packages import front_end_test, succeeds, wheel_environment
+from harness.programs import ROOT
+from harness.variables import full_cubin, full_ptx
 
 
 def passes(front_end, body, *options):
@@ -88,3 +91,33 @@ def test_an_update_shows_its_changes_and_a_loss_needs_the_flag():
     accepted = front_end_test(test, "--plumbline-update", "--plumbline-accept-loss")
     assert (accepted.returncode, "lost in nested" in accepted.stdout) == (0, True)
     assert front_end_test(test).returncode == 0
+
+
+def test_the_assertions_of_the_manual_on_variables_hold():
+    text = (ROOT / "docs" / "variables.md").read_text()
+    done = front_end_test("\n\n".join(re.findall(r"(?s)```python\n(.*?)```", text)))
+    assert (done.returncode, "3 passed" in done.stdout) == (0, True), done.stdout
+
+
+def test_the_graph_of_files_has_each_stage():
+    ptx = full_ptx()
+    full_cubin(ptx)
+    done = front_end_test("""
+import pytest, plumbline
+
+def test_it():
+    graph = plumbline.graph("shapes.cubin", "shapes.ptx")
+    kernel = graph.function("shapes")
+    assert (kernel.stage, graph.function("shapes", "cubin").stage) == ("ptx", "cubin")
+    assert [one.name for one in kernel.parameters] == ["out", "in", "count", "mask"]
+    node = kernel.variable("node").type
+    assert node.member("next").type.target.member("grid").type.counts == (2, 3)
+    assert kernel.variable("flags").type.member("middle").bit_offset == 3
+    assert kernel.variable("gains").address_class == "constant"
+    assert kernel.variable("amount").scope.inlined == "twice"
+    with pytest.raises(LookupError, match="more than one variable lane"):
+        kernel.variable("lane")
+    with pytest.raises(plumbline.CheckError, match="absent.ptx"):
+        plumbline.graph("absent.ptx")
+""")
+    assert done.returncode == 0, done.stdout
