@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <memory>
 
 #include "support/files.h"
@@ -19,8 +20,8 @@ void tune_heap() {
 
   // Page faults take a fifth of the time for a large cubin. A small run stays below the huge pages.
   constexpr size_t kHugePage = 2 * kMebibyte;
-  const auto first_step = std::make_unique_for_overwrite<char[]>(kHugePage);
-  void* start = first_step.get() + kHugePage / 2;
+  const auto first_step = std::make_unique_for_overwrite<std::array<char, kHugePage>>();
+  void* start = first_step->data() + kHugePage / 2;
   size_t size = static_cast<char*>(sbrk(0)) - static_cast<char*>(start);
   if (std::align(kHugePage, kHugePage, start, size) != nullptr) madvise(start, size, MADV_HUGEPAGE);
 }

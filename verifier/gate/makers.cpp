@@ -65,6 +65,7 @@ const Artifact* llvm_ir_of(const Artifact& artifact, const Stages& stages) {
 /// Where units disagree on a version, it is not known.
 std::vector<Tool> front_ends_in(const Artifact& artifact) {
   std::vector<std::string_view> producers;
+  producers.reserve(artifact.tools.size());
   for (const Tool& tool : artifact.tools) producers.emplace_back(tool.name);
   for (const Function& function : artifact.functions) {
     if (function.debug.unit != nullptr)

@@ -31,7 +31,9 @@ class TreePrinter {
     }
     if (!artifact.globals().empty()) heading("globals");
     for (const Variable& variable : artifact.globals()) print_variable(nullptr, variable, 1);
-    for (size_t next = 0; next < types_.size(); ++next) print_type(*types_[next]);
+    // Printing one may add more.
+    size_t next = 0;
+    while (next < types_.size()) print_type(*types_[next++]);
     return std::move(text_);
   }
 
@@ -82,12 +84,13 @@ class TreePrinter {
 
   void print_scope(const Function& function, size_t slot, size_t depth) {
     for (const Variable* variable : variables_[slot]) print_variable(&function, *variable, depth);
-    for (auto child = children_[slot].rbegin(); child != children_[slot].rend(); ++child) {
-      const Scope& scope = function.debug.scopes[*child - 1];
+    for (size_t left = children_[slot].size(); left > 0; --left) {
+      const size_t child = children_[slot][left - 1];
+      const Scope& scope = function.debug.scopes[child - 1];
       line(depth,
            fmt::format("{} {}", scope.is_inlined_call() ? "inlined " + scope.callee->name : "block",
                        range_text(function, scope.hull())));
-      print_scope(function, *child, depth + 1);
+      print_scope(function, child, depth + 1);
     }
   }
 

@@ -38,7 +38,7 @@ std::string ranges_text(const Function& function, const Variable& variable) {
     return fmt::format("{}-{}", instructions_before(function, range.begin),
                        instructions_before(function, range.end));
   };
-  std::string text =
+  const std::string text =
       variable.scope ? join(ranges_of_scope(function, variable.scope), " ", text_of) : "all";
   if (variable.has_list)
     return text + ": " +

@@ -116,8 +116,10 @@ const std::string& TypeWriter::name_of(const DebugType* type) {
 Json TypeWriter::table() {
   // An ordered object searches all its keys for each new one.
   Json table = Json::object();
-  for (size_t next = 0; next < named_.size(); ++next) {
-    const DebugType* type = named_[next];
+  // Writing one may name more.
+  size_t next = 0;
+  while (next < named_.size()) {
+    const DebugType* type = named_[next++];
     Json entry = type_json(*type);
     table.get_ref<Json::object_t&>().emplace_back(names_[type], std::move(entry));
   }

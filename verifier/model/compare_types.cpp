@@ -192,7 +192,8 @@ void TypeComparer::compare_members(const Pair& pair) {
                                  ours != actual.end() ? quoted_name(*ours) : "no member",
                                  theirs != wanted.end() ? quoted_name(*theirs) : "none"));
   }
-  for (size_t index = 0; index < static_cast<size_t>(theirs - wanted.begin()); ++index) {
+  const size_t common = theirs - wanted.begin();
+  for (size_t index = 0; index < common; ++index) {
     const std::string difference = member_difference(wanted[index], actual[index]);
     if (!difference.empty()) {
       found_.push_back(fmt::format("{} of {} {}", quoted_name(actual[index]),

@@ -61,6 +61,20 @@ uint64_t array_size(const DebugType& array) {
   return size;
 }
 
+std::string bounds_of(const DebugType& array) {
+  return join(array.counts, "][",
+              [](uint64_t count) { return count != 0 ? std::to_string(count) : ""; });
+}
+
+/// Of an alias or an array, once its target is complete.
+void take_layout_of_target(DebugType& own) {
+  if (own.target != nullptr && own.target->size && (own.is_alias() || !own.size))
+    own.size = own.is_alias() ? size_of(own.target) : array_size(own);
+  own.alignment = own.target != nullptr ? own.target->alignment : 1;
+  own.data_bits =
+      own.is_alias() && own.target != nullptr ? own.target->data_bits : size_of(&own) * 8;
+}
+
 std::string name_of(const DebugType* type, bool is_full) {
   std::string prefix;
   std::string suffix;
@@ -68,10 +82,7 @@ std::string name_of(const DebugType* type, bool is_full) {
     if (type->is_pointer()) {
       suffix.insert(0, type->kind == Kind::kPointer ? "*" : "&");
     } else if (type->kind == Kind::kArray && type->name.empty()) {
-      const std::string bounds = join(type->counts, "][", [](uint64_t count) {
-        return count != 0 ? std::to_string(count) : "";
-      });
-      suffix.insert(0, "[" + (is_full ? bounds : "") + "]");
+      suffix.insert(0, "[" + (is_full ? bounds_of(*type) : "") + "]");
     } else if (is_full && type->kind == Kind::kQualifier) {
       const bool is_behind = type->target != nullptr && type->target->is_pointer();
       is_behind ? suffix.insert(0, " " + type->name) : prefix.append(type->name + " ");
@@ -206,11 +217,7 @@ void TypeTable::complete(const DebugType* type, size_t depth) {
   progress_[own.index] = Progress::kStarted;
   if (own.is_alias() || own.kind == Kind::kArray) {
     complete(own.target, depth + 1);
-    if (own.target != nullptr && own.target->size && (own.is_alias() || !own.size))
-      own.size = own.is_alias() ? size_of(own.target) : array_size(own);
-    own.alignment = own.target != nullptr ? own.target->alignment : 1;
-    own.data_bits =
-        own.is_alias() && own.target != nullptr ? own.target->data_bits : size_of(&own) * 8;
+    take_layout_of_target(own);
   } else if (own.kind == Kind::kStruct || own.kind == Kind::kUnion) {
     complete_members(own, depth);
   } else {

@@ -196,7 +196,7 @@ def _function(fields: Fields, artifact: Fields, shared: tuple[Variable, ...]) ->
         scopes.append(Scope(parent, one["inlined"], tuple(map(_range, one["ranges"]))))
     subprogram, signature = fields["subprogram"] or {}, fields["signature"] or {}
     return Function(
-        name=subprogram.get("name", fields["symbol"]),
+        name=subprogram.get("name") or fields["symbol"],
         symbol=fields["symbol"],
         stage=artifact["kind"],
         mode=fields["mode"],

@@ -142,6 +142,22 @@ ParameterSet IrCode::address_sources(Index at) const {
       .sources_of(values_in(pointer < operands.size() ? operands[pointer] : tokens));
 }
 
+namespace {
+
+/// A value with no use of its own has the first few of the slot that it is stored to.
+void share_uses_of_slots(const std::unordered_map<std::string_view, std::string_view>& stored_to,
+                         std::unordered_map<std::string_view, std::vector<Code::SignUse>>& uses) {
+  for (const auto& [value, slot] : stored_to) {
+    const auto through = uses.find(slot);
+    if (through == uses.end() || uses.contains(value)) continue;
+    const auto first = through->second.begin();
+    uses.emplace(
+        value, std::vector(first, first + std::min(std::ssize(through->second), kUsesThroughSlot)));
+  }
+}
+
+}  // namespace
+
 IrCode::SignUses IrCode::find_sign_uses() const {
   SignUses uses;
   // The slot that each value is loaded from, or stored to.
@@ -171,12 +187,7 @@ IrCode::SignUses IrCode::find_sign_uses() const {
     }
   }
   uses.erase("");
-  for (const auto& [value, slot] : stored_to) {
-    if (const auto through = uses.find(slot); through != uses.end() && !uses.contains(value))
-      uses.emplace(value, std::vector(through->second.begin(),
-                                      through->second.begin() +
-                                          std::min(std::ssize(through->second), kUsesThroughSlot)));
-  }
+  share_uses_of_slots(stored_to, uses);
   return uses;
 }
 

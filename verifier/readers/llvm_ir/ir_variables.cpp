@@ -77,6 +77,14 @@ std::string_view debug_attachment(Tokens statement) {
   return text_between(rest[1], rest[is_inline ? enclosed(rest.subspan(2)).size() + 3 : 1]);
 }
 
+namespace {
+
+bool defines_global(const Node* node) {
+  return node != nullptr && node->kind == "DIGlobalVariable" && node->at("isDefinition") != "false";
+}
+
+}  // namespace
+
 Globals::Globals(const std::vector<std::vector<Token>>& entities,
                  const std::vector<const Node*>& units, Metadata& metadata, DebugNodes& nodes,
                  CodeTypes& types) {
@@ -94,9 +102,7 @@ Globals::Globals(const std::vector<std::vector<Token>>& entities,
     for (const Node::Field& field : listed->fields) {
       const Node* pair = metadata.node(field.value);
       const Node* node = pair != nullptr ? metadata.node(pair->at("var")) : nullptr;
-      if (node == nullptr || node->kind != "DIGlobalVariable" ||
-          node->at("isDefinition") == "false")
-        continue;
+      if (!defines_global(node)) continue;
       Variable variable = nodes.variable(*node);
       const auto place = attached.find(pair);
       Storage storage = place != attached.end() ? place->second : not_understood("");

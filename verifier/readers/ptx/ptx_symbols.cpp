@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "readers/dwarf/address.h"
 #include "support/text.h"

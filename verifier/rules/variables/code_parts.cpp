@@ -63,7 +63,8 @@ class PartFinder {
           std::ranges::upper_bound(fields, member.bit_offset, {}, &Member::bit_offset);
       if (after == fields.begin()) continue;
       const DebugType& field = *std::prev(after)->type;
-      const uint64_t into = *member.bit_offset - std::prev(after)->bit_offset.value_or(0);
+      const uint64_t into =
+          member.bit_offset.value_or(0) - std::prev(after)->bit_offset.value_or(0);
       if (into >= size_of(&field) * 8 || (into != 0 && !is_aggregate(field))) {
         add_inner(part, member.type, nullptr);
       } else if (into == 0 && (!is_aggregate(field) || size_of(&field) == size_of(member.type))) {
