@@ -14,6 +14,7 @@ GROUPS = {
     "metadata": "What the next tool needs",
     "signature": "Signatures",
     "variables": "Variables and types",
+    "values": "Values in a run",
     "source": "Against the source",
     "stages": "Against the stage before",
     "manifest": "Against a manifest",

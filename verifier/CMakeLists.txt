@@ -8,6 +8,7 @@ plumbline_library(support PUBLIC plumbline_fmt nlohmann_json::nlohmann_json
 plumbline_library(model PUBLIC plumbline_support)
 plumbline_library(tileir PUBLIC plumbline_model)
 plumbline_library(ptx PUBLIC plumbline_model)
+plumbline_library(interpreter PUBLIC plumbline_ptx)
 plumbline_library(readers PUBLIC plumbline_tileir plumbline_ptx
                   PRIVATE plumbline_llvm plumbline_libdwarf plumbline_libelf plumbline_compression)
 # LLVM and libdwarf spell DWARF's constants alike, the one as names and the other as macros.
@@ -26,10 +27,11 @@ plumbline_embed(plumbline_report report/html/style.css)
 target_compile_definitions(plumbline_report PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 plumbline_library(gate PUBLIC plumbline_report plumbline_folders)
 plumbline_library(inspect PUBLIC plumbline_gate)
+plumbline_library(step PUBLIC plumbline_gate plumbline_interpreter)
 plumbline_library(triage PUBLIC plumbline_gate)
 plumbline_embed_folder(plumbline_triage limitations/reproducers)
 
-plumbline_program(plumbline plumbline_inspect plumbline_triage plumbline_toml)
+plumbline_program(plumbline plumbline_inspect plumbline_step plumbline_triage plumbline_toml)
 if(NOT PLUMBLINE_SANITIZE)
   include(cmake/library.cmake)
 endif()

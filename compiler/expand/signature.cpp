@@ -8,8 +8,6 @@
 namespace plumbline::compiler {
 namespace {
 
-constexpr int kNestingLimit = 32;
-
 int64_t parse_extent(std::string_view text) {
   if (text == "?") return tileir::kDynamicExtent;
   const int32_t extent = number_in<int32_t>(text).value_or(0);
@@ -64,31 +62,6 @@ ArgumentType parse_argument(std::string_view text) {
 }
 
 }  // namespace
-
-std::vector<std::string_view> split_items(std::string_view text) {
-  std::vector<std::string_view> items;
-  size_t begin = 0;
-  int depth = 0;
-  char quote = '\0';
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char next = text[at];
-    if (quote != '\0') {
-      if (next == '\\') ++at;
-      if (next == quote) quote = '\0';
-    } else if (next == '"' || next == '\'') {
-      quote = next;
-    } else if (next == '(' || next == '[') {
-      if (++depth > kNestingLimit) fail("brackets are nested more than {} deep", kNestingLimit);
-    } else if (next == ')' || next == ']') {
-      --depth;
-    } else if (next == ',' && depth == 0) {
-      items.push_back(trim(text.substr(begin, at - begin)));
-      begin = at + 1;
-    }
-  }
-  if (const std::string_view last = trim(text.substr(begin)); !last.empty()) items.push_back(last);
-  return items;
-}
 
 const DType* dtype_named(std::string_view name) {
   const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };

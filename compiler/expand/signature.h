@@ -20,9 +20,6 @@ struct ArgumentType {
   std::vector<ArgumentType> items;
 };
 
-/// At the commas outside brackets and quotes. A last comma is allowed.
-std::vector<std::string_view> split_items(std::string_view text);
-
 /// Tile IR's names are taken too, in any case: i1, f8E4M3FN. Null if there is none.
 const DType* dtype_named(std::string_view name);
 

@@ -16,7 +16,9 @@ DebugType debug_type_of(const Tile& tile, const DType* declared) {
   if (declared != nullptr && declared->pointee != nullptr) declared = declared->pointee;
   const Type type = tile.variable->type;
   std::string_view encoding = declared == nullptr || declared->is_signed ? "signed" : "unsigned";
-  if (tile.format->exponent_bits > 0) encoding = type.pointee().is_float() ? "float" : "unsigned";
+  const bool is_known_float =
+      type.pointee().is_float() || tile.format->kind == tileir::TypeKind::kF16;
+  if (tile.format->exponent_bits > 0) encoding = is_known_float ? "float" : "unsigned";
   if (tile.format->bits == 1) encoding = "boolean";
   return {std::string(declared != nullptr ? declared->name : tile.format->name),
           static_cast<unsigned>(type.pointee().bytes() * 8), encoding, type.is_pointer};

@@ -88,7 +88,7 @@ class LaunchReader {
     if (type != nullptr) path = trim(path.substr(path.find('=') + 1));
     const size_t index = array_at(std::string(path));
     const NpyArray& array = launch_.arrays[index];
-    if (type == nullptr) type = array.element;
+    if (type == nullptr) type = find_dtype(array.element);
     if (type == nullptr) fail("{0}: NumPy does not say its dtype; give one, as in bf16={0}", path);
     if (type->bits() != 8 * array.element_size)
       fail("{}: its elements are not the size of {}", path, type->name);

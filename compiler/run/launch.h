@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "run/npy.h"
+#include "expand/dtype.h"
+#include "support/npy.h"
 #include "tileir/module.h"
 
 namespace plumbline::compiler {

@@ -8,6 +8,7 @@
 #include "gate/plumbline.h"
 #include "inspect/diff.h"
 #include "inspect/snapshot.h"
+#include "step/step.h"
 #include "triage/triage.h"
 
 /// Each subcommand, from its parsed arguments to an exit code.
@@ -41,6 +42,8 @@ struct TriageCommand {
 
 /// `config` is the file that gave some of the options.
 int run_check(CheckOptions options, const std::optional<std::string>& config, const Output& output);
+int run_step(step::StepOptions options, const std::optional<std::string>& config,
+             const Output& output);
 int run_triage(TriageCommand command, const std::optional<std::string>& config,
                const Output& output);
 /// Of `options`, only the files, the baseline and what fails count. Unless it `decides`, the saved

@@ -41,7 +41,7 @@ void note_outputs(const CommandLine& line) {
       outputs.push_back(value.substr(value.find('=') + 1));
     } else if (option == "--output") {
       outputs.push_back(value);
-    } else if (option.empty() || option == "--baseline") {
+    } else if (option.empty() || option == "--baseline" || option == "--expect") {
       inputs.push_back(value);
     }
   }
@@ -64,6 +64,7 @@ class Arguments {
     app_.set_version_flag("--version", "plumbline " PLUMBLINE_VERSION);
     app_.require_subcommand(1);
     add_check();
+    add_step();
     add_dump();
     add_snapshot();
     add_where();
@@ -130,11 +131,12 @@ class Arguments {
 
   /// The command line comes first.
   void apply_config(CLI::App& command, const std::string& path) {
-    const Config config = read_config(path, command.get_name());
+    const Config config = read_config(path, command.get_name() == "triage" ? "triage" : "check");
     check_.severities = config.severities;
     for (const auto& [name, values] : config.options) {
       CLI::Option& option = *command.get_option("--" + name);
-      if (option.count() > 0) continue;
+      // `step` runs one kernel, whichever are checked.
+      if (option.count() > 0 || (name == "kernel" && command.get_name() == "step")) continue;
       try {
         option.add_result(values)->run_callback();
       } catch (const CLI::ParseError& error) {
@@ -143,7 +145,7 @@ class Arguments {
     }
   }
 
-  /// Completes the options of `check` or `triage`, and runs it.
+  /// Completes the options of `check`, `step` or `triage`, and runs it.
   int run_judging(const char* name, const std::function<int(std::optional<std::string>)>& work) {
     CLI::App& command = *app_.get_subcommand(name);
     std::optional<std::string> config;
@@ -185,6 +187,45 @@ class Arguments {
         .add_option("-j,--jobs", check_.jobs,
                     "How many threads or assemblers run (one for each core)")
         ->check(CLI::Range(1, 1024));
+  }
+
+  void add_step() {
+    CLI::App& command = add_command(
+        app_, "step",
+        "Run a kernel's PTX with no GPU, and show or check what a debugger would print. It tests "
+        "the given inputs and trusts ptxas's register map, since no machine code runs",
+        [this] {
+          return run_judging("step", [this](const auto& config) {
+            step_.check = check_;
+            return run_step(step_, config, output_);
+          });
+        });
+    command
+        .add_option("files", check_.files,
+                    "PTX in full mode; and its cubin and LLVM IR, if you have them")
+        ->required();
+    command.add_option("--args", step_.arguments,
+                       "The arguments, such as 'out.npy, i32=5, f32=1.5'");
+    command.add_option("--grid", step_.grid, "How many blocks run: X[,Y[,Z]] (1)");
+    command.add_option("--block", step_.block, "How many threads each has: X[,Y[,Z]] (1)");
+    command.add_option("--thread", step_.thread, "The one to follow, counted through the grid (0)")
+        ->check(CLI::NonNegativeNumber);
+    command.add_option("--shared", step_.shared, "Bytes of dynamic shared memory (49152)")
+        ->check(CLI::Range(0, 1 << 20));
+    command.add_option("--expect", step_.expect, "Hold the values to this trace");
+    command.add_option("--record", step_.record, "Write the values to this trace");
+    command.add_option("--break", step_.breakpoint, "SOURCE:LINE[:HIT]: show each frame there");
+    command.add_option("--core", step_.core,
+                       "Write a core file for cuda-gdb, at --break or at a trap");
+    command.add_flag("--write-arrays", step_.writes_arrays,
+                     "Write each array that changed back to its file");
+    command
+        .add_option_function<uint64_t>(
+            "--max-steps", [this](uint64_t steps) { step_.step_limit = steps; },
+            "How many instructions may run (500000000)")
+        ->check(CLI::PositiveNumber);
+    command.add_option("--toolchain", check_.toolchain, "What made the files, as for check");
+    add_judging(command);
   }
 
   void add_judging(CLI::App& command) {
@@ -374,6 +415,7 @@ class Arguments {
   CLI::App app_{"Proves GPU debug information true, or shows where it went wrong.", "plumbline"};
   std::function<int()> action_;
   CheckOptions check_;
+  step::StepOptions step_;
   SnapshotOptions snapshot_;
   WhereOptions where_;
   DiffOptions diff_;

@@ -65,7 +65,7 @@ void BuildJudge::add(const BuildInputs& build, std::span<const std::string> shar
     const size_t selected = stages.selected_functions(*artifact).size();
     const bool has_work = selected > 0;
     if (has_work || artifact->member.empty()) waiting.push_back(artifact);
-    if (selected < artifact->functions.size())
+    if (selected < artifact->functions.size() && !settings_.is_only_run())
       ledger_.note(Gap::kLeftOut, "the other functions", "--kernel leaves them out");
     if (!is_assembled || !cache_ || !has_work || !is_file_of_bytecode(artifact)) continue;
     judge_.judge_artifacts(std::exchange(waiting, {}), stages, settings_.mode);

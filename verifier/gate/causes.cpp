@@ -139,6 +139,7 @@ class CauseJoiner {
     if (first.limitation || (first.severity == Severity::kNote && !has_error_alike(cause)))
       return std::to_string(number);
     if (first.near_limitation) return "near " + first.near_limitation->id;
+    if (is_from_run(first.rule)) return std::to_string(number);
     std::string shape = fmt::format("{} {}", static_cast<int>(cause.kind), cause.amount);
     if (cause.kind == kOnOneLine) shape += row_of(first);
     if (cause.kind == kUnknown) {

@@ -32,6 +32,9 @@ Examination::Examination(const ArtifactContext& context, const Function& functio
                .asked_mode = context.asked_mode,
                .source_finder = &sources} {
   subject_.omissions = &omissions_;
+  subject_.is_only_run = settings.is_only_run();
+  if (settings.discrepancies != nullptr && settings.discrepancies->contains(&function))
+    subject_.discrepancies = &settings.discrepancies->at(&function);
   if (const Function* earlier = subject_.earlier; function.debug.mode != Mode::kNone) {
     compare(context, sources);
     find_pins(context, earlier, index.pins);

@@ -146,6 +146,8 @@ std::optional<Place> FindingLog::place_of(const Finding& finding, const ReportFi
 
 std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& described) const {
   const std::string function = canonical_symbol(described.function.value_or(""));
+  if (const Discrepancy* seen = finding.discrepancy)
+    return fmt::format("value {} {} {}", described.rule, function, seen->name);
   const SourcePath* file = finding.file;
   if (file == nullptr && !foreign_files_.empty() && finding.rule->severity == Severity::kError) {
     if (finding.is_absence()) file = foreign_files_.front();

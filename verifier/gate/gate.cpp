@@ -12,15 +12,6 @@
 namespace plumbline {
 namespace {
 
-/// Those of the last stage, if all its artifacts agree.
-void report_common_tools(Report& report) {
-  std::vector<Fingerprint> seen;
-  for (const ReportArtifact& artifact : report.artifacts) {
-    if (artifact.stage == report.artifacts.back().stage) add_once(seen, artifact.toolchain);
-  }
-  if (seen.size() == 1) report.toolchain = seen.front();
-}
-
 void check_files(const CheckOptions& options, const Toolchain* toolchain, Report& report) {
   Inputs inputs = read_inputs(options);
   BuildJudge builds(options, inputs.settings, toolchain, report);
@@ -36,6 +27,14 @@ void check_files(const CheckOptions& options, const Toolchain* toolchain, Report
 }
 
 }  // namespace
+
+void report_common_tools(Report& report) {
+  std::vector<Fingerprint> seen;
+  for (const ReportArtifact& artifact : report.artifacts) {
+    if (artifact.stage == report.artifacts.back().stage) add_once(seen, artifact.toolchain);
+  }
+  if (seen.size() == 1) report.toolchain = seen.front();
+}
 
 Report run_gate(const CheckOptions& options) {
   Report report;

@@ -208,6 +208,9 @@ class HeadlineWriter {
     if (is_only_promised)
       return "Mend the compiler; or, if the change is meant, update the manifest with plumbline "
              "snapshot.";
+    if (is_from_run(first_->rule))
+      return "Run it without --expect to see each line with its values. plumbline dump --variables "
+             "shows where they are looked for.";
     if (first_->severity == Severity::kNote || (first_->chain.empty() && first_->expected.empty()))
       return fmt::format("Read what plumbline explain {} says.", first_->rule);
     if (has_earlier_stage())

@@ -24,7 +24,11 @@ struct Settings {
   bool classifies = false;
   /// What `--made-by` says.
   Provenance stated;
+  /// Set by `step`.
+  const Discrepancies* discrepancies = nullptr;
 
+  /// A manifest asks for the whole check beside the run.
+  bool is_only_run() const { return discrepancies != nullptr && !manifest; }
   const Manifest* manifest_if_any() const { return manifest ? &*manifest : nullptr; }
 };
 

@@ -109,8 +109,11 @@ void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const St
 
 Finish Judge::examine(const ArtifactContext& context) {
   Omissions omissions;
-  Findings findings = judge(ArtifactSubject{context.artifact, context.functions, context.asked_mode,
-                                            context.stages.artifacts(), manifest_, &omissions});
+  Findings findings;
+  if (!settings_.is_only_run()) {
+    findings = judge(ArtifactSubject{context.artifact, context.functions, context.asked_mode,
+                                     context.stages.artifacts(), manifest_, &omissions});
+  }
   return [this, &context, findings = std::move(findings), omissions = std::move(omissions)] {
     const Artifact& artifact = context.artifact;
     const size_t index = report_.artifacts.size();
@@ -126,7 +129,7 @@ Finish Judge::examine(const ArtifactContext& context) {
                                  context.provenance.front_ends,
                                  build_});
     expectations_.cover(artifact.stage, nullptr, nullptr);
-    ledger_.account_for(index, artifact);
+    if (!settings_.is_only_run()) ledger_.account_for(index, artifact);
     ledger_.note(omissions, index);
     const Build build{context.provenance, artifact.arch, artifact.mode};
     for (const Finding& finding : findings) {
@@ -149,15 +152,19 @@ Finish Judge::examine(const ArtifactContext& context, const Function& function) 
   auto examination =
       std::make_shared<const Examination>(context, function, settings_, index_, sources_);
   const FunctionSubject& subject = examination->subject();
-  ReportFunction judged{function.symbol, function.is_kernel, {}, measure_coverage(subject)};
-  judged.links = count_links(subject);
+  ReportFunction judged{function.symbol, function.is_kernel};
+  if (!subject.is_only_run) {
+    judged.coverage = measure_coverage(subject);
+    judged.links = count_links(subject);
+  }
   if (options_.with_locations && !settings_.classifies && locations_.has_room()) {
     judged.locations = locations_of(subject);
     if (subject.variables != nullptr) judged.variables = report_variables(function);
   }
-  if (subject.legal_chains != nullptr)
+  if (subject.legal_chains != nullptr && !subject.is_only_run)
     judged.compared_with.emplace_back(to_string(subject.earlier->stage));
   if (Ledger::checks_a_promise(subject)) judged.compared_with.emplace_back("manifest");
+  if (subject.discrepancies != nullptr) judged.compared_with.emplace_back("trace");
   return [this, examination = std::move(examination), judged = std::move(judged)]() mutable {
     record(*examination, std::move(judged));
   };
@@ -180,8 +187,10 @@ void Judge::record(const Examination& examination, ReportFunction judged) {
     misplaced.add(finding, waiver != nullptr || expected != nullptr);
     log_.add(index, ruling, expected, first_stage_by_links(subject, finding));
   }
-  ledger_.account_for(index, subject, waivers);
-  ledger_.note(examination.omissions(), index);
+  if (!subject.is_only_run) {
+    ledger_.account_for(index, subject, waivers);
+    ledger_.note(examination.omissions(), index);
+  }
   if (judged.locations && !locations_.admit(*judged.locations)) {
     judged.locations.reset();
     judged.variables.reset();

@@ -89,6 +89,9 @@ bool label_lost_before_line_zero(const Evidence& evidence) {
 
 bool has_two_offsets(const Evidence& evidence) {
   const Member* member = evidence.finding.member;
+  if (const Discrepancy* seen = evidence.finding.discrepancy;
+      seen != nullptr && !seen->path.empty())
+    member = seen->path.back().second;
   return member != nullptr && member->has_two_offsets;
 }
 
@@ -101,7 +104,10 @@ bool parameter_is_zero(const Evidence& evidence) {
   const Variable* parameter = evidence.finding.variable;
   const auto* code = code_as<PtxCode>(evidence.subject.function);
   if (parameter == nullptr || code == nullptr) return false;
+  const Discrepancy* seen = evidence.finding.discrepancy;
+  if (seen != nullptr && (!seen->shows_zero || parameter->argument == 0)) return false;
   return std::ranges::any_of(parameter->locations, [&](const Location& one) {
+    if (seen != nullptr && &one != seen->location) return false;
     const auto* origin = code->registers().origin(one.storage.name);
     return origin != nullptr && origin->source.find_first_not_of("0fd") == std::string_view::npos &&
            origin->source.starts_with('0') &&
@@ -111,11 +117,18 @@ bool parameter_is_zero(const Evidence& evidence) {
 
 bool entry_runs_on(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
+  if (finding.discrepancy != nullptr) return finding.discrepancy->has_jumped_in;
   return finding.variable != nullptr && finding.variable->has_list && finding.location != nullptr;
 }
 
 bool described_by_values(const Evidence& evidence) {
   const Variable* old = evidence.finding.earlier_variable;
+  if (const Discrepancy* seen = evidence.finding.discrepancy;
+      seen != nullptr && seen->variable == nullptr && evidence.subject.earlier != nullptr) {
+    const std::vector<Variable>& all = evidence.subject.earlier->debug.variables;
+    const auto found = std::ranges::find(all, seen->name, &Variable::name);
+    if (found != all.end()) old = &*found;
+  }
   return old != nullptr && old->has_list && !evidence.subject.earlier->debug.has_bare_rows;
 }
 
@@ -171,8 +184,7 @@ bool only_statics_of_functions_undescribed(const Artifact& artifact) {
   });
 }
 
-bool lacks_padding(const Evidence& evidence) {
-  const DebugType* type = evidence.finding.type;
+bool is_without_padding(const DebugType* type) {
   for (int level = 0; type != nullptr && type->kind == DebugType::Kind::kArray && level < 8;
        ++level)
     type = type->target;
@@ -187,6 +199,22 @@ bool lacks_padding(const Evidence& evidence) {
     end += size_of(member.type);
   }
   return end == size_of(type) && (is_misaligned || end % alignment != 0);
+}
+
+/// Whether padding would put it elsewhere.
+bool is_displaced(const DebugType& holder, const Member& member) {
+  return std::any_of(holder.members.data(), &member + 1, [](const Member& one) {
+    return one.bit_offset.value_or(0) / 8 % one.type->alignment != 0;
+  });
+}
+
+bool lacks_padding(const Evidence& evidence) {
+  const Discrepancy* seen = evidence.finding.discrepancy;
+  if (seen == nullptr) return is_without_padding(evidence.finding.type);
+  return std::ranges::any_of(seen->path, [](const auto& step) {
+    return step.second != nullptr && is_without_padding(step.first) &&
+           is_displaced(*step.first, *step.second);
+  });
 }
 
 bool union_in_slot_of_one_member(const Evidence& evidence) {

@@ -86,8 +86,7 @@ Declaration read_declaration(Cursor& in) {
   return with_declarator(in, declaration);
 }
 
-void read_declarations(Cursor& in, uint32_t block, std::vector<Declaration>& declarations) {
-  Declaration shared{.block = block};
+void read_declarations(Cursor& in, Declaration shared, std::vector<Declaration>& declarations) {
   read_qualifiers(in, shared);
   do {
     declarations.push_back(with_declarator(in, shared));

@@ -45,6 +45,13 @@ struct Instruction {
   bool is_guard_negated = false;
 };
 
+enum class Linkage : uint8_t {
+  kOwn,
+  /// `.visible`, `.weak` or `.common`.
+  kExported,
+  kExternal,
+};
+
 /// A register, a variable or a parameter.
 struct Declaration {
   Space space = Space::kGeneric;
@@ -63,6 +70,7 @@ struct Declaration {
   std::string_view initializer;
   /// An index into Function::blocks.
   uint32_t block = 0;
+  Linkage linkage = Linkage::kOwn;
 
   /// In bytes, with its lanes. A predicate counts as one, and a type that is not known as none.
   uint64_t element_size() const;

@@ -23,6 +23,13 @@ Space space_of(std::string_view mnemonic) {
   return Space::kGeneric;
 }
 
+Linkage linkage_named(std::string_view directive) {
+  if (directive == ".extern") return Linkage::kExternal;
+  return directive == ".visible" || directive == ".weak" || directive == ".common"
+             ? Linkage::kExported
+             : Linkage::kOwn;
+}
+
 class Parser {
  public:
   Parser(Cursor in, Module& module) : in_(in), module_(module) {}
@@ -62,8 +69,9 @@ class Parser {
   void read_directive(Function* function) {
     const DirectiveSpec* directive = find_directive(in_.peek().text);
     if (directive == nullptr) return skip_unknown_directive();
+    const Linkage linkage = std::exchange(linkage_, linkage_named(directive->name));
     if (directive->form == Form::kDeclaration) {
-      return read_declarations(in_, block_,
+      return read_declarations(in_, {.block = block_, .linkage = linkage},
                                function != nullptr ? function->declarations : module_.declarations);
     }
     const Token word = in_.take();
@@ -240,6 +248,8 @@ class Parser {
   /// The block in hand, and how many are open inside the body.
   uint32_t block_ = 0;
   size_t depth_ = 0;
+  /// What the last directive says of the next.
+  Linkage linkage_ = Linkage::kOwn;
 };
 
 }  // namespace

@@ -37,17 +37,21 @@ void add_problems_of_gaps(const Report& report, std::vector<Problem>& problems) 
 std::string extent_of(const Report& report) {
   size_t functions = 0;
   size_t compared = 0;
+  bool has_trace = false;
   for (const ReportArtifact& artifact : report.artifacts) {
     functions += artifact.functions.size();
     compared += std::ranges::count_if(artifact.functions, [](const ReportFunction& function) {
       return !function.compared_with.empty();
     });
+    for (const ReportFunction& function : artifact.functions)
+      has_trace = has_trace || contains(function.compared_with, "trace");
   }
   std::map<std::string_view, bool> gaps;
   for (const NotChecked& gap : report.not_checked) gaps[gap.what] |= gap.can_be_closed;
   const auto closable = std::ranges::count_if(gaps, [](const auto& gap) { return gap.second; });
-  return fmt::format("checked {}, {} against an earlier stage or a manifest; {}{}",
-                     counted(functions, "function"), compared, counted(gaps.size(), "gap"),
+  return fmt::format("checked {}, {} against {}; {}{}", counted(functions, "function"), compared,
+                     has_trace ? "a trace" : "an earlier stage or a manifest",
+                     counted(gaps.size(), "gap"),
                      closable > 0 ? fmt::format(", {} of them yours to close", closable) : "");
 }
 

@@ -77,6 +77,12 @@ constexpr auto kGapKinds = std::to_array<GapKind>({
      "A variable's location is computed, or in pieces, so only its form is checked."},
     {"variables-optimised", Severity::kNote, kInherent,
      "An optimiser has run, which may rightly drop a variable or its location."},
+    {"one-run", Severity::kNote, kInherent,
+     "`step` tests the given inputs in one thread. It runs the PTX, and trusts the register map of "
+     "ptxas for the machine code."},
+    {"stop-left-out", Severity::kNote, kInherent,
+     "An oracle cannot pair the stops on a line with its own: it heads a loop, or is reached "
+     "another number of times."},
     {"search-cut-short", Severity::kNote, kInherent,
      "A function is so large that a search was stopped: for the limitations of its later errors, "
      "or for values across its jumps."},

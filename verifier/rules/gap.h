@@ -12,7 +12,7 @@
 namespace plumbline {
 
 /// What a rule cannot do without.
-enum class Need : uint8_t { kNothing, kEarlierStage, kPtx, kSources, kVariables };
+enum class Need : uint8_t { kNothing, kEarlierStage, kPtx, kSources, kVariables, kRun };
 
 /// In the order of all_gap_kinds.
 enum class Gap : uint8_t {
@@ -51,6 +51,8 @@ enum class Gap : uint8_t {
   kVariablesNotValues,
   kExpressionUnknown,
   kVariablesOptimised,
+  kOneRun,
+  kStopLeftOut,
   kSearchCutShort,
   kKernelNotInManifest,
   kPromiseNotCarried,

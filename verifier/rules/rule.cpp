@@ -60,6 +60,10 @@ extern const Rule kJumpChangesValue;
 extern const Rule kVariableLost;
 extern const Rule kVariableChanged;
 extern const Rule kVariableWithoutLocation;
+extern const Rule kStopMissed;
+extern const Rule kVariableMissing;
+extern const Rule kWrongValue;
+extern const Rule kValueUnavailable;
 extern const Rule kGeneratedFile;
 extern const Rule kInventedFile;
 extern const Rule kInventedLine;
@@ -149,6 +153,10 @@ constexpr std::array kAll = {
     &kVariableLost,
     &kVariableChanged,
     &kVariableWithoutLocation,
+    &kStopMissed,
+    &kVariableMissing,
+    &kWrongValue,
+    &kValueUnavailable,
     &kGeneratedFile,
     &kInventedFile,
     &kInventedLine,
@@ -195,7 +203,7 @@ Findings run_rules(void (*Rule::*judge)(const Subject&, Findings&), const Subjec
   for (const Rule* rule : all_rules()) {
     if (rule->*judge == nullptr) continue;
     if constexpr (std::is_same_v<Subject, FunctionSubject>) {
-      if (!subject.has(rule->needs)) continue;
+      if (!subject.has(rule->needs) || (subject.is_only_run && rule->needs != Need::kRun)) continue;
     }
     const size_t before = findings.size();
     (rule->*judge)(subject, findings);
@@ -232,6 +240,11 @@ const Rule* find_rule(std::string_view id) {
   return found != rules::kAll.end() ? *found : nullptr;
 }
 
+bool is_from_run(std::string_view rule) {
+  const Rule* found = find_rule(rule);
+  return found != nullptr && found->needs == Need::kRun;
+}
+
 std::vector<std::string_view> rules_stopped_by(const GapKind& kind) {
   std::vector<std::string_view> ids;
   for (const Rule* rule : all_rules()) {
@@ -252,6 +265,8 @@ bool FunctionSubject::has(Need need) const {
       return sources != nullptr;
     case Need::kVariables:
       return variables != nullptr;
+    case Need::kRun:
+      return discrepancies != nullptr;
     default:
       return true;
   }

@@ -11,6 +11,7 @@
 #include "manifest/match.h"
 #include "manifest/recorded_variables.h"
 #include "model/artifact.h"
+#include "rules/discrepancy.h"
 #include "rules/gap.h"
 #include "rules/judged_variables.h"
 #include "rules/legal_chains.h"
@@ -62,6 +63,10 @@ struct FunctionSubject {
   const JudgedVariables* variables = nullptr;
   /// What a snapshot saw of them.
   RecordedIndex::Found recorded_variables;
+  /// Null unless `step` has stopped in it.
+  const std::vector<Discrepancy>* discrepancies = nullptr;
+  /// No rule applies but those on the run.
+  bool is_only_run = false;
   /// Where a rule tells what it passes over.
   Omissions* omissions = nullptr;
 
@@ -118,6 +123,8 @@ struct Finding {
   const Location* location = nullptr;
   const DebugType* type = nullptr;
   const Member* member = nullptr;
+  /// Set if a run has shown it.
+  const Discrepancy* discrepancy = nullptr;
   /// What differs is the code that `location` covers, or without one the variable's scope.
   bool is_about_range = false;
   /// `actual` then starts at the frame that is at fault.
@@ -156,6 +163,7 @@ struct Rule {
 /// Causes come before their consequences, which is the order of a report.
 std::span<const Rule* const> all_rules();
 const Rule* find_rule(std::string_view id);
+bool is_from_run(std::string_view rule);
 /// The ids of those that such a gap keeps from running.
 std::vector<std::string_view> rules_stopped_by(const GapKind& kind);
 
@@ -181,6 +189,19 @@ void report_source_faults(const FunctionSubject& subject, Findings& findings) {
                         .instructions = fault.instructions,
                         .scope = fault.scope,
                         .is_against_source = true});
+  }
+}
+
+/// For a rule that objects to one kind of discrepancy.
+template <Discrepancy::Kind Kind>
+void report_discrepancies(const FunctionSubject& subject, Findings& findings) {
+  for (const Discrepancy& seen : *subject.discrepancies) {
+    if (seen.kind != Kind) continue;
+    findings.push_back({.message = seen.message,
+                        .actual = *seen.chain,
+                        .variable = seen.variable,
+                        .location = seen.location,
+                        .discrepancy = &seen});
   }
 }
 

@@ -7,6 +7,8 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
 
+#include "support/error.h"
+
 namespace plumbline {
 namespace {
 
@@ -48,6 +50,32 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
   parts.push_back(text);
   return parts;
+}
+
+std::vector<std::string_view> split_items(std::string_view text) {
+  constexpr int kNestingLimit = 32;
+  std::vector<std::string_view> items;
+  size_t begin = 0;
+  int depth = 0;
+  char quote = '\0';
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char next = text[at];
+    if (quote != '\0') {
+      if (next == '\\') ++at;
+      if (next == quote) quote = '\0';
+    } else if (next == '"' || next == '\'') {
+      quote = next;
+    } else if (next == '(' || next == '[') {
+      if (++depth > kNestingLimit) fail("brackets are nested more than {} deep", kNestingLimit);
+    } else if (next == ')' || next == ']') {
+      --depth;
+    } else if (next == ',' && depth == 0) {
+      items.push_back(trim(text.substr(begin, at - begin)));
+      begin = at + 1;
+    }
+  }
+  if (const std::string_view last = trim(text.substr(begin)); !last.empty()) items.push_back(last);
+  return items;
 }
 
 std::string_view trim(std::string_view text) {

@@ -15,6 +15,8 @@ namespace plumbline {
 /// Lines without their endings, which may be LF, CRLF or CR.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// At the commas outside brackets and quotes, and trimmed. A last comma is allowed. Throws Error.
+std::vector<std::string_view> split_items(std::string_view text);
 std::string_view trim(std::string_view text);
 
 bool is_ascii(std::string_view text);

@@ -15,6 +15,7 @@ from plumbline._graph import (
 from plumbline._programs import CheckError, program
 from plumbline._report import Finding, Frame, Headline, Limitation, LimitationWarning, Report
 from plumbline._stages import Kernel, Stage
+from plumbline._values import step, trace
 
 __all__ = [
     "CheckError",
@@ -38,4 +39,6 @@ __all__ = [
     "graph",
     "program",
     "snapshot",
+    "step",
+    "trace",
 ]

@@ -10,12 +10,12 @@ from typing import Any, Literal
 from plumbline._front_ends import Request
 from plumbline._programs import run
 from plumbline._report import Report
-from plumbline._stages import FilePath, Kernel, Stage, as_list, gather
+from plumbline._stages import FilePath, Inputs, Kernel, Stage, as_list, gather
 
 FailOn = Literal["error", "warning", "unchecked", "new"]
 
 
-def _options(**given: bool | FilePath | Sequence[FilePath] | None) -> list[str]:
+def as_options(**given: bool | FilePath | Sequence[FilePath] | None) -> list[str]:
     options = []
     for name, value in given.items():
         option = "--" + name.replace("_", "-")
@@ -27,6 +27,20 @@ def _options(**given: bool | FilePath | Sequence[FilePath] | None) -> list[str]:
                     raise ValueError(f"{name} is empty")
                 options.append(f"{option}={os.fspath(one)}")
     return options
+
+
+def judge(
+    command: str, options: list[str], inputs: Inputs, made_by: str | Sequence[str], folder: Path
+) -> Report:
+    """`folder` is where the inputs were put for a moment."""
+    stated = {tool.partition("=")[0] for tool in as_list(made_by)}
+    makers = [tool for tool in inputs.made_by if tool.partition("=")[0] not in stated]
+    options = [*options, *as_options(made_by=[*as_list(made_by), *makers])]
+    saved = folder / "report.json"
+    text = run(command, f"--report=json={saved}", *options, "--", *inputs.paths)
+    # The same stages give the same report, wherever that was.
+    data = json.loads(saved.read_text().replace(f"{folder}/", ""))
+    return Report(data, text.replace(f"{folder}/", ""))
 
 
 def check(
@@ -57,7 +71,7 @@ def check(
 
     A kernel is compiled for `signature`, each `arch` and the `mode`, with no GPU.
     """
-    options = _options(
+    options = as_options(
         manifest=manifest,
         source_root=source_root,
         toolchain=toolchain,
@@ -80,16 +94,8 @@ def check(
     with tempfile.TemporaryDirectory() as folder:
         request = Request(signature, None, mode, os.fspath(toolchain or ""), Path(folder))
         inputs = gather(stages, request, as_list(arch))
-        stated = {tool.partition("=")[0] for tool in as_list(made_by)}
-        makers = [tool for tool in inputs.made_by if tool.partition("=")[0] not in stated]
-        options += _options(
-            kernel=as_list(kernel) or inputs.kernels, made_by=[*as_list(made_by), *makers]
-        )
-        saved = Path(folder, "report.json")
-        text = run("check", f"--report=json={saved}", *options, "--", *inputs.paths)
-        # The same stages give the same report, wherever they were put for a moment.
-        data = json.loads(saved.read_text().replace(f"{folder}/", ""))
-        return Report(data, text.replace(f"{folder}/", ""))
+        options += as_options(kernel=as_list(kernel) or inputs.kernels)
+        return judge("check", options, inputs, made_by, Path(folder))
 
 
 def snapshot(
@@ -110,7 +116,7 @@ def snapshot(
     with tempfile.TemporaryDirectory() as folder:
         inputs = gather(stages, Request(signature, None, mode, "", Path(folder)), as_list(arch)[:1])
         kernels = as_list(kernel) or inputs.kernels
-        options = _options(
+        options = as_options(
             output=output, source_root=source_root, kernel=kernels, accept_loss=accept_loss
         )
         return run("snapshot", *options, "--", *inputs.paths, may_fail=False)

@@ -1,8 +1,9 @@
-"""The fixture `plumbline_check`, and the options that update its snapshots."""
+"""The fixtures `plumbline_check` and `plumbline_step`, and the options that update snapshots."""
 
 import os
 import urllib.parse
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,23 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
                     terminalreporter.write(f"\nupdated {changes}")
 
 
+def _decide_test(make_report: Callable[[], plumbline.Report]) -> plumbline.Report:
+    __tracebackhide__ = True
+    try:
+        report = make_report()
+    except plumbline.CheckError as error:
+        raise pytest.fail.Exception(f"COULD NOT CHECK\n{error}", pytrace=False) from None
+    for known in report.limitations:
+        text = f"{known.id}: {known.title}. Remedy: {known.remedy}"
+        # A table may come with a stranger's pull request.
+        text = "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
+        warnings.warn(text, plumbline.LimitationWarning, stacklevel=3)
+    if not report:
+        *findings, verdict = report.text.splitlines()
+        pytest.fail("\n".join([verdict, *findings]), pytrace=False)
+    return report
+
+
 class Checker:
     def __init__(self, request: pytest.FixtureRequest) -> None:
         self._request = request
@@ -57,23 +75,15 @@ class Checker:
     ) -> plumbline.Report:
         """As `plumbline.check`, but fails the test. `snapshot` is True, or a manifest's path."""
         __tracebackhide__ = True
-        try:
+
+        def check() -> plumbline.Report:
             if snapshot is not False:
                 if "manifest" in options:
                     raise TypeError("give a snapshot or a manifest, not both")
                 options["manifest"] = self._ready_snapshot(snapshot, stages, options)
-            report = plumbline.check(*stages, **options)
-        except plumbline.CheckError as error:
-            raise pytest.fail.Exception(f"COULD NOT CHECK\n{error}", pytrace=False) from None
-        for known in report.limitations:
-            text = f"{known.id}: {known.title}. Remedy: {known.remedy}"
-            # A table may come with a stranger's pull request.
-            text = "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
-            warnings.warn(text, plumbline.LimitationWarning, stacklevel=2)
-        if not report:
-            *findings, verdict = report.text.splitlines()
-            pytest.fail("\n".join([verdict, *findings]), pytrace=False)
-        return report
+            return plumbline.check(*stages, **options)
+
+        return _decide_test(check)
 
     def _own_snapshot(self) -> Path:
         test = self._request.node.nodeid.partition("::")[2].replace("::", ".")
@@ -111,3 +121,14 @@ class Checker:
 def plumbline_check(request: pytest.FixtureRequest) -> Checker:
     """Checks a kernel, or its stages: a finding fails the test, and a limitation is a warning."""
     return Checker(request)
+
+
+@pytest.fixture
+def plumbline_step() -> Callable[..., plumbline.Report]:
+    """As `plumbline.step`: a wrong value fails the test, and a limitation is a warning."""
+
+    def step(*stages: plumbline.Stage | plumbline.Kernel, **options: Any) -> plumbline.Report:
+        __tracebackhide__ = True
+        return _decide_test(lambda: plumbline.step(*stages, **options))
+
+    return step

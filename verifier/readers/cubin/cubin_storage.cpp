@@ -45,6 +45,11 @@ std::optional<uint64_t> StorageIndex::frame_size(const FunctionSymbol& function)
   return found != frame_sizes_.end() ? std::optional<uint64_t>(found->second) : std::nullopt;
 }
 
+uint64_t StorageIndex::parameters_offset(std::string_view kernel) const {
+  const auto found = parameters_.find(kernel);
+  return found != parameters_.end() ? found->second.offset : 0;
+}
+
 AddressClass StorageIndex::space_of(const DataSymbol& symbol) const {
   const uint64_t home = section_of(symbol.address);
   const std::string_view name = home < image_.sections().size() ? image_.sections()[home].name : "";

@@ -22,6 +22,9 @@ class StorageIndex {
   void find_storage(const FunctionSymbol* function, AddressClass address_class,
                     std::string_view linkage_name, Storage& storage);
 
+  /// Where a kernel's parameters start in constant bank 0.
+  uint64_t parameters_offset(std::string_view kernel) const;
+
  private:
   /// In constant bank 0.
   struct Parameters {

@@ -45,7 +45,7 @@ void store(std::string& bytes, uint64_t offset, Number number) {
 
 class ElfImage::Parser {
  public:
-  explicit Parser(ElfImage& image) : image_(image) {}
+  Parser(ElfImage& image, const Placement& placement) : image_(image), placement_(placement) {}
 
   void parse() {
     read_header();
@@ -147,12 +147,15 @@ class ElfImage::Parser {
     for (int index = 0; gelf_getsymshndx(entries, wide_indices, index, &symbol, &wide) != nullptr;
          ++index) {
       const uint64_t home = symbol.st_shndx == SHN_XINDEX ? wide : symbol.st_shndx;
-      symbol_addresses_.push_back(address_in(home, symbol.st_value));
+      std::optional<uint64_t> placed;
+      if (placement_ && home < headers_.size())
+        placed = placement_(section(home).name, string_at(names, symbol.st_name), symbol.st_value);
+      image_.symbol_addresses_.push_back(placed.value_or(address_in(home, symbol.st_value)));
       if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && home != SHN_UNDEF) {
         add_function(string_at(names, symbol.st_name), home, symbol, index);
       } else if (GELF_ST_TYPE(symbol.st_info) != STT_SECTION && home != SHN_UNDEF && has_dies_) {
         image_.data_.push_back(
-            {string_at(names, symbol.st_name), symbol_addresses_.back(), symbol.st_size});
+            {string_at(names, symbol.st_name), image_.symbol_addresses_.back(), symbol.st_size});
         claim(image_.data_.back().name.size());
       }
     }
@@ -213,8 +216,8 @@ class ElfImage::Parser {
   void apply(const GElf_Rel& entry, const int64_t* addend, std::string& bytes) const {
     const uint64_t type = GELF_R_TYPE(entry.r_info);
     const uint64_t symbol = GELF_R_SYM(entry.r_info);
-    if (symbol >= symbol_addresses_.size()) fail("symbol {} does not exist", symbol);
-    const uint64_t address = symbol_addresses_[symbol];
+    if (symbol >= image_.symbol_addresses_.size()) fail("symbol {} does not exist", symbol);
+    const uint64_t address = image_.symbol_addresses_[symbol];
     ByteCursor place(bytes);
     place.take(entry.r_offset);
     if (type == kSectionOffsetRelocation) {
@@ -230,16 +233,16 @@ class ElfImage::Parser {
   }
 
   ElfImage& image_;
+  const Placement& placement_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   std::vector<GElf_Shdr> headers_;
-  std::vector<uint64_t> symbol_addresses_;
   uint64_t claimed_ = 0;
   /// Only then are data symbols and call frames wanted.
   bool has_dies_ = false;
 };
 
-ElfImage::ElfImage(std::string_view file) : file_(file) {
-  Parser(*this).parse();
+ElfImage::ElfImage(std::string_view file, const Placement& placement) : file_(file) {
+  Parser(*this, placement).parse();
 }
 
 std::string_view ElfImage::bytes_of(std::string_view section_name) const {
@@ -259,6 +262,30 @@ std::string ElfImage::relocated_file() const {
       copy.replace(section.file_offset, section.bytes.size(), section.bytes);
     }
     header += sizeof(Elf64_Shdr);
+  }
+  return copy;
+}
+
+std::string ElfImage::loaded_file() const {
+  std::string copy(file_);
+  const uint64_t headers = ByteCursor(file_).fixed<Elf64_Ehdr>().e_shoff;
+  ByteCursor(file_).take(headers + sections_.size() * sizeof(Elf64_Shdr));
+  for (size_t index = 0; index < sections_.size(); ++index) {
+    const ElfSection& section = sections_[index];
+    const uint64_t header = headers + index * sizeof(Elf64_Shdr);
+    if (section.name.starts_with(".text."))
+      store(copy, header + offsetof(Elf64_Shdr, sh_addr), address_in(index, 0));
+    if (section.type == SHT_REL || section.type == SHT_RELA)
+      store(copy, header + offsetof(Elf64_Shdr, sh_size), uint64_t{0});
+    if (relocated_.contains(index))
+      copy.replace(section.file_offset, section.bytes.size(), section.bytes);
+    if (section.type != SHT_SYMTAB) continue;
+    for (size_t symbol = 0;
+         symbol < std::min(symbol_addresses_.size(), section.bytes.size() / sizeof(Elf64_Sym));
+         ++symbol) {
+      store(copy, section.file_offset + symbol * sizeof(Elf64_Sym) + offsetof(Elf64_Sym, st_value),
+            symbol_addresses_[symbol]);
+    }
   }
   return copy;
 }

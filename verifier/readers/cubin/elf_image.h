@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +44,11 @@ struct ElfNote {
 /// A cubin's sections and symbols. It points into the bytes that it was made from.
 class ElfImage {
  public:
-  explicit ElfImage(std::string_view file);
+  /// Gives a symbol of data another address, by the name of its section, its own and its offset.
+  using Placement =
+      std::function<std::optional<uint64_t>(std::string_view, std::string_view, uint64_t)>;
+
+  explicit ElfImage(std::string_view file, const Placement& placement = {});
 
   uint8_t abi_version() const { return abi_version_; }
   uint32_t flags() const { return flags_; }
@@ -60,6 +66,8 @@ class ElfImage {
 
   /// The file as an executable with its relocations applied and gone, for other libraries.
   std::string relocated_file() const;
+  /// The file as a driver has loaded it, for a debugger: code and symbols have their addresses.
+  std::string loaded_file() const;
 
  private:
   class Parser;
@@ -72,6 +80,7 @@ class ElfImage {
   std::vector<FunctionSymbol> functions_;
   std::vector<DataSymbol> data_;
   std::vector<ElfNote> notes_;
+  std::vector<uint64_t> symbol_addresses_;
   /// By section.
   std::map<size_t, std::string> relocated_;
 };

@@ -33,4 +33,11 @@ constexpr InstructionKind instruction_kind(uint16_t first_bytes) {
   }
 }
 
+/// Whether it is a `CALL`, by an absolute or a relative address or through a register, or a `BPT`.
+constexpr bool leaves_function(uint16_t first_bytes) {
+  const uint16_t opcode = first_bytes & kOpcodeBits;
+  return opcode == 0x943 || opcode == 0x944 || opcode == 0x343 || opcode == 0x344 ||
+         instruction_kind(first_bytes) == InstructionKind::kTrap;
+}
+
 }  // namespace plumbline::cubin

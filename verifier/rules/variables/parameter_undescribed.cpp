@@ -36,6 +36,9 @@ void check_parameter_undescribed(const FunctionSubject& subject, Findings& findi
   if (subject.variables->has_earlier) return;
   const std::vector<const Variable*> described = function.debug.parameters();
   const Unit& unit = *function.debug.unit;
+  const size_t count = function.code->parameter_count().value_or(0);
+  // Any other parameter of the source is then a constant, which the code does not take.
+  if (count != 0 && described.size() >= count) return;
   // Triton drops a parameter that it has specialised the kernel for.
   if (is_compiled_from_python(function) && !unit.has_locals_of_lowering()) {
     const std::vector<std::string_view> names = parameters_in_source(subject);
@@ -46,7 +49,6 @@ void check_parameter_undescribed(const FunctionSubject& subject, Findings& findi
     }
     if (!names.empty()) return;
   }
-  const size_t count = function.code->parameter_count().value_or(0);
   if (function.is_kernel && described.empty() && count > unit.hidden_parameters()) {
     findings.push_back(
         {.message = fmt::format("the kernel's code has {}, and no variable describes one",
@@ -62,7 +64,8 @@ extern constexpr Rule kParameterUndescribed = {
     .summary = "In full mode, each parameter is described.",
     .explanation =
         "A parameter without a variable is missing from every backtrace. A Python function is held "
-        "to its `def`, if the source is found. Any other kernel with parameters in its LLVM IR or "
+        "to its `def`, if the source is found and the code takes more than is described. Any other "
+        "kernel with parameters in its LLVM IR or "
         "PTX describes at least one, since an array may be passed as seven; for C++ see also "
         "too-few-parameters. With the stage before, parameter-lost knows, and this rule is silent.",
     .needs = Need::kVariables,

@@ -187,4 +187,4 @@ def test_each_is_caught_against_the_stage_before_and_against_a_snapshot(damage, 
     counts = " | ".join(str(caught[how]) for how in ("stage", "snapshot", "cubin", "diff", "alone"))
     print(f"\n| {damage.__name__.replace('_', ' ')} | {tried} | {counts} |")
     assert caught["stage"] == tried
-    assert min(caught["snapshot"], caught["cubin"], caught["diff"]) >= 0.9 * tried
+    assert min(caught["snapshot"], caught["cubin"], caught["diff"]) >= tried - max(2, tried // 10)

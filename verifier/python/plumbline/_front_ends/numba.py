@@ -3,13 +3,14 @@
 import importlib.metadata
 import re
 import types
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
 from cuda import pathfinder
 from cuda.bindings import nvjitlink
-from numba import cuda
+from numba import cuda, typeof
 from numba.cuda.cudadrv.nvvm import CompilationUnit
 
 from plumbline._front_ends import Build, Request
@@ -20,6 +21,10 @@ MODES: dict[str, dict[str, bool]] = {
     "full": {"debug": True, "opt": False},
 }
 LINKER_FLAGS = {"none": [], "line": ["-lineinfo"], "full": ["-g"]}
+
+
+def signature_of(arguments: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(map(typeof, arguments))
 
 
 def compile_modules(kernel: Any, mode: str, request: Request) -> tuple[list[bytes], list[str]]:

@@ -1,14 +1,13 @@
-#include "run/npy.h"
+#include "support/npy.h"
 
 #include <cstring>
 #include <utility>
 
-#include "expand/signature.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
 
-namespace plumbline::compiler {
+namespace plumbline {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
@@ -41,8 +40,8 @@ void read_type(std::string_view descriptor, NpyArray& array) {
   array.element_size = count_in(descriptor.substr(2));
   if (array.element_size == 0 || array.element_size > 8)
     fail("no dtype has {} bytes", array.element_size);
-  array.element = find_dtype(
-      descriptor[1] == 'b' ? "bool" : fmt::format("{}{}", descriptor[1], 8 * array.element_size));
+  array.element =
+      descriptor[1] == 'b' ? "bool" : fmt::format("{}{}", descriptor[1], 8 * array.element_size);
 }
 
 void read_contents(std::string_view bytes, NpyArray& array) {
@@ -83,4 +82,4 @@ NpyArray read_npy(const std::string& path) {
   return array;
 }
 
-}  // namespace plumbline::compiler
+}  // namespace plumbline

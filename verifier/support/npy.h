@@ -4,9 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "expand/dtype.h"
-
-namespace plumbline::compiler {
+namespace plumbline {
 
 /// An array as NumPy saves it.
 struct NpyArray {
@@ -14,8 +12,9 @@ struct NpyArray {
   /// All before the data, which is written back as it is.
   std::string header;
   std::string data;
-  /// Null for a type that NumPy keeps as bytes, such as bfloat16.
-  const DType* element = nullptr;
+  /// Such as "f32", "u8" or "bool". It starts with V for a type that NumPy keeps as bytes, such as
+  /// bfloat16.
+  std::string element;
   size_t element_size = 0;
   std::vector<int64_t> shape;
   /// In elements.
@@ -25,4 +24,4 @@ struct NpyArray {
 /// Errors name the file.
 NpyArray read_npy(const std::string& path);
 
-}  // namespace plumbline::compiler
+}  // namespace plumbline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rules/discrepancy.h"
+#include "rules/gap.h"
+#include "step/trace.h"
+#include "step/values.h"
+
+namespace plumbline::step {
+
+/// How often the thread has stopped on each line, by the normal path of its file.
+using HitCounts = std::map<std::pair<std::string, uint32_t>, uint32_t>;
+
+/// Holds the stops of a run to a trace.
+class Comparison {
+ public:
+  struct Result {
+    Discrepancies discrepancies;
+    Omissions omissions;
+    size_t values = 0;
+    size_t stops = 0;
+  };
+
+  Comparison(Trace trace, Debuggee& debuggee);
+
+  void at_stop(interpreter::Thread& thread, const Breakpoint& breakpoint, uint32_t hit);
+  /// After the run. The result points into this.
+  Result finish(const HitCounts& counts);
+
+ private:
+  /// What was seen at one stop of the trace.
+  struct Visit {
+    Discrepancies discrepancies;
+    Omissions omissions;
+    size_t compared = 0;
+  };
+
+  void compare(const TracedValue& wanted, const FrameView& ptx, const FrameView& last,
+               const Chain* chain, uint32_t hit, Visit& visit) const;
+  const Chain* chain_of(std::span<const SourceFrame> frames);
+  Discrepancy missed(const TracedStop& stop, uint32_t count);
+
+  Trace trace_;
+  Debuggee& debuggee_;
+  /// Indices into the stops, by line and hit.
+  std::multimap<std::pair<uint32_t, uint32_t>, size_t> waiting_;
+  std::map<size_t, Visit> visits_;
+  LocationPool pool_;
+};
+
+}  // namespace plumbline::step
