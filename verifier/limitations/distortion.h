@@ -80,5 +80,6 @@ std::span<const Predicate> predicates_on_callers();
 std::span<const Predicate> predicates_on_names();
 std::span<const Predicate> predicates_on_front_ends();
 std::span<const Predicate> predicates_on_variables();
+std::span<const Predicate> predicates_on_values();
 
 }  // namespace plumbline

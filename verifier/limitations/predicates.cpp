@@ -9,7 +9,7 @@ namespace plumbline {
 const Predicate* find_predicate(std::string_view name) {
   for (const std::span<const Predicate> group :
        {predicates_on_lines(), predicates_on_callers(), predicates_on_names(),
-        predicates_on_front_ends(), predicates_on_variables()}) {
+        predicates_on_front_ends(), predicates_on_variables(), predicates_on_values()}) {
     const auto found = std::ranges::find(group, name, &Predicate::name);
     if (found != group.end()) return &*found;
   }

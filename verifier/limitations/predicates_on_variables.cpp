@@ -58,7 +58,22 @@ bool takes_address_of_lost_label(const Evidence& evidence) {
   return is_explained(lines.begin, addresses.begin) && is_explained(lines.end, addresses.end);
 }
 
+bool has_label_astray(const Function& ptx, Range range) {
+  const std::vector<ptx::Label>& labels = code_as<PtxCode>(ptx)->function().labels;
+  return std::ranges::any_of(std::array{range.begin, range.end}, [&](uint64_t line) {
+    const auto own = std::ranges::lower_bound(labels, line, {}, &ptx::Label::text_line);
+    return stands_before_line_zero(ptx, line) ||
+           (own != labels.begin() && stands_before_line_zero(ptx, std::prev(own)->text_line));
+  });
+}
+
 bool label_lost_before_line_zero(const Evidence& evidence) {
+  if (const Discrepancy* seen = evidence.finding.discrepancy) {
+    return evidence.subject.has(Need::kPtx) &&
+           std::ranges::any_of(seen->disputed, [&](Range range) {
+             return has_label_astray(*evidence.subject.lineage->ptx(), range);
+           });
+  }
   if (evidence.finding.is_about_range) return takes_address_of_lost_label(evidence);
   const Variable* now = evidence.finding.variable;
   if (now == nullptr || evidence.subject.variables == nullptr || !now->has_list) return false;

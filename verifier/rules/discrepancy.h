@@ -25,11 +25,22 @@ struct Discrepancy {
   /// Each member on the way to the value, with the struct that has it.
   std::vector<std::pair<const DebugType*, const Member*>> path;
 
+  // What tells one known fault from another.
   bool expects_boolean = false;
   bool shows_zero = false;
-  /// The location is in force only by its place in the text. The thread has not come through its
-  /// start, and the entry that it did come through has the expected value.
+  bool shows_unwritten = false;
+  /// The variable is in memory, and each of its bytes is 0.
+  bool is_cleared = false;
+  /// The location is in force only by its place in the text: the thread has not come through its
+  /// start.
   bool has_jumped_in = false;
+  /// It still shows what it rightly showed at an earlier stop.
+  bool is_stale = false;
+  /// Where the PTX is right and the cubin is not: the ranges of the PTX that are in force in only
+  /// one of the two.
+  std::vector<Range> disputed;
+  /// The cubin has no code for the start of the line, and the PTX agrees with it where it has.
+  bool stops_late = false;
 };
 
 /// By the function of the earliest stage that shows them. Each function with a stop is there.

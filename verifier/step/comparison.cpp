@@ -5,7 +5,6 @@
 #include <set>
 
 #include "model/compare_types.h"
-#include "step/jumps.h"
 #include "support/text.h"
 
 namespace plumbline::step {
@@ -85,7 +84,8 @@ Discrepancy discrepancy_of(const TracedValue& wanted, const Reading& reading, ui
                    .location = value.location,
                    .path = value.path,
                    .expects_boolean = wanted.is_boolean,
-                   .shows_zero = scalar.presence == Presence::kPresent && scalar.number == 0};
+                   .shows_zero = scalar.presence == Presence::kPresent && scalar.number == 0,
+                   .shows_unwritten = scalar.presence == Presence::kUnwritten};
   std::string shown = "prints " + scalar.text;
   std::string reason = whereabouts_of(value);
   if (scalar.presence == Presence::kUnwritten) shown = "prints storage that was never written";
@@ -98,6 +98,16 @@ Discrepancy discrepancy_of(const TracedValue& wanted, const Reading& reading, ui
   seen.message = fmt::format("`{}` should be {}{}, but {}{}", wanted.key, wanted.text,
                              hit != 1 ? fmt::format(" at hit {}", hit) : "", shown, reason);
   return seen;
+}
+
+/// Of the hits of one line, the first stands for those that are at fault in the same way.
+std::string likeness_of(const TracedStop& stop, const Discrepancy& seen) {
+  const std::string_view key =
+      seen.name.empty() ? "" : std::string_view(seen.message).substr(0, seen.message.find("` "));
+  return fmt::format("{}:{} {} {} {} {} {} {} {} {}", stop.file, stop.line, key,
+                     static_cast<int>(seen.kind), static_cast<const void*>(seen.location),
+                     seen.shows_zero, seen.shows_unwritten, seen.is_cleared, seen.has_jumped_in,
+                     seen.is_stale);
 }
 
 Omission omission_of_lines(const std::set<std::pair<std::string, uint32_t>>& lines,
@@ -127,24 +137,32 @@ const Chain* Comparison::chain_of(std::span<const SourceFrame> frames) {
   return chain;
 }
 
-void Comparison::compare(const TracedValue& wanted, const FrameView& ptx, const FrameView& last,
-                         const Chain* chain, uint32_t hit, Visit& visit) const {
-  const Reading shown = read_for(wanted, last, trace_.tolerance);
+void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& visit) {
+  const Reading shown = read_for(wanted, halt.last, trace_.tolerance);
   if (shown.scalar.presence == Presence::kNotUnderstood)
     return visit.omissions.push_back(
         {Gap::kExpressionUnknown, "the value of " + wanted.key, shown.scalar.text});
   if (shown.scalar.presence != Presence::kOptimisedOut) ++visit.compared;
+  const Reading earlier = read_for(wanted, halt.ptx, trace_.tolerance);
+  const std::pair<const Variable*, std::string_view> key(earlier.value.variable, wanted.key);
+  if (earlier.is_right) last_right_[key] = {earlier.value.location, earlier.scalar.bits};
   if (shown.is_right) return;
-  const Reading earlier = read_for(wanted, ptx, trace_.tolerance);
-  const bool is_in_ptx = !earlier.is_right && (earlier.scalar.presence == shown.scalar.presence);
-  Discrepancy seen = discrepancy_of(wanted, is_in_ptx ? earlier : shown, hit);
-  seen.chain = chain;
+  const bool is_in_ptx = !earlier.is_right && earlier.scalar.presence == shown.scalar.presence;
+  Discrepancy seen = discrepancy_of(wanted, is_in_ptx ? earlier : shown, halt.hit);
+  seen.chain = halt.chain;
   if (is_in_ptx) {
-    seen.has_jumped_in = has_jumped_in(ptx, earlier.value, [&](const FrameView& other) {
-      return read_for(wanted, other, trace_.tolerance).is_right;
-    });
+    const auto last = last_right_.find(key);
+    add_circumstances(
+        halt.ptx, earlier.value,
+        last != last_right_.end() ? std::optional(last->second) : std::nullopt,
+        [&](const FrameView& other) { return read_for(wanted, other, trace_.tolerance).is_right; },
+        seen);
+  } else {
+    add_differences(halt.ptx.frame(), earlier.value, halt.last.frame(), shown.value,
+                    halt.breakpoint.origin, seen);
   }
-  visit.discrepancies[(is_in_ptx ? ptx : last).frame().function].push_back(std::move(seen));
+  visit.discrepancies[(is_in_ptx ? halt.ptx : halt.last).frame().function].push_back(
+      std::move(seen));
 }
 
 void Comparison::at_stop(interpreter::Thread& thread, const Breakpoint& breakpoint, uint32_t hit) {
@@ -158,14 +176,18 @@ void Comparison::at_stop(interpreter::Thread& thread, const Breakpoint& breakpoi
     visit.discrepancies[function.ptx];
     if (function.cubin != nullptr) visit.discrepancies[function.cubin];
     if (function.cubin != nullptr && !breakpoint.address) {
+      visit.is_passed_over = true;
       visit.discrepancies[function.cubin].push_back(
           {Discrepancy::Kind::kStopMissed, "the cubin has no code on this line of the PTX", chain});
       continue;
     }
-    const FrameView ptx(thread, frames.front());
-    const FrameView last(thread,
-                         debuggee_.backtrace(thread, Stage::kCubin, breakpoint.address).front());
-    for (const TracedValue& wanted : stop.values) compare(wanted, ptx, last, chain, hit, visit);
+    const Halt halt{
+        {thread, frames.front()},
+        {thread, debuggee_.backtrace(thread, Stage::kCubin, breakpoint.address).front()},
+        breakpoint,
+        chain,
+        hit};
+    for (const TracedValue& wanted : stop.values) compare(wanted, halt, visit);
   }
 }
 
@@ -187,35 +209,27 @@ Comparison::Result Comparison::finish(const HitCounts& counts) {
   std::map<std::string, std::set<std::pair<std::string, uint32_t>>> left_out;
   for (const LineLeftOut& line : trace_.left_out)
     left_out[line.reason].emplace(line.file, line.line);
-  // Of the hits of one line, the first stands for the rest that are at fault in the same way.
-  std::set<
-      std::tuple<std::string_view, uint32_t, std::string, Discrepancy::Kind, const Location*, bool>>
-      reported;
+  std::set<std::string> reported;
   for (size_t index = 0; index < trace_.stops.size(); ++index) {
     const TracedStop& stop = trace_.stops[index];
     uint32_t count = 0;
     for (auto [one, end] = by_line.equal_range(stop.line); one != end; ++one)
       count +=
           share_trailing_components(stop.file, one->second->first.first) ? one->second->second : 0;
-    if (stop.hits && stop.hits != count) {
+    const auto [known, is_missed] = visits_.try_emplace(index);
+    Visit& visit = known->second;
+    if (stop.hits && (stop.hits != count || visit.is_passed_over)) {
       left_out["the oracle came there another number of times"].emplace(stop.file, stop.line);
       continue;
     }
-    const auto [known, is_missed] = visits_.try_emplace(index);
-    Visit& visit = known->second;
     if (is_missed) visit.discrepancies[&debuggee_.kernel()].push_back(missed(stop, count));
     result.stops += is_missed ? 0 : 1;
     result.values += visit.compared;
     result.omissions.insert(result.omissions.end(), visit.omissions.begin(), visit.omissions.end());
     for (const auto& [function, all] : visit.discrepancies) {
       std::ranges::copy_if(
-          all, std::back_inserter(result.discrepancies[function]), [&](const Discrepancy& seen) {
-            const std::string key = seen.message.substr(0, seen.message.find("` "));
-            return reported
-                .emplace(stop.file, stop.line, seen.name.empty() ? "" : key, seen.kind,
-                         seen.location, seen.has_jumped_in)
-                .second;
-          });
+          all, std::back_inserter(result.discrepancies[function]),
+          [&](const Discrepancy& seen) { return reported.insert(likeness_of(stop, seen)).second; });
     }
   }
   for (const auto& [reason, lines] : left_out)

@@ -6,6 +6,7 @@
 
 #include "rules/discrepancy.h"
 #include "rules/gap.h"
+#include "step/circumstances.h"
 #include "step/trace.h"
 #include "step/values.h"
 
@@ -36,10 +37,20 @@ class Comparison {
     Discrepancies discrepancies;
     Omissions omissions;
     size_t compared = 0;
+    /// The cubin has no code on the line.
+    bool is_passed_over = false;
   };
 
-  void compare(const TracedValue& wanted, const FrameView& ptx, const FrameView& last,
-               const Chain* chain, uint32_t hit, Visit& visit) const;
+  /// The thread at a stop, as the PTX describes it, and as the last stage does.
+  struct Halt {
+    FrameView ptx;
+    FrameView last;
+    const Breakpoint& breakpoint;
+    const Chain* chain;
+    uint32_t hit;
+  };
+
+  void compare(const TracedValue& wanted, const Halt& halt, Visit& visit);
   const Chain* chain_of(std::span<const SourceFrame> frames);
   Discrepancy missed(const TracedStop& stop, uint32_t count);
 
@@ -48,6 +59,7 @@ class Comparison {
   /// Indices into the stops, by line and hit.
   std::multimap<std::pair<uint32_t, uint32_t>, size_t> waiting_;
   std::map<size_t, Visit> visits_;
+  std::map<std::pair<const Variable*, std::string_view>, RightReading> last_right_;
   LocationPool pool_;
 };
 

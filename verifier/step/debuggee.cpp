@@ -46,22 +46,24 @@ size_t prologue_of(const Function& function) {
   return end == code.end() ? 0 : end - code.begin();
 }
 
-/// The first machine code of the instructions that follow each other on a line.
-std::optional<uint64_t> address_of_line(const DebuggedFunction& function, size_t first) {
+/// It has the first machine code of the instructions that follow each other on the line.
+Breakpoint breakpoint_at(const DebuggedFunction& function, size_t first) {
   const std::vector<Instruction>& code = function.ptx->instructions;
   const Frame& row = code[first].chain->frame;
-  std::optional<uint64_t> lowest;
+  Breakpoint breakpoint{row.file, row.line};
+  std::optional<uint64_t>& lowest = breakpoint.address;
   for (size_t index = first; index < function.addresses.size(); ++index) {
     if (!code[index].has_line()) continue;
     const bool is_same_line = code[index].chain->frame.line == row.line;
     if (!is_same_line && lowest) break;
     const Range range = function.addresses[index];
-    if (is_same_line && !range.is_empty())
-      lowest = std::min(lowest.value_or(range.begin), range.begin);
+    if (!is_same_line || range.is_empty() || range.begin >= lowest.value_or(UINT64_MAX)) continue;
+    lowest = range.begin;
+    breakpoint.origin = code[index].begin;
   }
   const Instruction* run = lowest ? instruction_at(*function.cubin, *lowest) : nullptr;
-  return run != nullptr && run->has_line() && run->chain->frame.line == row.line ? lowest
-                                                                                 : std::nullopt;
+  if (run == nullptr || !run->has_line() || run->chain->frame.line != row.line) lowest.reset();
+  return breakpoint;
 }
 
 void add_breakpoints(DebuggedFunction& function) {
@@ -76,10 +78,11 @@ void add_breakpoints(DebuggedFunction& function) {
     const Frame& row = one.chain->frame;
     const bool is_first = seen.empty();
     if (!seen.emplace(row.file, row.line, call_at(ptx, one.begin)).second) continue;
-    const std::optional<uint64_t> address = address_of_line(function, index);
+    const Breakpoint breakpoint = breakpoint_at(function, index);
     if (is_first && own.file != nullptr && seen.emplace(own.file, own.line, std::nullopt).second)
-      function.breakpoints.emplace(index, Breakpoint{own.file, own.line, true, address});
-    function.breakpoints.emplace(index, Breakpoint{row.file, row.line, false, address});
+      function.breakpoints.emplace(
+          index, Breakpoint{own.file, own.line, true, breakpoint.address, breakpoint.origin});
+    function.breakpoints.emplace(index, breakpoint);
     function.has_breakpoint[index] = true;
   }
 }

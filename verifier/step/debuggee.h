@@ -19,6 +19,8 @@ struct Breakpoint {
   bool is_on_heading = false;
   /// In the cubin's section. Nothing if that has no code for it, or there is no cubin.
   std::optional<uint64_t> address;
+  /// The line of the PTX that the machine code there was made for.
+  uint64_t origin = 0;
 };
 
 /// A function of the PTX, with its counterpart in the cubin.

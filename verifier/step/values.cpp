@@ -19,6 +19,10 @@ using TypeKind = DebugType::Kind;
 /// Of references, variants and bases inside each other, which damaged types may have without end.
 constexpr size_t kPathLimit = 64;
 constexpr size_t kMembersSearched = 10'000;
+/// numba describes the one as an array, and the other as a struct. Only its type inference knows
+/// which a tuple is, so each takes the keys of both.
+constexpr std::string_view kUniformTuple = "UniTuple(";
+constexpr std::string_view kMixedTuple = "Tuple(";
 
 Value absent(Value value, Presence presence, std::string obstacle) {
   value.presence = presence;
@@ -213,7 +217,9 @@ Value FrameView::value_in(const Variable& variable, const Location& location) co
     return absent(value, Presence::kNotUnderstood, "its location has " + storage.name);
   if (storage.kind == Storage::Kind::kMalformed)
     return absent(value, Presence::kUnreadable, storage.name);
-  if (storage.kind == Storage::Kind::kConstant)
+  const bool is_meant_as_value =
+      storage.kind == Storage::Kind::kBareNumber && &location == assumed_location_;
+  if (storage.kind == Storage::Kind::kConstant || is_meant_as_value)
     value.held = {static_cast<uint64_t>(storage.offset), 0};
   locate(storage, value);
   if (value.is_present() && storage.is_in_memory() && variable.address_class != AddressClass::kNone)
@@ -262,6 +268,10 @@ Value FrameView::member_named(Value whole, std::string_view name) const {
   if (whole.is_present() && whole.type != nullptr && whole.type->is_pointer())
     whole = target_of(std::move(whole));
   if (!whole.is_present()) return whole;
+  const std::optional<int64_t> place =
+      name.starts_with('f') ? number_in<int64_t>(name.substr(1)) : std::nullopt;
+  if (place && whole.type != nullptr && whole.type->name.starts_with(kUniformTuple))
+    return element_of(std::move(whole), *place);
   std::vector<Value> holders = {whole};
   size_t next = 0;
   while (next < std::min(holders.size(), kMembersSearched)) {
@@ -294,6 +304,8 @@ Value FrameView::target_of(Value pointer) const {
 Value FrameView::element_of(Value whole, int64_t index) const {
   if (!whole.is_present()) return whole;
   const DebugType* type = whole.type;
+  if (type != nullptr && type->name.starts_with(kMixedTuple))
+    return member_named(std::move(whole), fmt::format("f{}", index));
   if (type == nullptr || (!type->is_pointer() && type->kind != TypeKind::kArray))
     return absent(whole, Presence::kUnreadable,
                   abbreviate(full_name(type), 80) + " is neither a pointer nor an array");

@@ -77,7 +77,8 @@ class FrameView {
   Value element_of(Value whole, int64_t index) const;
   Scalar read(const Value& value) const;
 
-  /// With `location` in the place of the one in force for its variable.
+  /// With `location` in the place of the one in force for its variable. A bare number there counts
+  /// as a value.
   FrameView assuming(const Variable& variable, const Location& location) const;
 
   const SourceFrame& frame() const { return frame_; }

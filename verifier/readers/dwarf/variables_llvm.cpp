@@ -1,5 +1,7 @@
 #include "readers/dwarf/variables_llvm.h"
 
+#include <algorithm>
+
 #include <llvm/DebugInfo/DWARF/DWARFFormValue.h>
 #include <llvm/DebugInfo/DWARF/DWARFUnit.h>
 
@@ -23,6 +25,20 @@ bool is_variable(const llvm::DWARFDie& die) {
 
 Location everywhere(Storage storage) {
   return {{}, std::move(storage)};
+}
+
+/// A float comes as its bytes.
+Storage constant_storage(const llvm::DWARFFormValue& value) {
+  Storage storage{.kind = Storage::Kind::kConstant};
+  const auto block = value.getAsBlock();
+  if (block && block->size() <= sizeof storage.offset) {
+    std::ranges::copy(*block, reinterpret_cast<uint8_t*>(&storage.offset));
+  } else if (!block && value.isFormClass(llvm::DWARFFormValue::FC_Constant)) {
+    storage.offset = constant_in(value);
+  } else {
+    return {.kind = Storage::Kind::kNotUnderstood, .name = "a constant of more than 8 bytes"};
+  }
+  return storage;
 }
 
 }  // namespace
@@ -59,10 +75,7 @@ bool VariableReader::read(const llvm::DWARFDie& die, VariableDie& into, size_t o
         read_location(die, value, variable);
         break;
       case dw::DW_AT_const_value:
-        variable.locations = {everywhere(
-            {.kind = Storage::Kind::kConstant,
-             .offset =
-                 value.isFormClass(llvm::DWARFFormValue::FC_Constant) ? constant_in(value) : 0})};
+        variable.locations = {everywhere(constant_storage(value))};
         break;
       case dw::DW_AT_abstract_origin:
       case dw::DW_AT_specification:

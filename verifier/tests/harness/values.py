@@ -97,7 +97,9 @@ class Run:
             for key, value in LAUNCHES.get(self.name, {}).items()
         ]
         count = "i64=5" if self.is_numba else "i32=5"
-        makers = [NUMBA, "--made-by=ptxas=12.9.86"] * (self.is_numba and "stored" not in str(self.files[0]))
+        makers = [NUMBA, "--made-by=ptxas=12.9.86"] * (
+            self.is_numba and "stored" not in str(self.files[0])
+        )
         arguments = f"--args=ints.npy, floats.npy, {count}"
         return [*self.files, f"--kernel={self.name}", arguments, *launch, *makers]
 
@@ -112,7 +114,12 @@ class Run:
             lambda folder: tool(python, "-c", ORACLE, folder, *words, PYTHONPATH=paths),
             sources_beside(self.source),
             [path.read_bytes() for path in sorted(ORACLES.glob("*.*"))],
-            [ORACLE, *map(str, words), Path("ints.npy").read_bytes(), Path("floats.npy").read_bytes()],
+            [
+                ORACLE,
+                *map(str, words),
+                Path("ints.npy").read_bytes(),
+                Path("floats.npy").read_bytes(),
+            ],
             [identity_of(shutil.which(name)) for name in ("g++", "gdb")],
         )
 
@@ -126,7 +133,15 @@ def by_nvcc(name, arch="sm_90", with_cubin=True):
 
 
 def by_clang(name, version="22.1.5"):
-    flags = ["-g", "-O0", "--cuda-noopt-device-debug", "-Xclang", "-target-feature", "-Xclang", "+ptx78"]
+    flags = [
+        "-g",
+        "-O0",
+        "--cuda-noopt-device-debug",
+        "-Xclang",
+        "-target-feature",
+        "-Xclang",
+        "+ptx78",
+    ]
     ptx = clang(*flags, name="clang.ptx", source=KERNELS, version=version)
     return Run([ptx, full_cubin(ptx, "sm_80")], name)
 

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from harness.frontends import clang, compiled, libnvvm, numba, ptxas
-from harness.programs import FIXTURES, ROOT, SOUND, dump, nvcc, schema
+from harness.programs import FIXTURES, ROOT, SOUND, component_files, dump, nvcc, schema, tool
 from harness.ptx_dwarf import PtxDwarf
 
 SHAPES = FIXTURES / "variables" / "shapes.cu"
@@ -20,19 +20,32 @@ def full_ptx(source=SHAPES, arch="sm_90", *flags):
     return output
 
 
-def full_ptx_of_cuda_12(source):
+def full_ptx_of_cuda_12(source, sm=90):
     """Through the NVRTC that numba-cuda uses."""
     (path,) = ROOT.glob("build/frontends/lib/*/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12")
     library, program, size = ctypes.CDLL(str(path)), ctypes.c_void_p(), ctypes.c_size_t()
     arguments = [source.read_bytes(), bytes(source), 0, None, None]
     assert library.nvrtcCreateProgram(ctypes.byref(program), *arguments) == 0
-    options = (ctypes.c_char_p * 2)(b"-G", b"-arch=compute_90")
+    options = (ctypes.c_char_p * 2)(b"-G", f"-arch=compute_{sm}".encode())
     assert library.nvrtcCompileProgram(program, len(options), options) == 0
     library.nvrtcGetPTXSize(program, ctypes.byref(size))
     text = ctypes.create_string_buffer(size.value)
     library.nvrtcGetPTX(program, text)
     output = Path(f"{source.stem}.ptx")
     output.write_bytes(text.value)
+    return output
+
+
+def full_ptx_of_release(source, version, sm=90):
+    """By the cicc of one libnvvm, which needs no headers for a source that includes none."""
+    if version == "12.9.86":
+        return full_ptx_of_cuda_12(source, sm)
+    (cicc,) = component_files(f"libnvvm={version}")["libnvvm"].parents[2].rglob("cicc")
+    text = source.read_text().replace("__global__", "__attribute__((global))")
+    Path("source.ii").write_text(f'# 1 "{source}"\n{text}')
+    output = Path(f"{source.stem}.ptx")
+    options = ["--c++17", "--debug_mode", "-arch", f"compute_{sm}", "-m64", "-g", "-O0"]
+    tool(cicc, *options, "--orig_src_file_name", source, "source.ii", "-o", output)
     return output
 
 

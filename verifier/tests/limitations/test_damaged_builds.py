@@ -22,7 +22,7 @@ from harness.programs import (
     script,
     triage,
 )
-from harness.table import ENTRIES, OF_VARIABLES
+from harness.table import ENTRIES, OF_RUNS, OF_VARIABLES
 from harness.waived_builds import assembled, toolchain_of, waived_build
 
 pytestmark = pytest.mark.survey
@@ -35,6 +35,7 @@ WITHOUT_DAMAGES = (
     "linked-inline-names-shifted",
     "omitted-call-counted",
     *OF_VARIABLES,
+    *OF_RUNS,
 )
 OF_PTX = (
     "lines-counted",

@@ -23,12 +23,12 @@ TEST(Ptx, DeclarationsHaveTheirParts) {
   ASSERT_EQ(module.declarations.size(), 2);
   EXPECT_THAT(module.declarations[0],
               FieldsAre(Space::kGlobal, ".f32", "table", 4, 16, std::nullopt, ElementsAre(2, 0),
-                        "{{1, 2}, {3, 4}}", 0, Linkage::kOwn));
+                        "{{1, 2}, {3, 4}}", 0, Linkage::kExported));
   EXPECT_EQ(module.declarations[1].name, "other");
   const Function& function = module.functions.at(0);
   EXPECT_EQ(function.results.at(0).name, "out");
-  EXPECT_THAT(function.parameters.at(0),
-              FieldsAre(Space::kParam, ".u64", "p", 1, 0, std::nullopt, IsEmpty(), "", 0, Linkage::kOwn));
+  EXPECT_THAT(function.parameters.at(0), FieldsAre(Space::kParam, ".u64", "p", 1, 0, std::nullopt,
+                                                   IsEmpty(), "", 0, Linkage::kOwn));
   EXPECT_EQ(function.declarations.at(0).count, 9);
   EXPECT_EQ(function.declarations.at(1).block, 1);
 }

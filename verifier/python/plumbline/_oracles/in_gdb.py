@@ -1,5 +1,6 @@
 """gdb runs this on the host's build. It reads request.json, and writes stops.json."""
 
+import contextlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -81,7 +82,9 @@ def values_of(frame: Any) -> dict[str, bool | int | float] | None:
             is_declared = symbol.is_argument or symbol.line < line
             is_private = symbol.addr_class != gdb.SYMBOL_LOC_STATIC or REQUEST["with_shared"]
             if is_declared and is_private and not symbol.name.startswith("__"):
-                values.update(leaves(symbol.name, symbol.value(frame)))
+                # g++ gives no place to some that are never read.
+                with contextlib.suppress(gdb.error):
+                    values.update(leaves(symbol.name, symbol.value(frame)))
         if block.function is not None:
             return values
         block = block.superblock

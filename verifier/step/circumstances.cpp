@@ -1,0 +1,124 @@
+#include "step/circumstances.h"
+
+#include <algorithm>
+
+#include "model/availability.h"
+#include "readers/ptx/ptx_code.h"
+
+namespace plumbline::step {
+namespace {
+
+/// The step at which the thread last came through the start of an entry; 0 if it never has.
+uint64_t time_of_entry(const SourceFrame& frame, const Location& entry) {
+  const size_t next = instructions_before(*frame.function, entry.range.begin);
+  const std::vector<uint64_t>& visits = frame.machine->visits;
+  if (next >= visits.size()) return 0;
+  // After the label of a block the start is on every way in. Before it, only on the way from above.
+  const bool is_in_block = std::ranges::any_of(
+      code_as<PtxCode>(*frame.function)->function().labels, [&](const ptx::Label& label) {
+        return label.instruction == next && label.text_line < entry.range.begin &&
+               label.name.find("BB") != std::string_view::npos;
+      });
+  if (is_in_block || next == 0) return visits[next];
+  return visits[next - 1] != 0 ? visits[next - 1] + 1 : 0;
+}
+
+/// Whether two entries give the same bits, or are both unwritten.
+bool hold_the_same(const FrameView& view, const Variable& variable, const Location& one,
+                   const Location& other) {
+  const Value left = view.value_in(variable, one);
+  const Value right = view.value_in(variable, other);
+  return left.held && right.held && left.held->bits == right.held->bits &&
+         left.held->unwritten == right.held->unwritten;
+}
+
+/// Whether the instruction just before the entry writes its register, as where a compiler starts
+/// one.
+bool starts_at_write(const SourceFrame& frame, const Location& entry) {
+  const size_t next = instructions_before(*frame.function, entry.range.begin);
+  const auto writes = code_as<PtxCode>(*frame.function)->registers().writes(entry.storage.name);
+  return entry.storage.kind == Storage::Kind::kRegister &&
+         std::ranges::any_of(writes,
+                             [&](const auto& write) { return write.at + size_t{1} == next; });
+}
+
+bool has_jumped_in(const FrameView& view, const Value& value,
+                   const std::function<bool(const FrameView&)>& is_right) {
+  const Variable& variable = *value.variable;
+  uint64_t latest = 0;
+  uint64_t latest_right = 0;
+  for (const Location& entry : variable.locations) {
+    const uint64_t time = time_of_entry(view.frame(), entry);
+    latest = std::max(latest, time);
+    if (time > latest_right && is_right(view.assuming(variable, entry))) latest_right = time;
+  }
+  if (time_of_entry(view.frame(), *value.location) < latest &&
+      starts_at_write(view.frame(), *value.location))
+    return true;
+  // An entry that was jumped into may have been copied on since.
+  return std::ranges::any_of(variable.locations, [&](const Location& entry) {
+    return time_of_entry(view.frame(), entry) < latest_right &&
+           (&entry == value.location || hold_the_same(view, variable, entry, *value.location));
+  });
+}
+
+bool is_cleared(const FrameView& view, const Variable& variable, const Location& location) {
+  const auto [region, address] = view.place_of(view.value_in(variable, location));
+  const uint64_t size = size_of(variable.type);
+  const auto is_zero = [&](std::string_view bytes) {
+    return bytes.substr(address - region->base, size).find_first_not_of('\0') ==
+           std::string_view::npos;
+  };
+  return location.storage.kind == Storage::Kind::kFrame && region != nullptr &&
+         region->holds(address, size) && is_zero(region->bytes) && is_zero(region->unwritten);
+}
+
+bool is_in_range(const Scope& scope, uint64_t place) {
+  return std::ranges::any_of(
+      scope.ranges, [&](Range range) { return range.begin <= place && place < range.end; });
+}
+
+}  // namespace
+
+void add_circumstances(const FrameView& ptx, const Value& value,
+                       const std::optional<RightReading>& last,
+                       const std::function<bool(const FrameView&)>& is_right, Discrepancy& seen) {
+  if (value.variable == nullptr || value.location == nullptr) return;
+  seen.is_cleared = is_cleared(ptx, *value.variable, *value.location);
+  seen.has_jumped_in = value.variable->has_list && has_jumped_in(ptx, value, is_right);
+  const Scalar shown = ptx.read(value);
+  seen.is_stale =
+      last && value.held && shown.presence == Presence::kPresent && shown.bits == last->bits &&
+      (value.location == last->location || starts_at_write(ptx.frame(), *value.location));
+}
+
+void add_differences(const SourceFrame& ptx, const Value& right, const SourceFrame& cubin,
+                     const Value& wrong, uint64_t late_place, Discrepancy& seen) {
+  // ptxas keeps the order of scopes and of entries.
+  const std::vector<Scope>& scopes = ptx.function->debug.scopes;
+  const std::vector<Scope>& assembled = cubin.function->debug.scopes;
+  for (size_t index = 0; scopes.size() == assembled.size() && index < scopes.size(); ++index) {
+    const bool covers = is_in_range(assembled[index], cubin.place);
+    if (right.variable == nullptr || wrong.presence != Presence::kNoSuchName ||
+        covers == is_in_range(scopes[index], ptx.place))
+      continue;
+    seen.disputed.push_back(scopes[index].hull());
+    seen.stops_late = seen.stops_late || covers == is_in_range(scopes[index], late_place);
+  }
+  if (right.location == nullptr || wrong.variable == nullptr ||
+      wrong.presence == Presence::kNoSuchName)
+    return;
+  const std::vector<Location>& entries = right.variable->locations;
+  const size_t own = right.location - entries.data();
+  const size_t kept = wrong.variable->locations.size();
+  // With none in force, the list may have been cut short.
+  const size_t other = wrong.location != nullptr ? wrong.location - wrong.variable->locations.data()
+                                                 : std::min(kept, own);
+  if (other >= entries.size() || (wrong.location != nullptr && other == own)) return;
+  seen.disputed = {entries[own].range, entries[other].range};
+  seen.stops_late = wrong.location != nullptr &&
+                    right.variable->storage_at(late_place) == &entries[other].storage &&
+                    describe(entries[other].storage) == describe(wrong.location->storage);
+}
+
+}  // namespace plumbline::step
