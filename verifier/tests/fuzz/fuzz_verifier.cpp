@@ -22,6 +22,7 @@
 #include "source/source_file.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "tests/fuzz/fuzzed_step.h"
 #include "tileir/printer.h"
 #include "tileir/reader.h"
 #include "tileir/writer.h"
@@ -54,7 +55,8 @@ class Fuzzer {
   explicit Fuzzer(std::string folder) : folder_(std::move(folder)) {
     const std::filesystem::directory_iterator entries(folder_);
     for (const auto& path : std::set<std::filesystem::path>(begin(entries), end(entries))) {
-      if (path.extension() != ".py") sound_.push_back(read_artifact(path, {}));
+      if (path.extension() != ".py" && path.extension() != ".npy")
+        sound_.push_back(read_artifact(path, {}));
     }
   }
 
@@ -120,6 +122,25 @@ class Fuzzer {
     }
   }
 
+  /// Also through the debugger, which then reads damaged types and locations.
+  void interpreter(std::string_view bytes) {
+    const SavedInput input(bytes);
+    step::StepOptions options = fuzz::shapes_in(folder_);
+    options.check.files = {input.path};
+    step::run_step(options);
+    fuzz::run_kernels(bytes);
+  }
+
+  void trace(std::string_view bytes) {
+    step::read_trace(bytes);
+    const SavedInput input(bytes);
+    step::StepOptions options = fuzz::shapes_in(folder_);
+    options.expect = input.path;
+    render_all(step::run_step(options).report);
+  }
+
+  void expression(std::string_view bytes) { trace(fuzz::trace_of_keys(bytes)); }
+
  private:
   void judge(const std::vector<const Artifact*>& artifacts, const Settings& settings) const {
     const CheckOptions options{.source_root = folder_, .jobs = 1};
@@ -167,7 +188,10 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** values) {
       {"llvm-ir", &Fuzzer::llvm_ir},
       {"containers", &Fuzzer::containers},
       {"manifest", &Fuzzer::manifest},
-      {"sources", &Fuzzer::sources}};
+      {"sources", &Fuzzer::sources},
+      {"interpreter", &Fuzzer::interpreter},
+      {"trace", &Fuzzer::trace},
+      {"expression", &Fuzzer::expression}};
   for (const std::string_view argument : std::span(*values, *count)) {
     const std::string_view value = argument.substr(argument.find('=') + 1);
     if (argument.starts_with("--parser=")) plumbline::parser = parsers.at(value);

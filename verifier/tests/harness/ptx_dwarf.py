@@ -195,11 +195,10 @@ class PtxDwarf:
     def all(self, *kinds):
         return [die for die in self.root.walk() if die.kind in kinds]
 
-    def named(self, name, kind=None):
-        """The last, which for a variable is no abstract one."""
-        return [die for die in self.root.walk() if die.name == name and kind in (None, die.kind)][
-            -1
-        ]
+    def named(self, name, kind=None, within=None):
+        """The last, which for a variable is no abstract one. `within` names a function."""
+        top = self.named(within, "subprogram") if within else self.root
+        return [die for die in top.walk() if die.name == name and kind in (None, die.kind)][-1]
 
     def lay_out(self, offsets):
         """The three sections. `offsets` are those of the DIEs, as far as they are known."""

@@ -7,12 +7,15 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from compiler_harness.plumbc import KERNELS, fixture
 from harness.frontends import clang
 from harness.programs import FIXTURES, ROOT, SOUND, nvcc, plumbline, tool
 from harness.variables import SHAPES
 
 PARSERS = ["bytecode", "cubin", "ptx", "llvm-ir", "containers", "manifest", "sources", "python"]
+PARSERS += ["interpreter", "trace", "expression"]
 SUFFIXES = {".bc": "bytecode", ".tileirbc": "bytecode", ".cubin": "cubin", ".ptx": "ptx"}
 SUFFIXES |= {".ll": "llvm-ir", ".json": "manifest", ".cu": "sources", ".rs": "sources"}
 # So that no input has a path of the machine that made it.
@@ -45,6 +48,19 @@ def write_variables(sound):
         nvcc(SHAPES, sound / f"shapes.{kind}", "-arch=sm_120", "-G", kind=f"-{kind}")
 
 
+def write_runs(root):
+    """After the variables."""
+    array, ptx = root / "sound/array.npy", root / "sound/shapes.ptx"
+    np.save(array, np.arange(64, dtype=np.int32))
+    arguments = f"--args={array}, {array}, i32=2, u32=9"
+    assert plumbline("step", ptx, arguments, "--record", root / "trace/shapes").returncode == 0
+    keys = ["point.x", "node.grid[1][2]", "*node.next->next", "(*out)", "in[count]", "stage[-1]"]
+    (root / "expression/keys").write_text("\n".join([*keys, "flags.middle", "bits", "gains[1]"]))
+    shutil.copy(ptx, root / "interpreter")
+    for source in (FIXTURES / "values").glob("*.cu"):
+        nvcc(source, root / f"interpreter/{source.stem}", "-arch=sm_90", kind="-ptx")
+
+
 def write_containers(folder):
     archs = ["-gencode=arch=compute_90,code=[sm_90,compute_90]", "-lineinfo"]
     for compression in ("none", "speed", "size"):
@@ -73,6 +89,7 @@ def write_seeds(root):
         (root / name).mkdir(parents=True)
     write_kernels(sound)
     write_variables(sound)
+    write_runs(root)
     write_containers(root / "containers")
     write_python(root / "python")
     for name, flag in [("line", "-lineinfo"), ("full", "-G")]:

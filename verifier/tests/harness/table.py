@@ -12,7 +12,9 @@ ASSEMBLER = ("tileiras", "libnvvm", "ptxas", "nvlink")
 RUN_RULES = {path.stem.replace("_", "-") for path in ROOT.glob("verifier/rules/values/*")}
 # Only `step` meets these.
 OF_RUNS = [name for name in ENTRIES if set(ENTRIES[name].get("rules", [""])) <= RUN_RULES]
-OF_FRONT_ENDS = [name for name in ENTRIES if ENTRIES[name]["component"] not in ASSEMBLER and name not in OF_RUNS]
+OF_FRONT_ENDS = [
+    name for name in ENTRIES if ENTRIES[name]["component"] not in ASSEMBLER and name not in OF_RUNS
+]
 VARIABLE_RULES = {path.stem.replace("_", "-") for path in ROOT.glob("verifier/rules/variables/*")}
 OF_VARIABLES = [name for name in ENTRIES if VARIABLE_RULES & set(ENTRIES[name].get("rules", []))]
 # Less those in variables and their values.

@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from harness.frontends import FRONTENDS, clang, numba
-from harness.kept import identity_of, kept_folder, sources_beside
+from harness.kept import identity_of, kept_file, kept_folder, sources_beside
 from harness.programs import (
     EXIT_CODES,
     FIXTURES,
     ROOT,
+    SOUND,
     Report,
     plumbline,
     schema,
@@ -82,6 +83,7 @@ class Run:
     files: list
     name: str
     source: Path = KERNELS
+    makers: tuple = ()
 
     @property
     def is_numba(self):
@@ -97,11 +99,8 @@ class Run:
             for key, value in LAUNCHES.get(self.name, {}).items()
         ]
         count = "i64=5" if self.is_numba else "i32=5"
-        makers = [NUMBA, "--made-by=ptxas=12.9.86"] * (
-            self.is_numba and "stored" not in str(self.files[0])
-        )
         arguments = f"--args=ints.npy, floats.npy, {count}"
-        return [*self.files, f"--kernel={self.name}", arguments, *launch, *makers]
+        return [*self.files, f"--kernel={self.name}", arguments, *launch, *self.makers]
 
     @functools.cached_property
     def oracle(self):
@@ -127,9 +126,14 @@ class Run:
         return step(*self.words, f"--expect={self.oracle / 'trace.json'}", *options)
 
 
+def kept_cubin(ptx, arch="sm_90"):
+    output = Path(f"{ptx.stem}.cubin")
+    return kept_file(output, lambda: full_cubin(ptx, arch), ptx.read_bytes(), arch, SOUND)
+
+
 def by_nvcc(name, arch="sm_90", with_cubin=True):
     ptx = full_ptx(KERNELS, arch)
-    return Run([ptx, *([full_cubin(ptx, arch)] if with_cubin else [])], name)
+    return Run([ptx, *([kept_cubin(ptx, arch)] if with_cubin else [])], name)
 
 
 def by_clang(name, version="22.1.5"):
@@ -143,8 +147,18 @@ def by_clang(name, version="22.1.5"):
         "+ptx78",
     ]
     ptx = clang(*flags, name="clang.ptx", source=KERNELS, version=version)
-    return Run([ptx, full_cubin(ptx, "sm_80")], name)
+    return Run([ptx, kept_cubin(ptx, "sm_80")], name)
 
 
 def by_numba(name, sm=90):
-    return Run(numba(name, mode="full", sm=sm, module="values"), name, NUMBA_KERNELS)
+    files = numba(name, mode="full", sm=sm, module="values")
+    return Run(files, name, NUMBA_KERNELS, (NUMBA, "--made-by=ptxas=12.9.86"))
+
+
+def recorded(run, name="recorded.json"):
+    """The stops of its own trace."""
+    done = plumbline("step", *run.words, "--record", name)
+    assert done.returncode == 0, done.stderr
+    trace = json.loads(Path(name).read_text())
+    schema("trace").validate(trace)
+    return trace["stops"]

@@ -4,7 +4,7 @@ import pytest
 
 from harness.frontends import edited, ptxas, rust_on_device
 from harness.programs import FIXTURES, SOUND, check
-from harness.ptx_dwarf import PLUS, PtxDwarf
+from harness.ptx_dwarf import INDIRECT, PLUS, PtxDwarf, register
 from harness.table import ENTRIES, OF_VARIABLES, versions_of
 from harness.variables import (
     NUMBA,
@@ -118,6 +118,11 @@ def join_on_a_release_that_is_not_listed():
 def slot_that_is_lost():
     module = REPRODUCERS / "bit_fields.ll"
     return [module, rewritten(debug_ptx(module), lambda dwarf: dwarf.named("flags").remove())]
+
+
+@near_miss("narrow-integer-read-as-address")
+def int_at_the_address_in_its_own_register():
+    return [with_dies(lambda dwarf: dwarf.named("turn").place([*register("%r3", INDIRECT), 0]))]
 
 
 @near_miss("parameter-lent-in-dead-code")

@@ -121,3 +121,33 @@ def test_it():
         plumbline.graph("absent.ptx")
 """)
     assert done.returncode == 0, done.stdout
+
+
+def test_each_oracle_is_one_call_as_the_manual_shows():
+    text = (ROOT / "docs" / "stepping.md").read_text()
+    Path("picks.cu").write_text(re.search(r"(?s)```cpp\n(.*?)```", text)[1])
+    full_cubin(full_ptx(Path("picks.cu").resolve()))
+    done = front_end_test("\n\n".join(re.findall(r"(?s)```python\n(.*?)```", text)))
+    assert (done.returncode, "2 passed" in done.stdout) == (0, True), done.stdout
+    assert "location-runs-through-join" in done.stdout
+
+
+def test_a_wrong_value_fails_its_test_and_so_does_a_kernel_that_no_oracle_takes():
+    done = front_end_test("""
+import numpy as np
+from numba import cuda
+
+def adds(out, n):
+    out[0] = n + 1
+
+def counts_bits(out):
+    out[0] = cuda.popc(7)
+
+def test_wrong(plumbline_step):
+    plumbline_step(adds, args=[np.zeros(1), 5], no_limitations=True)
+
+def test_beyond(plumbline_step):
+    plumbline_step(counts_bits, args=[np.zeros(1)])
+""")
+    assert ("2 failed" in done.stdout, "should be 5, but prints 0" in done.stdout) == (True, True)
+    assert re.search("the oracle cannot run .*popc", done.stdout)

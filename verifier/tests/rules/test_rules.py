@@ -2,11 +2,12 @@ import re
 
 import pytest
 
-from harness import frontend_cases, link_cases, variable_cases  # noqa: F401  They add the cases.
+from harness import frontend_cases, link_cases, value_cases, variable_cases  # noqa: F401  They add the cases.
 from harness.kernels import CORPUS, corpus, demo, each_frame, without_frames_of
 from harness.programs import RELEASES, ROOT, SOUND, assemble, check, plumbline
 from harness.rule_cases import FIRES, PASSES
-from harness.table import OF_VARIABLES
+from harness.table import OF_VARIABLES, RUN_RULES
+from harness.values import step
 
 
 def parameters(cases):
@@ -20,14 +21,14 @@ def listed_rules():
 
 @pytest.mark.parametrize(("rule", "make"), parameters(FIRES))
 def test_fires(rule, make):
-    report = check(*make())
+    report = (step if rule in RUN_RULES else check)(*make())
     assert [finding for finding in report.findings(rule) if not finding["limitation"]]
     assert report["verdict"] == ("fail" if listed_rules()[rule] == "error" else "pass")
 
 
 @pytest.mark.parametrize(("rule", "make"), parameters(PASSES))
 def test_look_alike_passes(rule, make):
-    report = check(*make())
+    report = (step if rule in RUN_RULES else check)(*make())
     assert report.findings(rule) == []
     # Only a known fault in variables, which most builds in full mode have, may be waived.
     assert (report.rules, report.limitations - set(OF_VARIABLES)) == (set(), set())

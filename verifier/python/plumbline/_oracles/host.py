@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 FILLINGS = {"zero": 0x00, "pattern": 0xFE}
 COMPILER = ["g++", "-std=c++17", "-g", "-O0", "-w", "-no-pie", "-fwrapv", "-ffp-contract=off"]
 MAIN = """
-#include "host_cuda.h"
+#include "host_cuda.cuh"
 #define main main_of_the_source
 #include PLUMBLINE_SOURCE
 #undef main

@@ -96,7 +96,7 @@ def first_addresses() -> dict[int, tuple[str, int]]:
     for name in gdb.execute("info sources", to_string=True).replace("\n", ", ").split(", "):
         if not Path(name).is_relative_to(REQUEST["folder"]) or not Path(name).is_file():
             continue
-        if Path(name).name == "host_cuda.h" or Path(name).parent == Path.cwd():
+        if Path(name).name == "host_cuda.cuh" or Path(name).parent == Path.cwd():
             continue
         for number in range(1, Path(name).read_bytes().count(b"\n") + 2):
             try:

@@ -1,0 +1,135 @@
+"""The limitations that a run meets: each shows where it is listed, and waives nothing beside it."""
+
+import numpy as np
+import pytest
+
+from harness.frontends import edited, ptxas
+from harness.programs import FIXTURES
+from harness.ptx_dwarf import PtxDwarf, register
+from harness.table import ENTRIES, OF_RUNS, versions_of
+from harness.values import Run, by_numba, by_nvcc, step, stop_at, trace_of
+from harness.variables import full_ptx, full_ptx_of_release
+
+WRONG_VALUES = FIXTURES / "limitations" / "wrong_values.cu"
+LATE_STOP = FIXTURES / "limitations" / "late_stop.ptx"
+FROM_CPP = [
+    name for name in ENTRIES if ENTRIES[name]["reproducer"]["source"].endswith("wrong_values.cu")
+]
+NEAR_MISSES = {}
+
+
+@pytest.mark.parametrize("limitation", FROM_CPP)
+@pytest.mark.slow
+def test_it_shows_with_each_libnvvm_that_it_names(limitation):
+    how = ENTRIES[limitation]["reproducer"]
+    for version in versions_of(limitation):
+        ptx = full_ptx_of_release(WRONG_VALUES, version, how["arch"][3:])
+        report = Run([ptx], how["kernels"][0], WRONG_VALUES).against_oracle()
+        assert (report.limitations, report["verdict"]) == ({limitation}, "pass-with-limitations"), (
+            version
+        )
+
+
+def late_stop(*files):
+    np.save("ints.npy", np.zeros(1, np.int32))
+    stop = {"file": "late_stop.cu", "line": 4, "values": {"total": 0}}
+    return step(*files, "--args=ints.npy", trace_of(stop))
+
+
+@pytest.mark.slow
+def test_each_ptxas_stops_after_the_assignment():
+    assert late_stop(LATE_STOP)["verdict"] == "pass"
+    for version in versions_of("breakpoint-after-assignment"):
+        cubin = ptxas(LATE_STOP, "-g", version=version)
+        report = late_stop(LATE_STOP, cubin, f"--made-by=ptxas={version}")
+        assert (report.limitations, report.rules) == ({"breakpoint-after-assignment"}, set())
+
+
+def test_numba_clears_an_array_that_it_does_not_use():
+    assert "numba-unused-variable-cleared" in by_numba("loops").against_oracle().limitations
+
+
+def test_a_float_that_is_a_constant_has_its_value():
+    assert (
+        Run([full_ptx(WRONG_VALUES)], "folds", WRONG_VALUES).against_oracle()["verdict"] == "pass"
+    )
+
+
+def near_miss(limitation):
+    """The function gives the report of a run in which the entry is in force."""
+    return lambda function: NEAR_MISSES.setdefault(limitation, function)
+
+
+def against_oracle_after(run, edit):
+    dwarf = PtxDwarf(run.files[0])
+    edit(dwarf)
+    run.files = [dwarf.write()]
+    return run.against_oracle()
+
+
+def placed(kernel, name, place):
+    run = Run([full_ptx(WRONG_VALUES)], kernel, WRONG_VALUES)
+    return against_oracle_after(
+        run, lambda dwarf: dwarf.named(name, within=kernel).place(register(place))
+    )
+
+
+@near_miss("dead-assignment-leaves-old-value")
+def register_that_was_never_right():
+    return placed("overwrites", "total", "%r1")
+
+
+@near_miss("boolean-placed-at-later-use")
+def bool_in_a_register_that_is_no_selection():
+    return placed("adds_a_bool_later", "is_large", "%r2")
+
+
+@near_miss("constant-boolean-dropped")
+def number_that_is_missing():
+    return against_oracle_after(
+        by_nvcc("sums"), lambda dwarf: dwarf.named("item", within="sums").remove()
+    )
+
+
+@near_miss("breakpoint-after-assignment")
+def another_constant_in_the_cubin():
+    return late_stop(LATE_STOP, ptxas(edited(LATE_STOP, "16, 7, 159", "16, 8, 159"), "-g"))
+
+
+@near_miss("numba-unused-variable-cleared")
+def zero_in_an_array_that_is_not_cleared():
+    run = by_numba("loops")
+    stop = stop_at("loops", "total += item", {"ints.data[0]": 1}, source=run.source)
+    return step(*run.words, trace_of(stop))
+
+
+@near_miss("location-runs-through-join")
+def entry_of_a_list_that_names_another_register():
+    def edit(dwarf):
+        dwarf.named("total", within="sums")["location"][-1][2][:] = register("%rd1")
+
+    return against_oracle_after(by_nvcc("sums"), edit)
+
+
+@near_miss("parameter-follows-cleared-slot")
+def local_that_is_zero():
+    run = by_numba("loops", 120)
+    return step(
+        *run.words, trace_of(stop_at("loops", "total += item", {"item": 1}, source=run.source))
+    )
+
+
+@near_miss("numba-tuple-without-padding")
+def first_member_of_the_tuple():
+    run = by_numba("records")
+    stop = stop_at("records", "floats[0] =", {"record.f0": 4}, source=run.source)
+    return step(*run.words, trace_of(stop))
+
+
+@pytest.mark.parametrize("limitation", NEAR_MISSES)
+def test_a_near_miss_stands(limitation):
+    assert NEAR_MISSES[limitation]().rules & set(ENTRIES[limitation]["rules"])
+
+
+def test_each_has_a_near_miss():
+    assert set(OF_RUNS) <= NEAR_MISSES.keys()
