@@ -70,6 +70,13 @@ void Examination::rule_on_findings(const ArtifactContext& context, const Setting
                       excuse.waiver->id);
       excuse = {};
     }
+    if (excuse.waiver != nullptr && finding.discrepancy != nullptr &&
+        finding.discrepancy->was_right) {
+      finding.message += fmt::format(
+          "; the limitation {} is no excuse, as the trace was recorded from the same code",
+          excuse.waiver->id);
+      excuse = {};
+    }
     Shape shape = settings.classifies ? classify(subject_, finding) : Shape();
     rulings_.push_back({std::move(finding), excuse, std::move(shape)});
   }

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "limitations/distortion.h"
+#include "model/availability.h"
 #include "readers/ptx/ptx_code.h"
+#include "source/tokens.h"
+#include "support/text.h"
 
 namespace plumbline {
 namespace {
@@ -13,8 +16,69 @@ bool run_shows(const Evidence& evidence) {
   return evidence.finding.discrepancy != nullptr && evidence.finding.discrepancy->*Circumstance;
 }
 
+/// Of the stop. Null if that is not found, or the finding is not from a run.
+const SourceFile* source_at_stop(const Evidence& evidence) {
+  const Discrepancy* seen = evidence.finding.discrepancy;
+  return seen != nullptr ? evidence.subject.source_finder->find(seen->chain->frame.file->normal)
+                         : nullptr;
+}
+
+/// The first and the last line of the function of the stop.
+std::pair<uint32_t, uint32_t> lines_around_stop(const SourceFile& file, const Discrepancy& seen) {
+  const std::vector<const SourceFunction*> holders = file.functions_holding(seen.chain->frame.line);
+  return holders.empty() ? std::pair(1U, 0U)
+                         : std::pair(holders.back()->keyword, holders.back()->last);
+}
+
+bool assigns(const SourceFile& file, uint32_t line, std::string_view name) {
+  const std::string code(file.code_of(line, line));
+  size_t sign = code.find('=', 1);
+  while (sign != std::string::npos &&
+         (contains(std::string_view("<>!="), code[sign - 1]) || code[sign + 1] == '='))
+    sign = code.find('=', sign + 1);
+  return sign != std::string::npos &&
+         std::ranges::count(tokens_of(std::string_view(code).substr(0, sign), false), name,
+                            &Token::text) > 0;
+}
+
+/// Whether a location of the variable starts right after code of the line.
+bool starts_entry(const Function& function, const Variable& variable, uint32_t line) {
+  return std::ranges::any_of(variable.locations, [&](const Location& entry) {
+    const size_t next = instructions_before(function, entry.range.begin);
+    if (!variable.has_list) return line == variable.line;
+    return next > 0 && function.instructions[next - 1].has_line() &&
+           function.instructions[next - 1].chain->frame.line == line;
+  });
+}
+
+bool misses_an_assignment(const Evidence& evidence) {
+  const SourceFile* file = source_at_stop(evidence);
+  if (file == nullptr || evidence.finding.discrepancy->unchanged_since == 0) return false;
+  const Discrepancy& seen = *evidence.finding.discrepancy;
+  const uint32_t since = seen.unchanged_since;
+  const uint32_t now = seen.chain->frame.line;
+  const auto [first, last] = lines_around_stop(*file, seen);
+  for (uint32_t line = first; line <= last; ++line) {
+    // A loop has brought the thread back up.
+    const bool is_between = since < now ? since <= line && line < now : since <= line || line < now;
+    if (is_between && assigns(*file, line, seen.name) &&
+        !starts_entry(evidence.subject.function, *seen.variable, line))
+      return true;
+  }
+  return false;
+}
+
 bool is_missing_boolean(const Evidence& evidence) {
-  return run_shows<&Discrepancy::expects_boolean>(evidence) && evidence.finding.variable == nullptr;
+  const SourceFile* file = source_at_stop(evidence);
+  if (file == nullptr || !run_shows<&Discrepancy::expects_boolean>(evidence) ||
+      evidence.finding.variable != nullptr)
+    return false;
+  const Discrepancy& seen = *evidence.finding.discrepancy;
+  for (uint32_t line = lines_around_stop(*file, seen).first; line < seen.chain->frame.line;
+       ++line) {
+    if (file->has_word("bool", line, line) && assigns(*file, line, seen.name)) return true;
+  }
+  return false;
 }
 
 bool is_boolean_in_later_selection(const Evidence& evidence) {
@@ -40,10 +104,10 @@ bool is_narrow_integer_through_register(const Evidence& evidence) {
 }
 
 constexpr auto kValuePredicates = std::to_array<Predicate>({
-    {.name = "value-is-stale",
-     .description =
-         "a register or a constant still has what the variable rightly showed at an earlier stop",
-     .holds = run_shows<&Discrepancy::is_stale>},
+    {.name = "assignment-without-entry",
+     .description = "the variable shows what it rightly showed at an earlier stop, and a line of "
+                    "the source in between assigns it and starts no location",
+     .holds = misses_an_assignment},
     {.name = "slot-is-cleared",
      .description = "the variable lies in the frame, and each of its bytes is 0",
      .holds = run_shows<&Discrepancy::is_cleared>},
@@ -52,7 +116,7 @@ constexpr auto kValuePredicates = std::to_array<Predicate>({
                     "scope that the PTX has further on",
      .holds = run_shows<&Discrepancy::stops_late>},
     {.name = "boolean-missing",
-     .description = "no variable of the function has the name, and the trace expects a boolean",
+     .description = "no variable of the function has the name, which the source declares as a bool",
      .holds = is_missing_boolean},
     {.name = "boolean-in-later-selection",
      .description = "a boolean lies in the result of a selp that has not run yet",

@@ -25,17 +25,20 @@ struct Discrepancy {
   /// Each member on the way to the value, with the struct that has it.
   std::vector<std::pair<const DebugType*, const Member*>> path;
 
+  /// The trace was recorded from just this code, so no known fault of a tool can be the cause.
+  bool was_right = false;
+
   // What tells one known fault from another.
   bool expects_boolean = false;
   bool shows_zero = false;
   bool shows_unwritten = false;
   /// The variable is in memory, and each of its bytes is 0.
   bool is_cleared = false;
-  /// The location is in force only by its place in the text: the thread has not come through its
-  /// start.
+  /// The location is in force only by its place in the text. The thread has not come through its
+  /// start, and the entry that it did come through has the expected value.
   bool has_jumped_in = false;
-  /// It still shows what it rightly showed at an earlier stop.
-  bool is_stale = false;
+  /// The line where it last was right, if it still shows the same. Else 0.
+  uint32_t unchanged_since = 0;
   /// Where the PTX is right and the cubin is not: the ranges of the PTX that are in force in only
   /// one of the two.
   std::vector<Range> disputed;

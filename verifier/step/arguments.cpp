@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "readers/ptx/ptx_code.h"
+#include "step/expression.h"
 #include "support/output.h"
 #include "support/text.h"
 
@@ -50,7 +51,7 @@ uint64_t bits_of_scalar(std::string_view name, Type type, std::string_view text)
 std::string_view path_in(std::string_view argument) {
   if (argument.ends_with(kAlignedSuffix)) argument.remove_suffix(kAlignedSuffix.size());
   const size_t equals = argument.find('=');
-  if (equals != std::string_view::npos && scalar_type_named(trim(argument.substr(0, equals))))
+  if (equals != std::string_view::npos && is_identifier(trim(argument.substr(0, equals))))
     argument = trim(argument.substr(equals + 1));
   return argument.ends_with(".npy") ? argument : "";
 }

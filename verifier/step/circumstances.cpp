@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "model/availability.h"
+#include "ptx/operands.h"
 #include "readers/ptx/ptx_code.h"
 
 namespace plumbline::step {
 namespace {
+
+constexpr size_t kEntriesFollowed = 1000;
 
 /// The step at which the thread last came through the start of an entry; 0 if it never has.
 uint64_t time_of_entry(const SourceFrame& frame, const Location& entry) {
@@ -32,34 +35,55 @@ bool hold_the_same(const FrameView& view, const Variable& variable, const Locati
          left.held->unwritten == right.held->unwritten;
 }
 
-/// Whether the instruction just before the entry writes its register, as where a compiler starts
+/// The instruction just before the entry, if that writes its register, as where a compiler starts
 /// one.
-bool starts_at_write(const SourceFrame& frame, const Location& entry) {
+const ptx::RegisterFlow::Write* write_before(const SourceFrame& frame, const Location& entry) {
   const size_t next = instructions_before(*frame.function, entry.range.begin);
   const auto writes = code_as<PtxCode>(*frame.function)->registers().writes(entry.storage.name);
-  return entry.storage.kind == Storage::Kind::kRegister &&
-         std::ranges::any_of(writes,
-                             [&](const auto& write) { return write.at + size_t{1} == next; });
+  const auto found =
+      std::ranges::find_if(writes, [&](const auto& write) { return write.at + size_t{1} == next; });
+  return entry.storage.kind == Storage::Kind::kRegister && found != writes.end() ? &*found
+                                                                                 : nullptr;
+}
+
+/// Whether the instruction just before the entry is about its register, or it names none.
+bool is_founded(const SourceFrame& frame, const Location& entry) {
+  const size_t next = instructions_before(*frame.function, entry.range.begin);
+  if (entry.storage.kind != Storage::Kind::kRegister || next == 0) return true;
+  const ptx::Instruction& before =
+      code_as<PtxCode>(*frame.function)->function().instructions[next - 1];
+  return std::ranges::count(ptx::parse_operands(before.operands), entry.storage.name,
+                            &ptx::Operand::text) > 0;
 }
 
 bool has_jumped_in(const FrameView& view, const Value& value,
                    const std::function<bool(const FrameView&)>& is_right) {
+  const SourceFrame& frame = view.frame();
   const Variable& variable = *value.variable;
-  uint64_t latest = 0;
-  uint64_t latest_right = 0;
-  for (const Location& entry : variable.locations) {
-    const uint64_t time = time_of_entry(view.frame(), entry);
-    latest = std::max(latest, time);
-    if (time > latest_right && is_right(view.assuming(variable, entry))) latest_right = time;
-  }
-  if (time_of_entry(view.frame(), *value.location) < latest &&
-      starts_at_write(view.frame(), *value.location))
-    return true;
-  // An entry that was jumped into may have been copied on since.
-  return std::ranges::any_of(variable.locations, [&](const Location& entry) {
-    return time_of_entry(view.frame(), entry) < latest_right &&
-           (&entry == value.location || hold_the_same(view, variable, entry, *value.location));
+  if (variable.locations.size() > kEntriesFollowed) return false;
+  std::vector<std::pair<uint64_t, const Location*>> by_time;
+  by_time.reserve(variable.locations.size());
+  for (const Location& entry : variable.locations)
+    by_time.emplace_back(time_of_entry(frame, entry), &entry);
+  std::ranges::sort(by_time, std::greater());
+  const auto has_shown_value = [&](const Location& entry) {
+    return &entry == value.location || hold_the_same(view, variable, entry, *value.location);
+  };
+  // What the thread found where it jumped in may have been copied on since.
+  const auto last_true = std::ranges::find_if(by_time, [&](const auto& one) {
+    const auto* write = write_before(frame, *one.second);
+    return one.first == 0 || write == nullptr || write->source.empty() ||
+           !has_shown_value(*one.second);
   });
+  if (last_true == by_time.end() || last_true->first == 0) return false;
+  const bool is_known_wrong = is_right(view.assuming(variable, *last_true->second)) ||
+                              view.read(value).presence == Presence::kUnwritten;
+  if (time_of_entry(frame, *value.location) < last_true->first)
+    return is_known_wrong && is_founded(frame, *value.location);
+  return is_known_wrong && std::any_of(last_true, by_time.end(), [&](const auto& one) {
+           return one.first < last_true->first && has_shown_value(*one.second) &&
+                  is_founded(frame, *one.second);
+         });
 }
 
 bool is_cleared(const FrameView& view, const Variable& variable, const Location& location) {
@@ -87,9 +111,9 @@ void add_circumstances(const FrameView& ptx, const Value& value,
   seen.is_cleared = is_cleared(ptx, *value.variable, *value.location);
   seen.has_jumped_in = value.variable->has_list && has_jumped_in(ptx, value, is_right);
   const Scalar shown = ptx.read(value);
-  seen.is_stale =
-      last && value.held && shown.presence == Presence::kPresent && shown.bits == last->bits &&
-      (value.location == last->location || starts_at_write(ptx.frame(), *value.location));
+  if (last && value.held && shown.presence == Presence::kPresent && shown.bits == last->bits &&
+      (value.location == last->location || write_before(ptx.frame(), *value.location) != nullptr))
+    seen.unchanged_since = last->line;
 }
 
 void add_differences(const SourceFrame& ptx, const Value& right, const SourceFrame& cubin,

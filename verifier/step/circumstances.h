@@ -13,6 +13,7 @@ namespace plumbline::step {
 struct RightReading {
   const Location* location = nullptr;
   uint64_t bits = 0;
+  uint32_t line = 0;
 };
 
 /// For a value that is wrong in the PTX. `is_right` reads it again through another view.

@@ -107,7 +107,7 @@ std::string likeness_of(const TracedStop& stop, const Discrepancy& seen) {
   return fmt::format("{}:{} {} {} {} {} {} {} {} {}", stop.file, stop.line, key,
                      static_cast<int>(seen.kind), static_cast<const void*>(seen.location),
                      seen.shows_zero, seen.shows_unwritten, seen.is_cleared, seen.has_jumped_in,
-                     seen.is_stale);
+                     seen.unchanged_since != 0);
 }
 
 Omission omission_of_lines(const std::set<std::pair<std::string, uint32_t>>& lines,
@@ -138,14 +138,18 @@ const Chain* Comparison::chain_of(std::span<const SourceFrame> frames) {
 }
 
 void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& visit) {
-  const Reading shown = read_for(wanted, halt.last, trace_.tolerance);
+  const Reading earlier = read_for(wanted, halt.ptx, trace_.tolerance);
+  // The cubin would only hide that fault, behind <optimized out>.
+  const bool names_no_register =
+      earlier.value.location != nullptr && !earlier.value.location->storage.is_declared;
+  const Reading shown = names_no_register ? earlier : read_for(wanted, halt.last, trace_.tolerance);
   if (shown.scalar.presence == Presence::kNotUnderstood)
     return visit.omissions.push_back(
         {Gap::kExpressionUnknown, "the value of " + wanted.key, shown.scalar.text});
   if (shown.scalar.presence != Presence::kOptimisedOut) ++visit.compared;
-  const Reading earlier = read_for(wanted, halt.ptx, trace_.tolerance);
   const std::pair<const Variable*, std::string_view> key(earlier.value.variable, wanted.key);
-  if (earlier.is_right) last_right_[key] = {earlier.value.location, earlier.scalar.bits};
+  if (earlier.is_right)
+    last_right_[key] = {earlier.value.location, earlier.scalar.bits, halt.breakpoint.line};
   if (shown.is_right) return;
   const bool is_in_ptx = !earlier.is_right && earlier.scalar.presence == shown.scalar.presence;
   Discrepancy seen = discrepancy_of(wanted, is_in_ptx ? earlier : shown, halt.hit);
@@ -230,6 +234,11 @@ Comparison::Result Comparison::finish(const HitCounts& counts) {
       std::ranges::copy_if(
           all, std::back_inserter(result.discrepancies[function]),
           [&](const Discrepancy& seen) { return reported.insert(likeness_of(stop, seen)).second; });
+    }
+  }
+  if (!trace_.seal.empty() && trace_.seal == seal_of(trace_, debuggee_.outline_of_run())) {
+    for (auto& [function, all] : result.discrepancies) {
+      for (Discrepancy& seen : all) seen.was_right = function->stage == Stage::kPtx;
     }
   }
   for (const auto& [reason, lines] : left_out)

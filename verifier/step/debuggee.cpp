@@ -211,9 +211,20 @@ std::vector<SourceFrame> Debuggee::backtrace(const interpreter::Thread& thread, 
         stage == Stage::kCubin && own.cubin != nullptr
             ? frames_at(*own.cubin, all.empty() && address ? *address : own.address_of(machine.at))
             : frames_at(*own.ptx, machine.at < code.size() ? code[machine.at].begin : own.ptx->end);
+    // A routine of the toolkit, such as `__assert_fail`, has no source to show.
+    if (own.ptx->debug.mode == Mode::kNone && depth > 0 && frames.front().position.file == nullptr)
+      continue;
     for (const SourceFrame& frame : frames) all.emplace_back(frame).machine = &machine;
   }
   return all;
+}
+
+std::string Debuggee::outline_of_run() const {
+  std::multiset<std::string> outlines;
+  for (const auto& [code, function] : functions_) {
+    if (!function.has_breakpoint.empty()) outlines.insert(register_outline(*function.ptx));
+  }
+  return join(outlines, "\n");
 }
 
 const SourcePath* Debuggee::find_source(std::string_view path) const {

@@ -73,6 +73,9 @@ class Debuggee {
   std::vector<SourceFrame> backtrace(const interpreter::Thread& thread, Stage stage,
                                      std::optional<uint64_t> address = std::nullopt);
 
+  /// The opcodes and registers of each function that the thread has been in.
+  std::string outline_of_run() const;
+
   /// Null unless a function of the PTX has code in such a file.
   const SourcePath* find_source(std::string_view path) const;
 

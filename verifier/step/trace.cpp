@@ -1,8 +1,10 @@
 #include "step/trace.h"
 
+#include <array>
 #include <cmath>
 
 #include "model/chain.h"
+#include "support/digest.h"
 #include "support/error.h"
 #include "support/json_output.h"
 #include "support/text.h"
@@ -65,7 +67,7 @@ TracedStop read_traced_stop(const JsonInput& input) {
 Trace read_trace(std::string_view text) {
   const JsonInput input = JsonInput::parse(text);
   input.require_schema_version(kTraceVersion);
-  input.allow_keys({"schema_version", "stops", "left_out", "tolerance"});
+  input.allow_keys({"schema_version", "stops", "left_out", "tolerance", "seal"});
   Trace trace;
   for (const JsonInput& stop : input.at("stops").items())
     trace.stops.push_back(read_traced_stop(stop));
@@ -81,10 +83,11 @@ Trace read_trace(std::string_view text) {
     if (trace.tolerance < 0 || trace.tolerance >= 1)
       tolerance->reject("expected a number from 0, and below 1");
   }
+  if (const auto seal = input.find("seal")) trace.seal = seal->string();
   return trace;
 }
 
-std::string write_trace(const std::vector<TracedStop>& stops) {
+std::string write_trace(const std::vector<TracedStop>& stops, std::string_view seal) {
   const auto value_text = [](const TracedValue& value) {
     return to_text(value.key, -1) + ": " + value.text;
   };
@@ -93,8 +96,15 @@ std::string write_trace(const std::vector<TracedStop>& stops) {
                        to_text(stop.file, -1), stop.line, stop.hit,
                        join(stop.values, ", ", value_text));
   };
-  return fmt::format("{{\"schema_version\": {}, \"stops\": [\n{}\n]}}\n", kTraceVersion,
+  return fmt::format("{{\"schema_version\": {}, {}\"stops\": [\n{}\n]}}\n", kTraceVersion,
+                     seal.empty() ? "" : fmt::format(R"("seal": "{}", )", seal),
                      join(stops, ",\n", stop_text));
+}
+
+std::string seal_of(const Trace& trace, std::string_view code) {
+  constexpr size_t kSealLength = 16;
+  const std::string stops = write_trace(trace.stops);
+  return digest_of(std::array<std::string_view, 2>{code, stops}).substr(0, kSealLength);
 }
 
 }  // namespace plumbline::step

@@ -42,11 +42,17 @@ struct Trace {
   std::vector<LineLeftOut> left_out;
   /// For floats, as a share of the expected value.
   double tolerance = 0;
+  /// From `--record`: what seal_of gave. Else empty.
+  std::string seal;
 };
 
 /// Throws Error.
 Trace read_trace(std::string_view text);
 /// One stop a line. Of a value, only its key and its text count.
-std::string write_trace(const std::vector<TracedStop>& stops);
+std::string write_trace(const std::vector<TracedStop>& stops, std::string_view seal = "");
+
+/// A digest of the stops as they were read, and of the code that ran. It is the same for as long as
+/// nobody changes either.
+std::string seal_of(const Trace& trace, std::string_view code);
 
 }  // namespace plumbline::step

@@ -171,8 +171,11 @@ Value FrameView::value_of(const Variable& variable) const {
 
 void FrameView::load_register(const Storage& storage, Value& value) const {
   const bool is_address = storage.kind == Storage::Kind::kIndirect;
-  if (!storage.is_declared ||
-      !has_every_word(frame_, storage, is_address ? 8 : size_of(value.variable->type))) {
+  if (!storage.is_declared) {
+    value = absent(value, Presence::kUnreadable, "the function has no such register");
+    return;
+  }
+  if (!has_every_word(frame_, storage, is_address ? 8 : size_of(value.variable->type))) {
     value = absent(value, Presence::kOptimisedOut,
                    fmt::format("the machine code does not keep {} there", storage.name));
     return;

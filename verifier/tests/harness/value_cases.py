@@ -63,14 +63,13 @@ def inherited_member_and_global():
 
 @fires("value-unavailable")
 def register_that_the_cubin_has_given_up():
-    values = {"small": -5, "n": 5}
-    return [*by_nvcc("narrows").words, trace_of(stop_at("narrows", "ints[1] =", values))]
+    return [*by_nvcc("swaps").words, trace_of(stop_at("swaps", "left -= 1", {"next": 3, "n": 5}))]
 
 
 @passes("value-unavailable")
 def the_same_in_its_ptx():
-    run = by_nvcc("narrows", with_cubin=False)
-    return [*run.words, trace_of(stop_at("narrows", "ints[1] =", {"small": -5}))]
+    run = by_nvcc("swaps", with_cubin=False)
+    return [*run.words, trace_of(stop_at("swaps", "left -= 1", {"next": 3}))]
 
 
 @fires("stop-missed")

@@ -25,6 +25,7 @@ from harness.programs import (
 from harness.variables import NUMBA, full_cubin, full_ptx
 
 KERNELS = FIXTURES / "values" / "kernels.cu"
+HELPERS = FIXTURES / "values" / "device.cuh"
 FAILURES = FIXTURES / "values" / "failures.cu"
 NUMBA_KERNELS = FRONTENDS / "numba" / "values.py"
 ORACLES = ROOT / "verifier" / "python" / "plumbline" / "_oracles"

@@ -7,7 +7,7 @@ import pytest
 
 from harness.programs import plumbline
 from harness.ptx_dwarf import BLOCK, PLUS, REGISTER, PtxDwarf, Reader, register
-from harness.values import OF_CPP, Run, by_nvcc, recorded
+from harness.values import OF_CPP, Run, by_nvcc, recorded, trace_of
 
 pytestmark = pytest.mark.survey
 
@@ -54,7 +54,7 @@ def changes_what_is_printed(before, after):
 
 
 def test_nearly_each_that_changes_a_printed_value_is_caught(size):
-    random, tried, caught = Random(1), 0, 0
+    random, tried, caught, unsealed = Random(1), 0, 0, 0
     (ptx,) = by_nvcc("sums", with_cubin=False).files
     dwarf = PtxDwarf(ptx)
     traces = {kernel: recorded(Run([ptx], kernel), f"{kernel}.json") for kernel in OF_CPP}
@@ -74,5 +74,6 @@ def test_nearly_each_that_changes_a_printed_value_is_caught(size):
         if changes_what_is_printed(traces[kernel], recorded(run)):
             tried += 1
             caught += plumbline("step", *run.words, f"--expect={kernel}.json").returncode == 1
-    print(f"\n| {tried} | {caught} |")
-    assert caught >= 0.95 * tried
+            unsealed += plumbline("step", *run.words, trace_of(*traces[kernel])).returncode == 1
+    print(f"\n| {tried} | {caught} | {unsealed} |")
+    assert (caught >= 0.95 * tried, unsealed >= 0.85 * tried) == (True, True)

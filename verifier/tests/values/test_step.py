@@ -84,13 +84,36 @@ def test_a_failure_is_in_every_format_with_its_line_its_values_and_where_the_deb
     stop = stop_at("structs", "Point other", {"point.x": 9})
     exit_code, texts = rendered(*by_nvcc("structs").words, trace_of(stop), command="step")
     assert exit_code == 1
-    for name in texts.keys() - {"baseline"}:
-        text = texts[name].replace("\\", "")
+    for name in texts:
+        text = texts[name].replace("`", "")
         assert "should be 9, but prints 2.25" in text, name
         assert ("frame+0" in text, str(stop["line"]) in text) == (True, True), name
-    Path("baseline.json").write_text(texts["baseline"])
+    Path("baseline.json").write_text(texts["json"])
     options = ["--expect=trace.json", "--baseline=baseline.json", "--fail-on=new"]
     assert step(*by_nvcc("structs").words, *options)["verdict"] == "pass"
+
+
+# numba's own values are off by a little, which is a known fault.
+@pytest.mark.parametrize(("make", "change"), [(by_nvcc, 1), (by_nvcc, -1), (by_numba, 100)])
+def test_no_limitation_waives_a_wrong_trace(make, change):
+    run = make("swaps")
+    run.files = [one for one in run.files if one.suffix != ".cubin"]
+    run.makers = run.makers[:1]
+    stops = recorded(run)
+    for name in "older", "newer":
+        for stop in (one for one in stops if name in one["values"]):
+            stop["values"][name] += change
+            assert "wrong-value" in step(*run.words, trace_of(*stops)).rules, (name, stop)
+            stop["values"][name] -= change
+
+
+def test_a_recorded_trace_that_is_put_right_meets_the_limitation():
+    run = by_nvcc("picks", with_cubin=False)
+    recorded(run)
+    trace = Path("recorded.json")
+    trace.write_text(trace.read_text().replace('"lo": 20', '"lo": 4'))
+    report = step(*run.words, "--expect", trace)
+    assert (report.rules, report.limitations) == (set(), {"location-runs-through-join"})
 
 
 def test_a_run_that_compares_nothing_is_no_pass():
@@ -191,7 +214,7 @@ def test_a_wrong_option_is_refused(option, words):
         ('"n"', '"n + 1"', '"+ 1" is not understood'),
         ('"n"', '"n[1"', "] is missing"),
         ('"n"', f'"{"*" * 600}n"', "limit of 512"),
-        (": 5", ": [5]", "a key of its own"),
+        ('"n": 5', '"n": [5]', "a key of its own"),
     ],
 )
 def test_a_wrong_trace_is_refused(old, new, words):
