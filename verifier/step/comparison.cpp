@@ -227,7 +227,7 @@ Comparison::Result Comparison::finish(const HitCounts& counts) {
       continue;
     }
     if (is_missed) visit.discrepancies[&debuggee_.kernel()].push_back(missed(stop, count));
-    result.stops += is_missed ? 0 : 1;
+    result.stops += static_cast<size_t>(!is_missed);
     result.values += visit.compared;
     result.omissions.insert(result.omissions.end(), visit.omissions.begin(), visit.omissions.end());
     for (const auto& [function, all] : visit.discrepancies) {

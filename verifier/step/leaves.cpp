@@ -46,8 +46,8 @@ class LeafCollector {
   }
 
   void add_elements(const std::string& key, const Value& value, uint64_t count, bool may_follow) {
-    for (int64_t index = 0; index < static_cast<int64_t>(std::min(count, kElementsShown));
-         ++index) {
+    const auto shown = static_cast<int64_t>(std::min(count, kElementsShown));
+    for (int64_t index = 0; index < shown; ++index) {
       const Value element = view_.element_of(value, index);
       if (!element.held && view_.place_of(element).region == nullptr) return;
       add(fmt::format("{}[{}]", key, index), element, may_follow);

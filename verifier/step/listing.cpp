@@ -14,7 +14,7 @@ constexpr size_t kFramesShown = 32;
 
 std::string frame_text(const SourceFrame& frame) {
   const Frame& position = frame.position;
-  const std::string name = abbreviate(
+  std::string name = abbreviate(
       position.subprogram != nullptr ? position.subprogram->name : frame.function->symbol, 80);
   if (position.file == nullptr) return name;
   return fmt::format("{} at {}:{}", name, abbreviate(base_name(position.file->normal), 80),

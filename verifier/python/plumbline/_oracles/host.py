@@ -45,7 +45,7 @@ def _run(*command: Any, **options: Any) -> str:
     )
     if done.returncode != 0:
         raise RuntimeError(f"{command[0]} has failed:\n{done.stdout[-4000:]}")
-    return done.stdout
+    return str(done.stdout)
 
 
 def _observe(

@@ -116,7 +116,8 @@ def first_addresses() -> dict[int, tuple[str, int]]:
 def main() -> None:
     for setting in "startup-with-shell off", "debuginfod enabled off", "disable-randomization off":
         gdb.execute(f"set {setting}")
-    lines, stops = first_addresses(), []
+    lines = first_addresses()
+    stops: list[dict[str, Any]] = []
     for address in lines:
         gdb.Breakpoint(f"*{address}", internal=True).condition = "plumbline_host::is_watched"
     gdb.execute("run", to_string=True)
