@@ -117,7 +117,7 @@ def main() -> None:
     for setting in "startup-with-shell off", "debuginfod enabled off", "disable-randomization off":
         gdb.execute(f"set {setting}")
     lines = first_addresses()
-    stops: list[dict[str, Any]] = []
+    stops: list[list[Any]] = []
     for address in lines:
         gdb.Breakpoint(f"*{address}", internal=True).condition = "plumbline_host::is_watched"
     gdb.execute("run", to_string=True)
