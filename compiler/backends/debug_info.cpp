@@ -3,7 +3,7 @@
 #include <map>
 #include <tuple>
 
-#include "expand/tables.h"
+#include "expand/operations/tables.h"
 
 namespace plumbline::compiler {
 namespace {

@@ -1,8 +1,11 @@
 #include "expand/expand.h"
 
-#include "expand/arrays.h"
-#include "expand/expander.h"
+#include "expand/expressions.h"
+#include "expand/flow/calls.h"
+#include "expand/flow/variables.h"
 #include "expand/kernel_hints.h"
+#include "expand/names/lookup.h"
+#include "expand/operations/arrays.h"
 #include "expand/rejection.h"
 #include "support/text.h"
 #include "syntax/parse.h"
@@ -13,11 +16,11 @@ namespace {
 /// Those with a decorator that ends in "kernel", for a message.
 std::vector<std::string_view> likely_kernels(const SourceModule& module) {
   std::vector<std::string_view> names;
-  for (const Node* statement : module.tree.root->children) {
+  for (const Node* statement : module.tree.root->get<ast::Block>().statements) {
     if (statement->kind != NodeKind::kFunctionDef) continue;
-    for (const Node* decorator : statement->children[2]->children) {
-      const Node* named = decorator->kind == NodeKind::kCall ? decorator->children[0] : decorator;
-      if (named->text == "kernel") add_once(names, std::string_view(statement->text));
+    const auto& function = statement->get<ast::Function>();
+    for (const Node* decorator : function.decorators) {
+      if (last_name(*decorator) == "kernel") add_once(names, std::string_view(function.name));
     }
   }
   return names;
@@ -29,19 +32,21 @@ class KernelExpansion {
       : request_(request), importer_(request.path, request.import_roots) {}
 
   Program run() && {
+    program_.variable_use = request_.variable_use;
     frames_.enter_host(importer_.main().file, {});
     try {
       expand_kernel(find_kernel());
     } catch (const Rejection& rejection) {
       throw frames_.diagnostic(rejection.what());
     }
+    settle_variables(state_, program_);
     program_.sources = importer_.files_read();
     return std::move(program_);
   }
 
  private:
   Group find_kernel() {
-    const std::optional<Value> found = expander_.global(importer_.main(), request_.name);
+    const std::optional<Value> found = find_global(state_, importer_.main(), request_.name);
     const Group* kernel = found ? found->as(GroupKind::kKernel) : nullptr;
     if (kernel != nullptr && (*kernel)[0].is<const Closure*>() &&
         (*kernel)[0].get<const Closure*>()->definition->kind == NodeKind::kFunctionDef) {
@@ -57,7 +62,7 @@ class KernelExpansion {
     const Closure& closure = *kernel[0].get<const Closure*>();
     const Node& definition = *closure.definition;
     const std::vector<Parameter> parameters = parameters_of(definition);
-    const Nodes written = definition.children[0]->children;
+    const Nodes& written = definition.get<ast::Function>().parameters;
     frames_.enter_kernel(closure.scope->module->file, definition);
     apply_kernel_hints(program_, builder_, kernel[1].get<Group>(), request_.target.arch);
     builder_.insert(Draft("make_token"), {builder_.new_value(builder_.token_type())});
@@ -80,7 +85,7 @@ class KernelExpansion {
       for (KernelParameter& part : std::span(program_.parameters).subspan(first))
         part.is_artificial = part.name != name;
     }
-    expander_.expand_kernel(closure, bind_arguments(parameters, std::move(arguments)));
+    expand_kernel_body(state_, closure, bind_arguments(parameters, std::move(arguments)));
 
     tileir::Function& function = program_.kernel();
     tileir::Type signature{.kind = tileir::TypeKind::kFunction};
@@ -102,16 +107,13 @@ class KernelExpansion {
   }
 
   Annotation annotation_of(const Closure& kernel, const Node& parameter) {
-    const Node* written = parameter.children[0];
+    const Node* written = parameter.get<ast::Parameter>().annotation;
     if (written == nullptr) return {};
-    const Node* root = written;
-    while (root->kind == NodeKind::kSubscript || root->kind == NodeKind::kAttribute)
-      root = root->children[0];
+    const std::string_view root = root_name(*written);
     // Any other is for a type checker, and may name what only that imports.
-    if (root->kind != NodeKind::kName || !expander_.global(*kernel.scope->module, root->text))
-      return {};
+    if (root.empty() || !find_global(state_, *kernel.scope->module, root)) return {};
     const Value value =
-        expander_.evaluate_on_host(kernel.scope->module->file, *kernel.scope, *written);
+        evaluate_on_host(state_, kernel.scope->module->file, *kernel.scope, *written);
     return value.is<Annotation>() ? value.get<Annotation>() : Annotation();
   }
 
@@ -135,11 +137,12 @@ class KernelExpansion {
       return Group(GroupKind::kArrayList, {parameter(pointer_to(dtype("i64")), name),
                                            parameter(dtype("i32"), name + "_length"), layout});
     }
-    if (type.kind == ArgumentType::Kind::kTuple) {
+    if (type.kind == ArgumentType::Kind::kTuple || type.kind == ArgumentType::Kind::kInstance) {
       Values items;
       for (const ArgumentType& item : type.items)
         items.push_back(argument(item, annotation, fmt::format("{}_{}", name, items.size())));
-      return tuple(std::move(items));
+      return type.kind == ArgumentType::Kind::kTuple ? tuple(std::move(items))
+                                                     : instance(type.text, std::move(items));
     }
     std::vector<Tile> parts = {parameter(pointer_to(layout.element), name)};
     for (const char* part : {"shape", "stride"}) {
@@ -147,6 +150,19 @@ class KernelExpansion {
         parts.push_back(parameter(layout.index, fmt::format("{}_{}_{}", name, part, axis)));
     }
     return on_definition(assume_layout(builder_, layout, parts).value());
+  }
+
+  /// The host has made it, so its `__post_init__` does not run in the kernel.
+  Value instance(const std::string& class_name, Values fields) {
+    const Value named = constant(class_name);
+    const Class* type = named.is<Class*>() ? named.get<Class*>() : nullptr;
+    if (type == nullptr || !type->obstacle.empty())
+      fail("{}: --args: {} is no frozen dataclass", request_.path, class_name);
+    if (fields.size() != type->fields.size())
+      fail("{}: --args: {} has {}, not {}", request_.path, class_name,
+           counted(type->fields.size(), "field"), fields.size());
+    fields.insert(fields.begin(), named);
+    return Group(GroupKind::kInstance, std::move(fields));
   }
 
   /// It may use the names of the kernel's file, as in `ct.float16`.
@@ -157,7 +173,7 @@ class KernelExpansion {
     try {
       const SourceFile& file = constant_files_.emplace_back(SourceFile{"--args", text + "\n"});
       const Tree& tree = constant_trees_.emplace_back(parse_expression(file));
-      return on_definition(expander_.evaluate_on_host(file, file_scope_, *tree.root));
+      return on_definition(evaluate_on_host(state_, file, file_scope_, *tree.root));
     } catch (const Diagnostic& diagnostic) {
       return refuse(diagnostic.message());
     } catch (const Rejection& rejection) {
@@ -183,7 +199,7 @@ class KernelExpansion {
   Program program_;
   Frames frames_{program_.locations};
   Builder builder_{program_, frames_, request_.target};
-  Expander expander_{builder_, importer_};
+  Expansion state_{builder_, importer_};
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "expand/builder.h"
+#include "expand/operations/builder.h"
 #include "expand/program.h"
 #include "expand/signature.h"
 
@@ -16,6 +16,7 @@ struct KernelRequest {
   /// Where else imports are looked for.
   std::vector<std::string> import_roots;
   Target target;
+  VariableUse variable_use = VariableUse::kNone;
 };
 
 /// One kernel with every call inlined. Its memory operations have no order yet.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "expand/builder.h"
+#include "expand/operations/builder.h"
 
 namespace plumbline::compiler {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "expand/dtype.h"
+#include "expand/source_variables.h"
 #include "syntax/source_file.h"
 #include "tileir/module.h"
 
@@ -73,6 +73,9 @@ struct Program {
   tileir::Module module;
   Locations locations;
   std::vector<KernelParameter> parameters;
+  /// Empty unless they were asked for.
+  std::vector<SourceVariable> variables;
+  VariableUse variable_use = VariableUse::kNone;
   /// Every source file that was read.
   std::vector<std::string> sources;
   /// The kernel's `opt_level` hint, which goes to the assembler.

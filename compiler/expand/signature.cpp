@@ -32,8 +32,11 @@ ArrayLayout parse_array(std::string_view text) {
     layout.shape.push_back(parse_extent(extent));
   }
   const std::string_view suffix = trim(text.substr(close + 1));
-  layout.is_aligned = suffix == ":aligned";
-  if (!suffix.empty() && !layout.is_aligned) fail("only ':aligned' may follow an array");
+  layout.is_aligned = suffix.starts_with(":aligned");
+  layout.is_multicast = suffix.ends_with(":multicast");
+  if (suffix != fmt::format("{}{}", layout.is_aligned ? ":aligned" : "",
+                            layout.is_multicast ? ":multicast" : ""))
+    fail("only ':aligned', and then ':multicast', may follow an array");
   return layout;
 }
 
@@ -41,11 +44,13 @@ ArgumentType parse_argument(std::string_view text) {
   if (text.empty()) fail("an argument is empty");
   ArgumentType argument{.text = std::string(text)};
   const std::string_view head = trim(text.substr(0, text.find('[')));
-  if (text.starts_with('(') && text.ends_with(')')) {
-    argument.items = parse_signature(text.substr(1, text.size() - 2));
+  if (const std::optional<size_t> open = start_of_items(text)) {
+    argument.items = parse_signature(text.substr(*open + 1, text.size() - *open - 2));
     const auto constants =
         std::ranges::count(argument.items, ArgumentType::Kind::kConstant, &ArgumentType::kind);
-    if (constants < std::ssize(argument.items)) argument.kind = ArgumentType::Kind::kTuple;
+    if (constants == std::ssize(argument.items)) return argument;
+    argument.kind = open == 0U ? ArgumentType::Kind::kTuple : ArgumentType::Kind::kInstance;
+    if (open != 0U) argument.text.resize(*open);
   } else if (const DType* scalar = dtype_named(text)) {
     argument.kind = ArgumentType::Kind::kScalar;
     argument.layout.element = scalar;
@@ -69,6 +74,21 @@ const DType* dtype_named(std::string_view name) {
     return std::ranges::equal(tileir::type_info(each.kind).name, name, {}, lower, lower);
   });
   return found != dtypes().end() ? &*found : find_dtype(name);
+}
+
+std::optional<size_t> start_of_items(std::string_view text) {
+  const auto is_of_name = [](unsigned char one) {
+    return std::isalnum(one) != 0 || one == '_' || one == '.';
+  };
+  const size_t open = std::ranges::find_if_not(text, is_of_name) - text.begin();
+  if (!text.substr(open).starts_with('(') || !text.ends_with(')')) return std::nullopt;
+  // A call with a later bracket, such as `f(1).g(2)`, is an expression.
+  int depth = 0;
+  for (const char one : text.substr(open, text.size() - open - 1)) {
+    depth += static_cast<int>(one == '(') - static_cast<int>(one == ')');
+    if (depth == 0) return std::nullopt;
+  }
+  return open;
 }
 
 std::vector<ArgumentType> parse_signature(std::string_view text) {

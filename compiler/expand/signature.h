@@ -1,19 +1,21 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "expand/value.h"
+#include "expand/values/value.h"
 
 namespace plumbline::compiler {
 
 /// One of a kernel's arguments, as `--args` describes it.
 struct ArgumentType {
-  enum class Kind : uint8_t { kScalar, kArray, kArrayList, kTuple, kConstant };
+  enum class Kind : uint8_t { kScalar, kArray, kArrayList, kTuple, kInstance, kConstant };
 
   Kind kind = Kind::kConstant;
-  /// As it was written. For a constant, that is a Python expression.
+  /// As it was written. For a constant, that is a Python expression; for an instance, it is its
+  /// class.
   std::string text;
   /// For a scalar, only the element.
   ArrayLayout layout;
@@ -22,6 +24,9 @@ struct ArgumentType {
 
 /// Tile IR's names are taken too, in any case: i1, f8E4M3FN. Null if there is none.
 const DType* dtype_named(std::string_view name);
+
+/// The place of the bracket that opens `(a, b)` or `module.Class(a, b)`. Nothing for another form.
+std::optional<size_t> start_of_items(std::string_view text);
 
 /// "f32[?,?]:aligned, list[f16[?]], i32, 64". Throws Error.
 std::vector<ArgumentType> parse_signature(std::string_view text);

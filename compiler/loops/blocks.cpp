@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "expand/draft.h"
+#include "expand/operations/draft.h"
 #include "loops/numbers.h"
 #include "support/error.h"
 

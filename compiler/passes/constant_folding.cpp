@@ -3,8 +3,8 @@
 #include <optional>
 #include <utility>
 
-#include "expand/scalar.h"
-#include "expand/tables.h"
+#include "expand/operations/tables.h"
+#include "expand/values/scalar.h"
 #include "passes/passes.h"
 #include "passes/traits.h"
 #include "support/text.h"

@@ -68,7 +68,8 @@ class Liveness {
       } else if (is_loop(operation)) {
         survey_loop(operation);
       } else if (access_of(operation) == Access::kWrite || operation.spec->role == Role::kAssert ||
-                 operation.spec->role == Role::kPrint || operation.spec->name == "make_token") {
+                 operation.spec->role == Role::kPrint || operation.spec->name == "make_token" ||
+                 marker_of(*operation.spec)) {
         pending_operations_.push_back(&operation);
       }
       for (tileir::Region& region : operation.regions)

@@ -41,7 +41,8 @@ void visit(tileir::Block& block) {
 }  // namespace
 
 void hoist_loop_invariants(Program& program) {
-  visit(program.kernel().body);
+  // A breakpoint stops at the first code of its line, so none of that may run before the line does.
+  if (program.variable_use == VariableUse::kNone) visit(program.kernel().body);
 }
 
 }  // namespace plumbline::compiler

@@ -14,7 +14,8 @@ Access access_of(const tileir::Operation& operation) {
 bool is_movable(const tileir::Operation& operation) {
   // A view stays beside its access: the assembler may write a TMA descriptor at its location.
   return operation.spec->role <= Role::kWork && operation.regions.empty() &&
-         !operation.spec->name.starts_with("make_") && access_of(operation) == Access::kNone;
+         !operation.results.empty() && !operation.spec->name.starts_with("make_") &&
+         access_of(operation) == Access::kNone;
 }
 
 }  // namespace plumbline::compiler

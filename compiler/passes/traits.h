@@ -1,6 +1,6 @@
 #pragma once
 
-#include "expand/draft.h"
+#include "expand/operations/draft.h"
 
 /// What the passes need to know of an operation.
 namespace plumbline::compiler {

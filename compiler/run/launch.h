@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "expand/dtype.h"
+#include "expand/values/dtype.h"
 #include "support/npy.h"
 #include "tileir/module.h"
 

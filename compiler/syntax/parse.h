@@ -5,7 +5,7 @@
 /// Python 3.12's grammar. Both functions throw Diagnostic.
 namespace plumbline::compiler {
 
-/// The root is a kSequence of statements.
+/// The root is a kBlock.
 Tree parse_module(const SourceFile& file);
 
 Tree parse_expression(const SourceFile& file);

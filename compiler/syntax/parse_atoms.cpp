@@ -9,7 +9,7 @@ using enum NodeKind;
 
 const Node* Parser::atom() {
   const Position begin = here();
-  if (at(TokenKind::kName)) return make(kName, begin, {}, name());
+  if (at(TokenKind::kName)) return make(kName, begin, ast::Name{name()});
   if (at(TokenKind::kNumber)) return number();
   if (at(TokenKind::kString) || at(TokenKind::kFormatBegin)) return nested(&Parser::strings);
   if (accept("None")) return constant(begin, NoneLiteral{});
@@ -19,14 +19,12 @@ const Node* Parser::atom() {
   if (at("(")) return parenthesised();
   if (at("{")) return braced();
   if (!accept("[")) expected("an expression");
-  if (accept("]")) return make(kList, begin);
+  if (accept("]")) return make(kList, begin, ast::Items{});
   return display(begin, starred_named_expression(), "]", kList, kListComp);
 }
 
 const Node* Parser::constant(Position begin, LiteralValue value) {
-  Node* node = make(kConstant, begin);
-  node->literal = std::move(value);
-  return node;
+  return make(kConstant, begin, ast::Constant{std::move(value)});
 }
 
 const Node* Parser::number() {
@@ -36,42 +34,41 @@ const Node* Parser::number() {
   return constant(token.span.begin, *value);
 }
 
-const Node* Parser::comprehensions() {
-  Children clauses;
+Nodes Parser::comprehensions() {
+  Nodes clauses;
   while (at_comprehension()) {
     const Position begin = here();
-    const bool is_async = accept("async");
+    accept("async");
     expect("for");
     const Node* variables = targets();
     expect("in");
     const Node* iterable = disjunction();
-    Children conditions;
+    Nodes conditions;
     while (accept("if")) conditions.push_back(disjunction());
-    clauses.push_back(make(kComprehension, begin,
-                           {variables, iterable, sequence(std::move(conditions))},
-                           is_async ? "async" : ""));
+    clauses.push_back(
+        make(kComprehension, begin, ast::Clause{variables, iterable, std::move(conditions)}));
   }
-  return sequence(std::move(clauses));
+  return clauses;
 }
 
 /// What follows the first item between brackets.
 const Node* Parser::display(Position begin, const Node* first, std::string_view closing,
                             NodeKind plain, NodeKind comprehension) {
   if (at_comprehension()) {
-    const Node* clauses = comprehensions();
+    Nodes clauses = comprehensions();
     expect(closing);
-    return make(comprehension, begin, {first, clauses});
+    return make(comprehension, begin, ast::Comprehension{first, std::move(clauses)});
   }
   if (!accept(",") && !at(closing)) expect(closing);
-  Children items = items_until(
+  Nodes items = items_until(
       closing, plain == kDict ? &Parser::dictionary_item : &Parser::starred_named_expression);
   items.insert(items.begin(), first);
-  return make(plain, begin, std::move(items));
+  return make(plain, begin, ast::Items{std::move(items)});
 }
 
 const Node* Parser::parenthesised() {
   const Position begin = next().span.begin;
-  if (accept(")")) return make(kTuple, begin);
+  if (accept(")")) return make(kTuple, begin, ast::Items{});
   const Node* first = at("yield") ? expressions_or_yield() : starred_named_expression();
   if (first->kind != kStarred && accept(")")) return first;
   if (at(")")) refuse(first->span, "a starred expression needs a comma after it");
@@ -80,25 +77,25 @@ const Node* Parser::parenthesised() {
 
 const Node* Parser::dictionary_item() {
   const Position begin = here();
-  if (accept("**")) return make(kPair, begin, {nullptr, binary(1)});
+  if (accept("**")) return make(kPair, begin, ast::Pair{nullptr, binary(1)});
   const Node* key = expression();
   expect(":");
-  return make(kPair, begin, {key, expression()});
+  return make(kPair, begin, ast::Pair{key, expression()});
 }
 
 const Node* Parser::braced() {
   const Position begin = next().span.begin;
-  if (accept("}")) return make(kDict, begin);
+  if (accept("}")) return make(kDict, begin, ast::Items{});
   if (at("**")) return display(begin, dictionary_item(), "}", kDict, kDictComp);
   const Node* first = starred_named_expression();
   if (!accept(":")) return display(begin, first, "}", kSet, kSetComp);
-  return display(begin, make(kPair, begin, {first, expression()}), "}", kDict, kDictComp);
+  return display(begin, make(kPair, begin, ast::Pair{first, expression()}), "}", kDict, kDictComp);
 }
 
 /// Adjacent literals are one.
 const Node* Parser::strings() {
   const Position begin = here();
-  Children parts;
+  Nodes parts;
   bool is_formatted = false;
   while (at(TokenKind::kString) || at(TokenKind::kFormatBegin)) {
     const Token& token = next();
@@ -112,28 +109,30 @@ const Node* Parser::strings() {
   }
   if (!is_formatted) return parts.front();
   std::erase_if(parts, [](const Node* part) {
-    const auto* text = std::get_if<std::string>(&part->literal);
+    if (part->kind != kConstant) return false;
+    const auto* text = std::get_if<std::string>(&part->get<ast::Constant>().literal);
     return text != nullptr && text->empty();
   });
-  return make(kJoinedStr, begin, std::move(parts));
+  return make(kJoinedStr, begin, ast::Items{std::move(parts)});
 }
 
-void Parser::add_text(Children& parts, const Span& span, const std::optional<LiteralValue>& value) {
+void Parser::add_text(Nodes& parts, const Span& span, const std::optional<LiteralValue>& value) {
   if (!value) refuse(span, "the string has a malformed escape");
   if (parts.empty() || parts.back()->kind != kConstant)
     parts.push_back(constant(span.begin, std::string()));
   // No other node is made between two pieces of text.
   Node& text = tree_.nodes.back();
   text.span.end = span.end;
-  auto* joined = std::get_if<std::string>(&text.literal);
+  LiteralValue& literal = std::get<ast::Constant>(text.fields).literal;
+  auto* joined = std::get_if<std::string>(&literal);
   if (const auto* added = std::get_if<std::string>(&*value); added == nullptr) {
-    text.literal = *value;
+    literal = *value;
   } else if (joined != nullptr) {
     *joined += *added;
   }
 }
 
-void Parser::add_format_parts(Children& parts, bool is_raw) {
+void Parser::add_format_parts(Nodes& parts, bool is_raw) {
   while (at(TokenKind::kFormatText) || at("{")) {
     if (at("{")) {
       add_replacement_field(parts, is_raw);
@@ -144,7 +143,7 @@ void Parser::add_format_parts(Children& parts, bool is_raw) {
   }
 }
 
-void Parser::add_replacement_field(Children& parts, bool is_raw) {
+void Parser::add_replacement_field(Nodes& parts, bool is_raw) {
   const Token& opening = next();
   const Node* value = expressions_or_yield();
   const bool shows_itself = accept("=");
@@ -161,13 +160,14 @@ void Parser::add_replacement_field(Children& parts, bool is_raw) {
   }
   const Node* specification = nullptr;
   if (const Position begin = here(); accept(":")) {
-    Children inner;
+    Nodes inner;
     add_format_parts(inner, is_raw);
-    specification = make(kJoinedStr, begin, std::move(inner));
+    specification = make(kJoinedStr, begin, ast::Items{std::move(inner)});
   }
   if (shows_itself && conversion.empty() && specification == nullptr) conversion = "r";
   expect("}");
-  parts.push_back(make(kFormattedValue, opening.span.begin, {value, specification}, conversion));
+  parts.push_back(make(kFormattedValue, opening.span.begin,
+                       ast::Replacement{value, conversion, specification}));
 }
 
 }  // namespace plumbline::compiler

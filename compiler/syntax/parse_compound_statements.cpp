@@ -6,7 +6,7 @@ namespace plumbline::compiler {
 
 using enum NodeKind;
 
-void Parser::add_statement(Children& statements) {
+void Parser::add_statement(Nodes& statements) {
   const size_t keyword = at("async") ? 1 : 0;
   Rule rule = nullptr;
   if (at("def", keyword) || at_any({"class", "@"})) rule = &Parser::definition;
@@ -23,66 +23,66 @@ void Parser::add_statement(Children& statements) {
 /// With the colon before it.
 const Node* Parser::block() {
   expect(":");
-  Children statements;
+  Nodes statements;
   if (accept(TokenKind::kNewline)) {
     expect(TokenKind::kIndent, "an indented block");
     while (!accept(TokenKind::kDedent)) add_statement(statements);
   } else {
     add_simple_statements(statements);
   }
-  return sequence(std::move(statements));
+  return block_of(std::move(statements));
 }
 
 const Node* Parser::optional_block(std::string_view keyword) {
-  return accept(keyword) ? block() : sequence({});
+  return accept(keyword) ? block() : block_of({});
 }
 
 const Node* Parser::definition() {
-  Children applied;
+  Nodes decorators;
   while (accept("@")) {
-    applied.push_back(named_expression());
+    decorators.push_back(named_expression());
     expect(TokenKind::kNewline, "the end of the line");
   }
-  const Node* decorators = sequence(std::move(applied));
   const Position begin = here();
   if (accept("class")) {
     const std::string defined = name();
-    const Node* variables = type_parameters();
-    const Node* bases = sequence(at("(") ? arguments() : Children{});
-    return make(kClassDef, begin, {bases, block(), decorators, variables}, defined);
+    const Nodes variables = type_parameters();
+    const Nodes bases = at("(") ? arguments() : Nodes{};
+    return make(kClassDef, begin, ast::Class{defined, bases, block(), decorators, variables});
   }
   const NodeKind kind = accept("async") ? kAsyncFunctionDef : kFunctionDef;
   expect("def");
   const std::string defined = name();
-  const Node* variables = type_parameters();
+  const Nodes variables = type_parameters();
   expect("(");
-  const Node* signature = parameters(")");
+  const Nodes signature = parameters(")");
   const Node* returns = accept("->") ? expression() : nullptr;
-  return make(kind, begin, {signature, block(), decorators, returns, variables}, defined);
+  return make(kind, begin,
+              ast::Function{defined, signature, block(), decorators, returns, variables});
 }
 
 const Node* Parser::type_parameter() {
   const Position begin = here();
-  if (accept("*")) return make(kTypeVarTuple, begin, {}, name());
-  if (accept("**")) return make(kParamSpec, begin, {}, name());
-  const std::string variable = name();
-  return make(kTypeVar, begin, {accept(":") ? expression() : nullptr}, variable);
+  if (accept("*")) return make(kTypeVarTuple, begin, ast::TypeParameter{name()});
+  if (accept("**")) return make(kParamSpec, begin, ast::TypeParameter{name()});
+  return make(kTypeVar, begin, ast::TypeParameter{name(), accept(":") ? expression() : nullptr});
 }
 
-const Node* Parser::type_parameters() {
-  return sequence(accept("[") ? items_until("]", &Parser::type_parameter) : Children{});
+Nodes Parser::type_parameters() {
+  return accept("[") ? items_until("]", &Parser::type_parameter) : Nodes{};
 }
 
 const Node* Parser::if_statement() {
   const Position begin = next().span.begin;
   return make(kIf, begin,
-              {named_expression(), block(),
-               at("elif") ? sequence({nested(&Parser::if_statement)}) : optional_block("else")});
+              ast::Conditional{
+                  named_expression(), block(),
+                  at("elif") ? block_of({nested(&Parser::if_statement)}) : optional_block("else")});
 }
 
 const Node* Parser::while_statement() {
   const Position begin = next().span.begin;
-  return make(kWhile, begin, {named_expression(), block(), optional_block("else")});
+  return make(kWhile, begin, ast::Conditional{named_expression(), block(), optional_block("else")});
 }
 
 const Node* Parser::for_statement() {
@@ -91,7 +91,7 @@ const Node* Parser::for_statement() {
   next();
   const Node* variables = targets();
   expect("in");
-  return make(kind, begin, {variables, expressions(), block(), optional_block("else")});
+  return make(kind, begin, ast::For{variables, expressions(), block(), optional_block("else")});
 }
 
 /// `with (a as b, c):` has two items, and `with (a, b) as c:` one.
@@ -112,14 +112,14 @@ bool Parser::at_parenthesised_with_items() const {
 
 const Node* Parser::with_item() {
   const Position begin = here();
-  return make(kWithItem, begin, {expression(), accept("as") ? target() : nullptr});
+  return make(kWithItem, begin, ast::WithItem{expression(), accept("as") ? target() : nullptr});
 }
 
 const Node* Parser::with_statement() {
   const Position begin = here();
   const NodeKind kind = accept("async") ? kAsyncWith : kWith;
   next();
-  Children items;
+  Nodes items;
   if (at_parenthesised_with_items()) {
     next();
     items = items_until(")", &Parser::with_item);
@@ -127,7 +127,7 @@ const Node* Parser::with_statement() {
     items = {with_item()};
     while (accept(",")) items.push_back(with_item());
   }
-  return make(kind, begin, {sequence(std::move(items)), block()});
+  return make(kind, begin, ast::With{std::move(items), block()});
 }
 
 const Node* Parser::try_statement() {
@@ -135,17 +135,17 @@ const Node* Parser::try_statement() {
   const Node* body = block();
   if (!at_any({"except", "finally"})) expected("'except' or 'finally'");
   const NodeKind kind = at("except") && at("*", 1) ? kTryStar : kTry;
-  Children handlers;
+  Nodes handlers;
   while (at("except")) {
     const Position handler = next().span.begin;
     if (kind == kTryStar) expect("*");
     const Node* type = at(":") ? nullptr : expression();
     const std::string variable = accept("as") ? name() : "";
-    handlers.push_back(make(kExceptHandler, handler, {type, block()}, variable));
+    handlers.push_back(make(kExceptHandler, handler, ast::Handler{type, variable, block()}));
   }
   return make(
       kind, begin,
-      {body, sequence(std::move(handlers)), optional_block("else"), optional_block("finally")});
+      ast::Try{body, std::move(handlers), optional_block("else"), optional_block("finally")});
 }
 
 }  // namespace plumbline::compiler

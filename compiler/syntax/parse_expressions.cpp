@@ -46,23 +46,23 @@ const Node* Parser::tuple_of(Rule item) {
   const Position begin = here();
   const Node* first = (this->*item)();
   if (!at(",")) return first;
-  Children items = {first};
+  Nodes items = {first};
   while (accept(",") && (at_expression() || (item == &Parser::slice && at(":")))) {
     items.push_back((this->*item)());
   }
-  return make(kTuple, begin, std::move(items));
+  return make(kTuple, begin, ast::Items{std::move(items)});
 }
 
 const Node* Parser::expressions_or_yield() {
   const Position begin = here();
   if (!accept("yield")) return expressions();
-  if (accept("from")) return make(kYieldFrom, begin, {expression()});
-  return make(kYield, begin, {at_expression() ? expressions() : nullptr});
+  if (accept("from")) return make(kYieldFrom, begin, ast::Wrapper{expression()});
+  return make(kYield, begin, ast::Wrapper{at_expression() ? expressions() : nullptr});
 }
 
 const Node* Parser::starred() {
   const Position begin = next().span.begin;
-  return make(kStarred, begin, {expression()});
+  return make(kStarred, begin, ast::Wrapper{expression()});
 }
 
 const Node* Parser::starred_expression() {
@@ -77,7 +77,7 @@ const Node* Parser::named_expression() {
   if (!at(TokenKind::kName) || !at(":=", 1)) return expression();
   const Node* variable = atom();
   next();
-  return make(kNamedExpr, variable->span.begin, {variable, expression()});
+  return make(kNamedExpr, variable->span.begin, ast::Assign{{variable}, expression()});
 }
 
 const Node* Parser::expression() {
@@ -87,27 +87,27 @@ const Node* Parser::expression() {
   if (!accept("if")) return value;
   const Node* test = disjunction();
   expect("else");
-  return make(kIfExp, begin, {test, value, nested(&Parser::expression)});
+  return make(kIfExp, begin, ast::Conditional{test, value, nested(&Parser::expression)});
 }
 
 const Node* Parser::lambda() {
   const Position begin = next().span.begin;
-  return make(kLambda, begin, {parameters(":"), expression()});
+  return make(kLambda, begin, ast::Function{"<lambda>", parameters(":"), expression()});
 }
 
 const Node* Parser::boolean_chain(std::string_view word, Rule operand) {
   const Position begin = here();
   const Node* first = (this->*operand)();
   if (!at(word)) return first;
-  Children operands = {first};
+  Nodes operands = {first};
   while (accept(word)) operands.push_back((this->*operand)());
-  return make(kBoolOp, begin, std::move(operands), std::string(word));
+  return make(kBoolOp, begin, ast::Logical{std::string(word), std::move(operands)});
 }
 
 const Node* Parser::inversion() {
   const Position begin = here();
   if (!accept("not")) return comparison();
-  return make(kUnaryOp, begin, {nested(&Parser::inversion)}, "not");
+  return make(kUnaryOp, begin, ast::Unary{"not", nested(&Parser::inversion)});
 }
 
 /// Empty if there is none.
@@ -123,12 +123,11 @@ std::string Parser::comparison_operator() {
 const Node* Parser::comparison() {
   const Position begin = here();
   const Node* first = binary(1);
-  Children parts;
+  Nodes parts;
   for (std::string spelling; !(spelling = comparison_operator()).empty();) {
-    if (parts.empty()) parts.push_back(first);
-    parts.push_back(make(kComparator, begin, {binary(1)}, spelling));
+    parts.push_back(make(kComparator, begin, ast::Unary{spelling, binary(1)}));
   }
-  return parts.empty() ? first : make(kCompare, begin, std::move(parts));
+  return parts.empty() ? first : make(kCompare, begin, ast::Compare{first, std::move(parts)});
 }
 
 const Node* Parser::binary(int least_precedence) {
@@ -136,7 +135,7 @@ const Node* Parser::binary(int least_precedence) {
   const Node* left = factor();
   for (int level = 0; (level = precedence(peek())) >= least_precedence;) {
     const std::string spelling(next().text);
-    left = make(kBinOp, begin, {left, binary(level + 1)}, spelling);
+    left = make(kBinOp, begin, ast::Binary{left, spelling, binary(level + 1)});
   }
   return left;
 }
@@ -145,26 +144,25 @@ const Node* Parser::factor() {
   const Position begin = here();
   if (at_any({"+", "-", "~"})) {
     const std::string spelling(next().text);
-    return make(kUnaryOp, begin, {nested(&Parser::factor)}, spelling);
+    return make(kUnaryOp, begin, ast::Unary{spelling, nested(&Parser::factor)});
   }
-  const Node* base = accept("await") ? make(kAwait, begin, {primary()}) : primary();
-  return accept("**") ? make(kBinOp, begin, {base, nested(&Parser::factor)}, "**") : base;
+  const Node* base = accept("await") ? make(kAwait, begin, ast::Wrapper{primary()}) : primary();
+  return accept("**") ? make(kBinOp, begin, ast::Binary{base, "**", nested(&Parser::factor)})
+                      : base;
 }
 
 const Node* Parser::primary() {
   const Position begin = here();
   for (const Node* node = atom();;) {
     if (accept(".")) {
-      node = make(kAttribute, begin, {node}, name());
+      node = make(kAttribute, begin, ast::Attribute{node, name()});
     } else if (at("(")) {
-      Children parts = arguments();
-      parts.insert(parts.begin(), node);
-      node = make(kCall, begin, std::move(parts));
+      node = make(kCall, begin, ast::Call{node, arguments()});
     } else if (accept("[")) {
       const Node* index = tuple_of(&Parser::slice);
-      if (index->kind == kStarred) index = make(kTuple, index->span.begin, {index});
+      if (index->kind == kStarred) index = make(kTuple, index->span.begin, ast::Items{{index}});
       expect("]");
-      node = make(kSubscript, begin, {node, index});
+      node = make(kSubscript, begin, ast::Subscript{node, index});
     } else {
       return node;
     }
@@ -173,21 +171,21 @@ const Node* Parser::primary() {
 
 const Node* Parser::argument() {
   const Position begin = here();
-  if (accept("**")) return make(kKeyword, begin, {expression()});
+  if (accept("**")) return make(kKeyword, begin, ast::Keyword{"", expression()});
   if (!at(TokenKind::kName) || !at("=", 1)) return starred_named_expression();
   const std::string keyword = name();
   next();
-  return make(kKeyword, begin, {expression()}, keyword);
+  return make(kKeyword, begin, ast::Keyword{keyword, expression()});
 }
 
 /// With their parentheses.
-Parser::Children Parser::arguments() {
+Nodes Parser::arguments() {
   const Position begin = next().span.begin;
   if (accept(")")) return {};
   const Node* first = argument();
   if (at_comprehension()) return {display(begin, first, ")", kTuple, kGeneratorExp)};
   if (!at(")")) expect(",");
-  Children all = items_until(")", &Parser::argument);
+  Nodes all = items_until(")", &Parser::argument);
   all.insert(all.begin(), first);
   bool after_keyword = false;
   for (const Node* given : all) {
@@ -205,7 +203,7 @@ const Node* Parser::slice() {
   if (!accept(":")) return start;
   const Node* stop = at_expression() ? expression() : nullptr;
   const Node* step = accept(":") && at_expression() ? expression() : nullptr;
-  return make(kSlice, begin, {start, stop, step});
+  return make(kSlice, begin, ast::Slice{start, stop, step});
 }
 
 const Node* Parser::parameter(Passing passing, bool may_be_annotated) {
@@ -215,22 +213,25 @@ const Node* Parser::parameter(Passing passing, bool may_be_annotated) {
   const Position end = last_end_;
   const bool may_have_default = passing != Passing::kRest && passing != Passing::kKeywordRest;
   Node* node = make(kParameter, begin,
-                    {annotation, may_have_default && accept("=") ? expression() : nullptr}, word);
+                    ast::Parameter{word, passing, annotation,
+                                   may_have_default && accept("=") ? expression() : nullptr});
   node->span.end = end;
-  node->passing = passing;
   return node;
 }
 
 /// Up to and with `closing`.
-const Node* Parser::parameters(std::string_view closing) {
-  Children all;
+Nodes Parser::parameters(std::string_view closing) {
+  Nodes all;
   const auto add = [&](Passing passing) {
     const Node* added = parameter(passing, closing == ")");
-    if (std::ranges::any_of(all, [&](const Node* other) { return other->text == added->text; })) {
-      refuse(added->span, fmt::format("there are two parameters '{}'", added->text));
-    }
-    if (passing == Passing::kEither && added->children[1] == nullptr && !all.empty() &&
-        all.back()->children[1] != nullptr) {
+    const auto& own = added->get<ast::Parameter>();
+    const auto is_namesake = [&](const Node* other) {
+      return other->get<ast::Parameter>().name == own.name;
+    };
+    if (std::ranges::any_of(all, is_namesake))
+      refuse(added->span, fmt::format("there are two parameters '{}'", own.name));
+    if (passing == Passing::kEither && own.default_value == nullptr && !all.empty() &&
+        all.back()->get<ast::Parameter>().default_value != nullptr) {
       refuse(added->span, "a parameter without a default follows one with a default");
     }
     all.push_back(added);
@@ -239,7 +240,7 @@ const Node* Parser::parameters(std::string_view closing) {
     if (passing == Passing::kEither && !all.empty() && accept("/")) {
       for (const Node*& earlier : all) {
         Node& positional = tree_.nodes.emplace_back(*earlier);
-        positional.passing = Passing::kPositional;
+        std::get<ast::Parameter>(positional.fields).passing = Passing::kPositional;
         earlier = &positional;
       }
     } else if (passing == Passing::kEither && accept("*")) {
@@ -252,12 +253,12 @@ const Node* Parser::parameters(std::string_view closing) {
     if (!accept(",")) break;
   }
   expect(closing);
-  return sequence(std::move(all));
+  return all;
 }
 
 const Node* Parser::target() {
   const Position begin = here();
-  const Node* node = accept("*") ? make(kStarred, begin, {primary()}) : primary();
+  const Node* node = accept("*") ? make(kStarred, begin, ast::Wrapper{primary()}) : primary();
   require_assignable(*node);
   return node;
 }

@@ -20,9 +20,9 @@ const Node* Parser::match_statement() {
   expect(":");
   expect(TokenKind::kNewline, "the end of the line");
   expect(TokenKind::kIndent, "an indented block");
-  Children cases;
+  Nodes cases;
   while (!accept(TokenKind::kDedent)) cases.push_back(match_case());
-  return make(kMatch, begin, {subject, sequence(std::move(cases))});
+  return make(kMatch, begin, ast::Match{subject, std::move(cases)});
 }
 
 const Node* Parser::match_case() {
@@ -31,24 +31,26 @@ const Node* Parser::match_case() {
   const Position begin = here();
   const Node* wanted = sequence_item_pattern();
   if (at(",")) {
-    Children items = {wanted};
+    Nodes items = {wanted};
     while (accept(",") && !at_any({":", "if"})) items.push_back(sequence_item_pattern());
-    wanted = make(kMatchSequence, begin, std::move(items));
+    wanted = make(kMatchSequence, begin, ast::Items{std::move(items)});
   }
-  return make(kMatchCase, begin, {wanted, accept("if") ? named_expression() : nullptr, block()});
+  return make(kMatchCase, begin,
+              ast::Case{wanted, accept("if") ? named_expression() : nullptr, block()});
 }
 
 const Node* Parser::pattern() {
   const Position begin = here();
-  Children choices = {closed_pattern()};
+  Nodes choices = {closed_pattern()};
   while (accept("|")) choices.push_back(closed_pattern());
-  const Node* node = choices.size() == 1 ? choices.front() : make(kMatchOr, begin, choices);
-  return accept("as") ? make(kMatchAs, begin, {node}, name()) : node;
+  const Node* node =
+      choices.size() == 1 ? choices.front() : make(kMatchOr, begin, ast::Items{choices});
+  return accept("as") ? make(kMatchAs, begin, ast::Capture{node, name()}) : node;
 }
 
 const Node* Parser::sequence_item_pattern() {
   const Position begin = here();
-  return accept("*") ? make(kMatchStar, begin, {}, name()) : pattern();
+  return accept("*") ? make(kMatchStar, begin, ast::Capture{nullptr, name()}) : pattern();
 }
 
 const Node* Parser::closed_pattern() {
@@ -60,24 +62,24 @@ const Node* Parser::closed_pattern() {
   if (at("{")) return mapping_pattern();
   if (at_any({"(", "["})) {
     const bool is_round = next().text == "(";
-    Children items = items_until(is_round ? ")" : "]", &Parser::sequence_item_pattern);
+    Nodes items = items_until(is_round ? ")" : "]", &Parser::sequence_item_pattern);
     const bool is_group = is_round && items.size() == 1 && tokens_[index_ - 2].text != ",";
-    return is_group ? items.front() : make(kMatchSequence, begin, std::move(items));
+    return is_group ? items.front() : make(kMatchSequence, begin, ast::Items{std::move(items)});
   }
   if (at(TokenKind::kName) && !at(".", 1) && !at("(", 1)) {
-    return make(kMatchAs, begin, {nullptr}, name());
+    return make(kMatchAs, begin, ast::Capture{nullptr, name()});
   }
   const Node* value = pattern_value();
-  if (!accept("(")) return make(kMatchValue, begin, {value});
+  if (!accept("(")) return make(kMatchValue, begin, ast::Wrapper{value});
   return make(kMatchClass, begin,
-              {value, sequence(items_until(")", &Parser::class_argument_pattern))});
+              ast::ClassPattern{value, items_until(")", &Parser::class_argument_pattern)});
 }
 
 /// A literal, or a name with its attributes.
 const Node* Parser::pattern_value() {
   if (!at(TokenKind::kName)) return binary(2);
   const Node* node = atom();
-  while (accept(".")) node = make(kAttribute, node->span.begin, {node}, name());
+  while (accept(".")) node = make(kAttribute, node->span.begin, ast::Attribute{node, name()});
   return node;
 }
 
@@ -91,7 +93,7 @@ const Node* Parser::class_argument_pattern() {
 
 const Node* Parser::mapping_pattern() {
   const Position begin = next().span.begin;
-  Children pairs;
+  Nodes pairs;
   std::string rest;
   while (!at("}")) {
     if (accept("**")) {
@@ -99,12 +101,12 @@ const Node* Parser::mapping_pattern() {
     } else {
       const Node* key = pattern_value();
       expect(":");
-      pairs.push_back(make(kPair, key->span.begin, {key, pattern()}));
+      pairs.push_back(make(kPair, key->span.begin, ast::Pair{key, pattern()}));
     }
     if (!accept(",")) break;
   }
   expect("}");
-  return make(kMatchMapping, begin, std::move(pairs), rest);
+  return make(kMatchMapping, begin, ast::MappingPattern{std::move(pairs), rest});
 }
 
 }  // namespace plumbline::compiler

@@ -6,7 +6,7 @@ namespace plumbline::compiler {
 
 using enum NodeKind;
 
-void Parser::add_simple_statements(Children& statements) {
+void Parser::add_simple_statements(Nodes& statements) {
   statements.push_back(simple_statement());
   while (accept(";") && !at(TokenKind::kNewline)) statements.push_back(simple_statement());
   expect(TokenKind::kNewline, "the end of the line");
@@ -17,20 +17,21 @@ const Node* Parser::simple_statement() {
   if (accept("pass")) return make(kPass, begin);
   if (accept("break")) return make(kBreak, begin);
   if (accept("continue")) return make(kContinue, begin);
-  if (accept("return")) return make(kReturn, begin, {at_statement_end() ? nullptr : expressions()});
-  if (accept("import")) return make(kImport, begin, aliases());
+  if (accept("return"))
+    return make(kReturn, begin, ast::Wrapper{at_statement_end() ? nullptr : expressions()});
+  if (accept("import")) return make(kImport, begin, ast::Import{"", aliases()});
   if (at("from")) return import_from();
-  if (at("raise")) return two_expressions(kRaise, "from");
-  if (at("assert")) return two_expressions(kAssert, ",");
+  if (at("raise")) return raise_statement();
+  if (at("assert")) return assert_statement();
   if (at("global")) return declaration(kGlobal);
   if (at("nonlocal")) return declaration(kNonlocal);
   if (at("del")) return deletion();
   if (!at_word("type") || !at(TokenKind::kName, 1)) return assignment_or_expression();
   next();
   const Node* defined = atom();
-  const Node* variables = type_parameters();
+  const Nodes variables = type_parameters();
   expect("=");
-  return make(kTypeAlias, begin, {defined, variables, expression()});
+  return make(kTypeAlias, begin, ast::TypeAlias{defined, variables, expression()});
 }
 
 const Node* Parser::assignment_or_expression() {
@@ -45,37 +46,45 @@ const Node* Parser::assignment_or_expression() {
     }
     std::string spelling(next().text);
     spelling.pop_back();
-    if (is_augmented) return make(kAugAssign, begin, {value, expressions_or_yield()}, spelling);
-    return make(kAnnAssign, begin,
-                {value, expression(), accept("=") ? expressions_or_yield() : nullptr});
+    if (is_augmented)
+      return make(kAugAssign, begin, ast::AugAssign{value, spelling, expressions_or_yield()});
+    return make(
+        kAnnAssign, begin,
+        ast::AnnAssign{value, expression(), accept("=") ? expressions_or_yield() : nullptr});
   }
-  Children assigned;
+  Nodes assigned;
   while (accept("=")) {
     require_assignable(*value);
     assigned.push_back(std::exchange(value, expressions_or_yield()));
   }
-  if (assigned.empty()) return make(kExpr, begin, {value});
-  return make(kAssign, begin, {sequence(std::move(assigned)), value});
+  if (assigned.empty()) return make(kExpr, begin, ast::Wrapper{value});
+  return make(kAssign, begin, ast::Assign{std::move(assigned), value});
 }
 
-const Node* Parser::two_expressions(NodeKind kind, std::string_view separator) {
+const Node* Parser::raise_statement() {
   const Position begin = next().span.begin;
-  const Node* first = kind == kRaise && at_statement_end() ? nullptr : expression();
-  return make(kind, begin, {first, accept(separator) ? expression() : nullptr});
+  return make(kRaise, begin,
+              ast::Raise{at_statement_end() ? nullptr : expression(),
+                         accept("from") ? expression() : nullptr});
+}
+
+const Node* Parser::assert_statement() {
+  const Position begin = next().span.begin;
+  return make(kAssert, begin, ast::Assert{expression(), accept(",") ? expression() : nullptr});
 }
 
 const Node* Parser::declaration(NodeKind kind) {
   const Position begin = next().span.begin;
-  std::string names = name();
-  while (accept(",")) names += "," + name();
-  return make(kind, begin, {}, names);
+  std::vector<std::string> names = {name()};
+  while (accept(",")) names.push_back(name());
+  return make(kind, begin, ast::Declaration{std::move(names)});
 }
 
 const Node* Parser::deletion() {
   const Position begin = next().span.begin;
-  Children deleted = {target()};
+  Nodes deleted = {target()};
   while (accept(",") && !at_statement_end()) deleted.push_back(target());
-  return make(kDelete, begin, std::move(deleted));
+  return make(kDelete, begin, ast::Items{std::move(deleted)});
 }
 
 std::string Parser::dotted_name() {
@@ -86,13 +95,11 @@ std::string Parser::dotted_name() {
 
 const Node* Parser::alias() {
   const Position begin = here();
-  std::string text = dotted_name();
-  if (accept("as")) text += " as " + name();
-  return make(kAlias, begin, {}, text);
+  return make(kAlias, begin, ast::Alias{dotted_name(), accept("as") ? name() : ""});
 }
 
-Parser::Children Parser::aliases() {
-  Children all = {alias()};
+Nodes Parser::aliases() {
+  Nodes all = {alias()};
   while (accept(",")) all.push_back(alias());
   return all;
 }
@@ -104,11 +111,11 @@ const Node* Parser::import_from() {
   if (source.empty() || !at("import")) source += dotted_name();
   expect("import");
   if (const Position star = here(); accept("*")) {
-    return make(kImportFrom, begin, {make(kAlias, star, {}, "*")}, source);
+    return make(kImportFrom, begin, ast::Import{source, {make(kAlias, star, ast::Alias{"*"})}});
   }
   if (at("(") && at(")", 1)) expected("a name");
-  return make(kImportFrom, begin, accept("(") ? items_until(")", &Parser::alias) : aliases(),
-              source);
+  return make(kImportFrom, begin,
+              ast::Import{source, accept("(") ? items_until(")", &Parser::alias) : aliases()});
 }
 
 }  // namespace plumbline::compiler

@@ -40,9 +40,9 @@ Tree parse_expression(const SourceFile& file) {
 }
 
 Tree Parser::whole_module() && {
-  Children statements;
+  Nodes statements;
   while (!at(TokenKind::kEnd)) add_statement(statements);
-  tree_.root = sequence(std::move(statements));
+  tree_.root = block_of(std::move(statements));
   return std::move(tree_);
 }
 
@@ -99,26 +99,24 @@ void Parser::expected(std::string_view phrase) const {
          fmt::format("invalid syntax: expected {}, found {}", phrase, describe(peek())));
 }
 
-Node* Parser::make(NodeKind kind, Position begin, Children children, std::string text) {
+Node* Parser::make(NodeKind kind, Position begin, ast::Fields fields) {
   Node& node = tree_.nodes.emplace_back();
   node.kind = kind;
   node.span = {begin, last_end_};
-  node.text = std::move(text);
-  node.children = std::move(children);
-  for (const Node* child : node.children) {
-    if (child != nullptr) node.height = std::max(node.height, child->height + 1);
-  }
+  node.fields = std::move(fields);
+  node.children = nodes_among(node.fields);
+  for (const Node* child : node.children) node.height = std::max(node.height, child->height + 1);
   if (node.height > kHeightLimit) refuse(node.span, "the code is nested too deeply");
   return &node;
 }
 
-const Node* Parser::sequence(Children items) {
-  const Position begin = items.empty() ? last_end_ : items.front()->span.begin;
-  return make(NodeKind::kSequence, begin, std::move(items));
+const Node* Parser::block_of(Nodes statements) {
+  const Position begin = statements.empty() ? last_end_ : statements.front()->span.begin;
+  return make(NodeKind::kBlock, begin, ast::Block{std::move(statements)});
 }
 
-Parser::Children Parser::items_until(std::string_view closing, Rule item) {
-  Children items;
+Nodes Parser::items_until(std::string_view closing, Rule item) {
+  Nodes items;
   while (!at(closing)) {
     items.push_back((this->*item)());
     if (!accept(",")) break;

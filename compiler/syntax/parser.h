@@ -20,7 +20,6 @@ class Parser {
   Tree whole_expression() &&;
 
  private:
-  using Children = std::vector<const Node*>;
   using Rule = const Node* (Parser::*)();
 
   // parser.cpp
@@ -41,10 +40,10 @@ class Parser {
   [[noreturn]] void refuse(const Span& span, std::string message) const;
   [[noreturn]] void expected(std::string_view phrase) const;
   /// A node from `begin` to the end of the last token taken.
-  Node* make(NodeKind kind, Position begin, Children children = {}, std::string text = {});
-  const Node* sequence(Children items);
+  Node* make(NodeKind kind, Position begin, ast::Fields fields = {});
+  const Node* block_of(Nodes statements);
   /// Items with commas between, and perhaps after, up to and with `closing`.
-  Children items_until(std::string_view closing, Rule item);
+  Nodes items_until(std::string_view closing, Rule item);
   /// Runs a rule that can come back to itself.
   const Node* nested(Rule rule);
 
@@ -69,10 +68,10 @@ class Parser {
   const Node* factor();
   const Node* primary();
   const Node* argument();
-  Children arguments();
+  Nodes arguments();
   const Node* slice();
   const Node* parameter(Passing passing, bool may_be_annotated);
-  const Node* parameters(std::string_view closing);
+  Nodes parameters(std::string_view closing);
   const Node* target();
   const Node* targets();
   void require_assignable(const Node& node) const;
@@ -82,37 +81,38 @@ class Parser {
   const Node* constant(Position begin, LiteralValue value);
   const Node* number();
   bool at_comprehension() const { return at("for") || at("async"); }
-  const Node* comprehensions();
+  Nodes comprehensions();
   const Node* display(Position begin, const Node* first, std::string_view closing, NodeKind plain,
                       NodeKind comprehension);
   const Node* parenthesised();
   const Node* dictionary_item();
   const Node* braced();
   const Node* strings();
-  void add_text(Children& parts, const Span& span, const std::optional<LiteralValue>& value);
-  void add_format_parts(Children& parts, bool is_raw);
-  void add_replacement_field(Children& parts, bool is_raw);
+  void add_text(Nodes& parts, const Span& span, const std::optional<LiteralValue>& value);
+  void add_format_parts(Nodes& parts, bool is_raw);
+  void add_replacement_field(Nodes& parts, bool is_raw);
 
   // parse_simple_statements.cpp
-  void add_simple_statements(Children& statements);
+  void add_simple_statements(Nodes& statements);
   bool at_statement_end() const { return at(TokenKind::kNewline) || at(";"); }
   const Node* simple_statement();
   const Node* assignment_or_expression();
-  const Node* two_expressions(NodeKind kind, std::string_view separator);
+  const Node* raise_statement();
+  const Node* assert_statement();
   const Node* declaration(NodeKind kind);
   const Node* deletion();
   std::string dotted_name();
   const Node* alias();
-  Children aliases();
+  Nodes aliases();
   const Node* import_from();
 
   // parse_compound_statements.cpp
-  void add_statement(Children& statements);
+  void add_statement(Nodes& statements);
   const Node* block();
   const Node* optional_block(std::string_view keyword);
   const Node* definition();
   const Node* type_parameter();
-  const Node* type_parameters();
+  Nodes type_parameters();
   const Node* if_statement();
   const Node* while_statement();
   const Node* for_statement();

@@ -80,7 +80,25 @@ constexpr auto kNamedKinds = std::to_array<NodeKindInfo>({
 });
 static_assert(kFirstNamed + kNamedKinds.size() == static_cast<size_t>(NodeKind::kTypeVarTuple) + 1);
 
+void add_part(const Node* part, Nodes& nodes) {
+  if (part != nullptr) nodes.push_back(part);
+}
+
+void add_part(const Nodes& parts, Nodes& nodes) {
+  nodes.insert(nodes.end(), parts.begin(), parts.end());
+}
+
 }  // namespace
+
+Nodes nodes_among(const ast::Fields& fields) {
+  Nodes nodes;
+  const auto add_all = [&](const auto& some) {
+    if constexpr (requires { some.parts(); })
+      std::apply([&](const auto&... parts) { (add_part(parts, nodes), ...); }, some.parts());
+  };
+  std::visit(add_all, fields);
+  return nodes;
+}
 
 const NodeKindInfo& info_of(NodeKind kind) {
   static constexpr NodeKindInfo kGroup;

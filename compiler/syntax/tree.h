@@ -1,99 +1,94 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <deque>
-#include <span>
-#include <string>
 #include <string_view>
-#include <variant>
-#include <vector>
 
+#include "syntax/fields.h"
 #include "syntax/source_file.h"
 
 namespace plumbline::compiler {
 
-/// The kinds of CPython's `ast`. Each comment lists `Node::text`, if any, then the children:
-/// `[x]` is a kSequence, `x?` may be null, and `x...` is any number.
+/// The kinds of CPython's `ast`. A comment names the fields of its kind and of those after it.
 enum class NodeKind : uint8_t {
   // These only group other nodes, and have no position in CPython.
-  kSequence,       // item...
-  kPair,           // key?, value. In a dictionary or a mapping pattern
-  kComparator,     // operator; operand
-  kComprehension,  // "async" or nothing; target, iterable, [condition]
-  kWithItem,       // manager, target?
-  kMatchCase,      // pattern, guard?, [body]
+  kBlock,          // ast::Block
+  kPair,           // ast::Pair
+  kComparator,     // ast::Unary
+  kComprehension,  // ast::Clause
+  kWithItem,       // ast::WithItem
+  kMatchCase,      // ast::Case
 
-  kFunctionDef,  // name; [parameter], [body], [decorator], returns?, [type parameter]
+  kFunctionDef,  // ast::Function
   kAsyncFunctionDef,
-  kClassDef,   // name; [argument], [body], [decorator], [type parameter]
-  kReturn,     // value?
-  kDelete,     // target...
-  kAssign,     // [target], value
-  kTypeAlias,  // name, [type parameter], value
-  kAugAssign,  // operator without its "="; target, value
-  kAnnAssign,  // target, annotation, value?
-  kFor,        // target, iterable, [body], [else]
+  kClassDef,   // ast::Class
+  kReturn,     // ast::Wrapper
+  kDelete,     // ast::Items
+  kAssign,     // ast::Assign
+  kTypeAlias,  // ast::TypeAlias
+  kAugAssign,  // ast::AugAssign
+  kAnnAssign,  // ast::AnnAssign
+  kFor,        // ast::For
   kAsyncFor,
-  kWhile,  // test, [body], [else]
-  kIf,     // test, [body], [else]
-  kWith,   // [item], [body]
+  kWhile,  // ast::Conditional
+  kIf,
+  kWith,  // ast::With
   kAsyncWith,
-  kMatch,  // subject, [case]
-  kRaise,  // exception?, cause?
-  kTry,    // [body], [handler], [else], [finally]
+  kMatch,  // ast::Match
+  kRaise,  // ast::Raise
+  kTry,    // ast::Try
   kTryStar,
-  kAssert,      // test, message?
-  kImport,      // alias...
-  kImportFrom,  // module with its leading dots; alias...
-  kGlobal,      // names with "," between
+  kAssert,  // ast::Assert
+  kImport,  // ast::Import
+  kImportFrom,
+  kGlobal,  // ast::Declaration
   kNonlocal,
-  kExpr,  // value
-  kPass,
+  kExpr,  // ast::Wrapper
+  kPass,  // none
   kBreak,
   kContinue,
 
-  kBoolOp,     // operator; operand...
-  kNamedExpr,  // target, value
-  kBinOp,      // operator; left, right
-  kUnaryOp,    // operator; operand
-  kLambda,     // [parameter], value
-  kIfExp,      // test, value, otherwise
-  kDict,       // pair...
-  kSet,        // item...
-  kListComp,   // item, [comprehension]
+  kBoolOp,     // ast::Logical
+  kNamedExpr,  // ast::Assign
+  kBinOp,      // ast::Binary
+  kUnaryOp,    // ast::Unary
+  kLambda,     // ast::Function
+  kIfExp,      // ast::Conditional
+  kDict,       // ast::Items
+  kSet,
+  kListComp,  // ast::Comprehension
   kSetComp,
-  kDictComp,  // pair, [comprehension]
+  kDictComp,
   kGeneratorExp,
-  kAwait,
-  kYield,  // value?
+  kAwait,  // ast::Wrapper
+  kYield,
   kYieldFrom,
-  kCompare,         // left, comparator...
-  kCall,            // callee, argument...
-  kFormattedValue,  // conversion; value, specification?
-  kJoinedStr,       // part...
-  kConstant,
-  kAttribute,  // name; object
-  kSubscript,  // object, index
-  kStarred,    // value
-  kName,       // name
-  kList,       // item...
-  kTuple,      // item...
-  kSlice,      // start?, stop?, step?
+  kCompare,         // ast::Compare
+  kCall,            // ast::Call
+  kFormattedValue,  // ast::Replacement
+  kJoinedStr,       // ast::Items
+  kConstant,        // ast::Constant
+  kAttribute,       // ast::Attribute
+  kSubscript,       // ast::Subscript
+  kStarred,         // ast::Wrapper
+  kName,            // ast::Name
+  kList,            // ast::Items
+  kTuple,
+  kSlice,  // ast::Slice
 
-  kExceptHandler,  // name; type?, [body]
-  kParameter,      // name; annotation?, default?
-  kKeyword,        // name, or nothing for `**`; value
-  kAlias,          // what is imported, then " as " and a name if it has one
-  kMatchValue,
-  kMatchSingleton,
-  kMatchSequence,
-  kMatchMapping,  // name after `**`; pair...
-  kMatchClass,
-  kMatchStar,  // name
-  kMatchAs,    // name; pattern?
-  kMatchOr,
-  kTypeVar,  // name; bound?
+  kExceptHandler,   // ast::Handler
+  kParameter,       // ast::Parameter
+  kKeyword,         // ast::Keyword
+  kAlias,           // ast::Alias
+  kMatchValue,      // ast::Wrapper
+  kMatchSingleton,  // none
+  kMatchSequence,   // ast::Items
+  kMatchMapping,    // ast::MappingPattern
+  kMatchClass,      // ast::ClassPattern
+  kMatchStar,       // ast::Capture
+  kMatchAs,
+  kMatchOr,  // ast::Items
+  kTypeVar,  // ast::TypeParameter
   kParamSpec,
   kTypeVarTuple,
 };
@@ -107,46 +102,27 @@ struct NodeKindInfo {
 
 const NodeKindInfo& info_of(NodeKind kind);
 
-/// Holds every int64 and uint64. Python's larger integers are refused where they are reached.
-__extension__ using Integer = __int128;
-
-struct NoneLiteral {
-  bool operator==(const NoneLiteral&) const = default;
-};
-struct EllipsisLiteral {
-  bool operator==(const EllipsisLiteral&) const = default;
-};
-/// Fine in host code, and of no use in a kernel.
-struct UnsupportedLiteral {
-  std::string_view phrase;
-};
-
-using LiteralValue = std::variant<NoneLiteral, EllipsisLiteral, bool, Integer, double, std::string,
-                                  UnsupportedLiteral>;
-
-/// How a parameter takes its argument, in the order that a signature has them.
-enum class Passing : uint8_t { kPositional, kEither, kRest, kKeyword, kKeywordRest };
-
 struct Node {
-  NodeKind kind = NodeKind::kSequence;
-  Passing passing = Passing::kEither;
+  NodeKind kind = NodeKind::kBlock;
   /// Of the tree below, which the parser bounds so that any walk may recurse.
   uint32_t height = 1;
   Span span;
-  std::string text;
-  LiteralValue literal;
-  std::vector<const Node*> children;
+  ast::Fields fields;
+  /// The nodes among the fields, for a walk that does not care which is which.
+  Nodes children;
 
-  /// The first children, for a structured binding.
-  template <size_t Count>
-  std::array<const Node*, Count> fields() const {
-    std::array<const Node*, Count> first{};
-    for (size_t index = 0; index < Count; ++index) first[index] = children.at(index);
-    return first;
+  /// Null if its kind has other fields.
+  template <typename Fields>
+  const Fields* as() const {
+    return std::get_if<Fields>(&fields);
+  }
+  template <typename Fields>
+  const Fields& get() const {
+    return std::get<Fields>(fields);
   }
 };
 
-using Nodes = std::span<const Node* const>;
+Nodes nodes_among(const ast::Fields& fields);
 
 /// Owns its nodes, which keep their addresses when it moves.
 struct Tree {

@@ -1,7 +1,7 @@
 #include "expand/builtins/access_options.h"
 
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/tiles.h"
 #include "support/text.h"
 
 namespace plumbline::compiler {

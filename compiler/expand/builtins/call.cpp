@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "expand/flow/calls.h"
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/tiles.h"
 #include "support/text.h"
 
 namespace plumbline::compiler {
@@ -34,12 +35,24 @@ Values items_or_itself(const Value& value) {
 
 }  // namespace
 
-Call::Call(const Builtin& builtin, Arguments arguments, Builder& builder, Invoke invoke)
+Call::Call(const Builtin& builtin, Arguments arguments, Expansion& state)
     : name_(builtin.name.substr(builtin.name.rfind('.') + 1)),
-      builder_(&builder),
-      invoke_(std::move(invoke)),
+      state_(&state),
       parameters_(parse_parameters(builtin.signature)),
       values_(match_arguments(name_, parameters_, std::move(arguments))) {}
+
+Builder& Call::builder() const {
+  return state_->builder;
+}
+
+Value Call::invoke(const Value& function, Values arguments) const {
+  return call_value(*state_, function, {std::move(arguments)});
+}
+
+bool Call::was_given(std::string_view parameter) const {
+  const auto found = std::ranges::find(parameters_, parameter, &Parameter::name);
+  return found != parameters_.end() && values_[found - parameters_.begin()].has_value();
+}
 
 const Value& Call::operator[](std::string_view parameter) const {
   static const Value none;
@@ -60,7 +73,7 @@ const Value& Call::numeric(std::string_view parameter) const {
 }
 
 Tile Call::tile(std::string_view parameter) const {
-  return to_tile(*builder_, numeric(parameter));
+  return to_tile(builder(), numeric(parameter));
 }
 
 const Scalar& Call::scalar(std::string_view parameter) const {

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "expand/arithmetic.h"
-#include "expand/arrays.h"
-#include "expand/binding.h"
+#include "expand/operations/arithmetic.h"
+#include "expand/operations/arrays.h"
+#include "expand/values/binding.h"
 
 namespace plumbline::compiler {
 
 class Call;
+class Expansion;
 
 struct Builtin {
   /// "load", or "Tile.reshape" for a method.
@@ -26,19 +26,18 @@ struct Builtin {
 /// Each accessor takes a parameter's name, and rejects an argument of another kind.
 class Call {
  public:
-  using Invoke = std::function<Value(const Value& function, Values arguments)>;
-
-  Call(const Builtin& builtin, Arguments arguments, Builder& builder, Invoke invoke);
+  Call(const Builtin& builtin, Arguments arguments, Expansion& state);
 
   /// Without its class.
   std::string_view name() const { return name_; }
-  Builder& builder() const { return *builder_; }
-  Value invoke(const Value& function, Values arguments) const {
-    return invoke_(function, std::move(arguments));
-  }
+  Expansion& state() const { return *state_; }
+  Builder& builder() const;
+  Value invoke(const Value& function, Values arguments) const;
 
   /// None if it was not given, or the built-in has no such parameter.
   const Value& operator[](std::string_view parameter) const;
+  /// Even as None.
+  bool was_given(std::string_view parameter) const;
   bool has(std::string_view parameter) const { return !(*this)[parameter].is_none(); }
 
   const Value& numeric(std::string_view parameter) const;
@@ -64,8 +63,7 @@ class Call {
 
  private:
   std::string_view name_;
-  Builder* builder_;
-  Invoke invoke_;
+  Expansion* state_;
   std::vector<Parameter> parameters_;
   std::vector<std::optional<Value>> values_;
 };

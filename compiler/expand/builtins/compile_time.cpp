@@ -1,9 +1,10 @@
 #include "expand/builtins/compile_time.h"
 
 #include "expand/builtins/library.h"
-#include "expand/operators.h"
 #include "expand/rejection.h"
-#include "expand/strings.h"
+#include "expand/values/objects.h"
+#include "expand/values/operators.h"
+#include "expand/values/strings.h"
 #include "model/artifact.h"
 
 namespace plumbline::compiler::builtin {
@@ -43,7 +44,7 @@ Value replace_hints(Call& call) {
 
 /// For `@name` and `@name(...)`, where neither changes the function.
 Value decorator_or_identity(Call& call) {
-  const bool is_applied = call["value"].is<const Closure*>() && call.name() != "wraps";
+  const bool is_applied = is_function(call["value"]) && call.name() != "wraps";
   return is_applied ? call["value"] : Value(find_builtin("functools", "cache"));
 }
 
@@ -60,10 +61,6 @@ Value annotation(Call& call) {
   if (call.has("element")) return call["element"];
   return Annotation{.is_constant = call.name() == "ConstantAnnotation",
                     .is_64_bit = call["index_dtype"] == Value(dtype("i64"))};
-}
-
-Value multicast(Call& call) {
-  reject("{}() is not supported: plumbc has no multicast arrays", call.name());
 }
 
 }  // namespace plumbline::compiler::builtin

@@ -14,6 +14,5 @@ Value replace_hints(Call& call);
 Value decorator_or_identity(Call& call);
 Value by_target(Call& call);
 Value annotation(Call& call);
-Value multicast(Call& call);
 
 }  // namespace plumbline::compiler::builtin

@@ -7,6 +7,7 @@
 #include "expand/builtins/elementwise.h"
 #include "expand/builtins/matrices.h"
 #include "expand/builtins/pointers.h"
+#include "expand/builtins/python_objects.h"
 #include "expand/builtins/reductions.h"
 #include "expand/builtins/shapes.h"
 #include "expand/builtins/views.h"
@@ -27,7 +28,7 @@ constexpr std::string_view kAtomic =
 constexpr std::string_view kRawAtomic =
     "memory offset update / * mask? memory_order? memory_scope?";
 constexpr std::string_view kViewAtomic = "view index update /";
-constexpr std::string_view kAnything = "*arguments **keywords";
+constexpr std::string_view kMulticastAtomic = "array index update / * check_bounds? memory_order?";
 
 constexpr auto kCudaTileFunctions = std::to_array<Builtin>({
     {"load",
@@ -180,6 +181,7 @@ constexpr auto kCudaTileFunctions = std::to_array<Builtin>({
     {"static_exception", "value /", identity},
     {"static_iter", "iterable", static_iter},
     {"static_assert", "condition message? /", static_assertion},
+    {"static_def", "function /", wrap_function},
     {"ensure_constant", "value /", ensure_constant},
     {"kernel", "function? / **hints", kernel},
     {"kernel.replace_hints", "kernel / **hints", replace_hints},
@@ -189,14 +191,13 @@ constexpr auto kCudaTileFunctions = std::to_array<Builtin>({
     {"ArrayAnnotation", "* index_dtype? static_shape_dims? static_stride_dims?", annotation},
     {"ListAnnotation", "* element", annotation},
 
-    {"multicast_array_from_torch_symmetric_memory", kAnything, multicast},
-    {"multicast_atomic_store_add", kAnything, multicast},
-    {"multicast_atomic_store_and", kAnything, multicast},
-    {"multicast_atomic_store_max", kAnything, multicast},
-    {"multicast_atomic_store_min", kAnything, multicast},
-    {"multicast_atomic_store_or", kAnything, multicast},
-    {"multicast_atomic_store_xor", kAnything, multicast},
-    {"multicast_store", kAnything, multicast},
+    {"multicast_atomic_store_add", kMulticastAtomic, multicast_write},
+    {"multicast_atomic_store_and", kMulticastAtomic, multicast_write},
+    {"multicast_atomic_store_max", kMulticastAtomic, multicast_write},
+    {"multicast_atomic_store_min", kMulticastAtomic, multicast_write},
+    {"multicast_atomic_store_or", kMulticastAtomic, multicast_write},
+    {"multicast_atomic_store_xor", kMulticastAtomic, multicast_write},
+    {"multicast_store", "array index tile / * check_bounds? memory_order?", multicast_write},
 });
 
 constexpr auto kMembers = std::to_array<EnumMember>({
@@ -232,7 +233,8 @@ constexpr auto kClasses = std::to_array<std::string_view>(
 
 /// Besides these, each exception.
 constexpr auto kHostNames =
-    std::to_array<std::string_view>({"compilation", "compiler_timeout", "launch", "tune"});
+    std::to_array<std::string_view>({"compilation", "compiler_timeout", "launch",
+                                     "multicast_array_from_torch_symmetric_memory", "tune"});
 
 }  // namespace
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/strings.h"
-#include "expand/tiles.h"
+#include "expand/values/objects.h"
+#include "expand/values/strings.h"
 #include "support/text.h"
 
 namespace plumbline::compiler::builtin {
@@ -86,7 +87,7 @@ Value print(Call& call) {
   Values parts;
   for (const Value& argument : call["args"].get<Group>().items()) {
     if (!parts.empty()) parts.push_back(text_or(call, "sep", " "));
-    parts.push_back(to_str(argument));
+    parts.push_back(text_of(call.state(), argument, false));
   }
   parts.push_back(text_or(call, "end", "\n"));
   const Value line = concatenate(parts);

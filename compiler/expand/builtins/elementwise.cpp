@@ -1,7 +1,7 @@
 #include "expand/builtins/elementwise.h"
 
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/tiles.h"
 
 namespace plumbline::compiler::builtin {
 namespace {

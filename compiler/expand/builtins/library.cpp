@@ -7,26 +7,24 @@
 
 #include "expand/builtins/cuda_tile.h"
 #include "expand/builtins/python.h"
-#include "expand/rejection.h"
 #include "support/text.h"
 
 namespace plumbline::compiler {
 namespace {
 
-constexpr auto kLibraries =
-    std::to_array<std::string_view>({"builtins", "cuda", "cuda.tile", "cupy", "functools", "math",
-                                     "numpy", "operator", "torch", "typing"});
+constexpr auto kLibraries = std::to_array<std::string_view>(
+    {"builtins", "contextlib", "cuda", "cuda.tile", "cupy", "dataclasses", "enum", "functools",
+     "math", "numpy", "operator", "torch", "typing"});
 
 /// Private, yet kernels import from them what `cuda.tile` exports.
-constexpr auto kCudaTileParts =
-    std::to_array<std::string_view>({"cuda.tile._datatype", "cuda.tile._memory_model",
-                                     "cuda.tile._numeric_semantics", "cuda.tile._stub"});
+constexpr auto kCudaTileParts = std::to_array<std::string_view>(
+    {"cuda.tile._datatype", "cuda.tile._execution", "cuda.tile._memory_model",
+     "cuda.tile._numeric_semantics", "cuda.tile._stub"});
 
 /// Of Python's own, those that plumbc has no use for.
 constexpr auto kHostBuiltins = std::to_array<std::string_view>(
-    {"__file__",  "bytes",   "callable", "complex", "dict",  "eval", "exec",
-     "frozenset", "getattr", "hasattr",  "id",      "input", "iter", "next",
-     "object",    "open",    "set",      "setattr", "super", "type"});
+    {"__file__", "bytes", "complex", "eval", "exec", "frozenset", "id", "input", "iter", "next",
+     "object", "open", "set", "setattr", "super"});
 
 std::optional<Value> mathematical_constant(std::string_view name) {
   if (name == "pi") return Number{std::numbers::pi};
@@ -87,6 +85,8 @@ std::optional<Value> find_library_member(std::string_view owner, std::string_vie
   const std::string dotted = fmt::format("{}.{}", owner, name);
   if (is_library(dotted)) return Library{dotted};
   if (dotted.starts_with(kCudaTile)) return cuda_tile_value(dotted.substr(kCudaTile.size()));
+  if (dotted == "enum.Enum" || dotted == "enum.IntEnum") return Library{dotted};
+  if (dotted == "builtins.NotImplemented") return Library{"NotImplemented"};
   if (dotted == "typing.Annotated") return Annotation{};
   if (dotted == "typing.TYPE_CHECKING") return boolean(false);
   if (dotted == "numpy.newaxis") return Value();
@@ -98,10 +98,9 @@ std::optional<Value> find_library_member(std::string_view owner, std::string_vie
   return mathematical_constant(name);
 }
 
-Value library_member(std::string_view owner, std::string_view name) {
-  if (std::optional<Value> found = find_library_member(owner, name)) return std::move(*found);
-  if (owner.starts_with("cuda.tile") && !name.starts_with('_'))
-    reject("{} has no '{}'", owner, name);
+std::optional<Value> library_member(std::string_view owner, std::string_view name) {
+  if (std::optional<Value> found = find_library_member(owner, name)) return found;
+  if (owner.starts_with("cuda.tile") && !name.starts_with('_')) return std::nullopt;
   return HostObject{fmt::format("{}.{}", owner, name)};
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "expand/value.h"
+#include "expand/values/value.h"
 
 /// The modules that plumbc knows without their source. A name is dotted: "cuda.tile.Array".
 namespace plumbline::compiler {
@@ -16,7 +16,7 @@ Value library_module(std::string_view name);
 const Builtin* find_builtin(std::string_view owner, std::string_view name);
 std::optional<Value> find_library_member(std::string_view owner, std::string_view name);
 /// What plumbc does not know is a HostObject, unless it knows all that `owner` has.
-Value library_member(std::string_view owner, std::string_view name);
+std::optional<Value> library_member(std::string_view owner, std::string_view name);
 
 /// A name that needs no import.
 std::optional<Value> python_builtin(std::string_view name);

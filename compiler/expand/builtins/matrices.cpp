@@ -1,7 +1,7 @@
 #include "expand/builtins/matrices.h"
 
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/tiles.h"
 
 namespace plumbline::compiler {
 namespace {

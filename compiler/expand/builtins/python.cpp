@@ -1,15 +1,15 @@
 #include "expand/builtins/python.h"
 
-#include <algorithm>
 #include <array>
 
 #include "expand/builtins/compile_time.h"
 #include "expand/builtins/effects.h"
 #include "expand/builtins/elementwise.h"
 #include "expand/builtins/python_numbers.h"
+#include "expand/builtins/python_objects.h"
 #include "expand/builtins/python_sequences.h"
-#include "expand/rejection.h"
-#include "expand/strings.h"
+#include "expand/values/objects.h"
+#include "expand/values/strings.h"
 
 namespace plumbline::compiler {
 namespace {
@@ -17,41 +17,13 @@ namespace {
 using namespace builtin;
 
 Value str_or_repr(Call& call) {
-  return call.name() == "str" ? to_str(call["x"]) : to_repr(call["x"]);
-}
-
-Value bitwise_operator(Call& call) {
-  const std::string function =
-      fmt::format("bitwise_{}", call.name().substr(0, call.name().find('_')));
-  return binary(call.builder(), function, call.numeric("x"), call.numeric("y"));
+  return text_of(call.state(), call["x"], call.name() == "repr");
 }
 
 /// Only `raise` has a use for one, and that needs just its text.
 Value exception(Call& call) {
   return concatenate(
       {fmt::format("{}: ", call.name()), call.has("x") ? to_str(call["x"]) : std::string()});
-}
-
-bool is_instance(const Value& value, const Value& type) {
-  if (const Group* types = type.as(GroupKind::kTuple)) {
-    return std::ranges::any_of(types->items(),
-                               [&](const Value& each) { return is_instance(value, each); });
-  }
-  std::string_view name;
-  if (const auto* function = type.as<const Builtin*>()) name = (*function)->name;
-  if (const auto* library = type.as<Library>()) name = library->name;
-  const auto* number = value.as<Number>();
-  if (name == "builtins.bool")
-    return number != nullptr && std::holds_alternative<bool>(number->scalar);
-  if (name == "builtins.int") return number != nullptr && !is_real(number->scalar);
-  if (name == "builtins.float") return number != nullptr && is_real(number->scalar);
-  if (name == "builtins.str") return is_text(value);
-  if (name == "builtins.tuple") return value.as(GroupKind::kTuple) != nullptr;
-  if (name == "builtins.list") return value.as(GroupKind::kList) != nullptr;
-  if (name == "cuda.tile.Array") return value.as(GroupKind::kArray) != nullptr;
-  if (name == "cuda.tile.Tile") return value.is<Tile>();
-  if (name == "cuda.tile.DType") return value.is<const DType*>();
-  reject("isinstance() cannot test for {}", describe(type));
 }
 
 constexpr auto kPythonFunctions = std::to_array<Builtin>({
@@ -66,7 +38,9 @@ constexpr auto kPythonFunctions = std::to_array<Builtin>({
 
     {"builtins.all", "items /", any_or_all},
     {"builtins.any", "items /", any_or_all},
+    {"builtins.dict", "entries? / **keywords", to_dictionary},
     {"builtins.enumerate", "iterable start?", enumerate},
+    {"builtins.filter", "function items /", filter_items},
     {"builtins.len", "items /", length},
     {"builtins.list", "items? /", to_sequence},
     {"builtins.map", "function items /", map_items},
@@ -85,8 +59,15 @@ constexpr auto kPythonFunctions = std::to_array<Builtin>({
     {"builtins.dict.values", "entries /", dictionary_part},
     {"builtins.str.join", "separator items /", join_strings},
 
-    {"builtins.isinstance", "x type /",
-     [](Call& call) { return boolean(is_instance(call["x"], call["type"])); }},
+    {"builtins.callable", "x /", callable_test},
+    {"builtins.classmethod", "function /", wrap_function},
+    {"builtins.getattr", "x name default? /", attribute_by_name},
+    {"builtins.hasattr", "x name /", attribute_by_name},
+    {"builtins.isinstance", "x type /", instance_test},
+    {"builtins.property", "function /", wrap_function},
+    {"builtins.staticmethod", "function /", wrap_function},
+    {"builtins.type", "x /", type_of},
+
     {"builtins.print", "*args sep? end?", print},
     {"builtins.repr", "x /", str_or_repr},
     {"builtins.str", "x /", str_or_repr},
@@ -99,7 +80,18 @@ constexpr auto kPythonFunctions = std::to_array<Builtin>({
     {"builtins.TypeError", "x? /", exception},
     {"builtins.ValueError", "x? /", exception},
 
+    {"contextlib.contextmanager", "function /", wrap_function},
+    {"dataclasses.dataclass", "type? / **options", dataclass},
+    {"dataclasses.field", "**options", dataclass_field},
+    {"dataclasses.is_dataclass", "x /", dataclass_test},
+    {"dataclasses.replace", "x / **changes", dataclass_replace},
+    {"enum.auto", "", [](Call&) { return Value(Library{"enum.auto"}); }},
+    {"enum.unique", "value /", identity},
+
     {"functools.cache", "value /", identity},
+    {"functools.cached_property", "function /", wrap_function},
+    {"functools.partial", "function / *arguments **keywords", partial},
+    {"functools.reduce", "function items first? /", fold_items},
     {"functools.lru_cache", "value? / maxsize? typed?", decorator_or_identity},
     {"functools.wraps", "value /", decorator_or_identity},
 
@@ -134,17 +126,32 @@ constexpr auto kPythonFunctions = std::to_array<Builtin>({
     {"math.tanh", "x /", math_function},
     {"math.trunc", "x /", round_number},
 
-    {"operator.add", "x y /", binary_function},
-    {"operator.floordiv", "x y /", binary_function},
-    {"operator.mod", "x y /", binary_function},
-    {"operator.mul", "x y /", binary_function},
-    {"operator.pow", "x y /", binary_function},
-    {"operator.sub", "x y /", binary_function},
-    {"operator.truediv", "x y /", binary_function},
-    {"operator.and_", "x y /", bitwise_operator},
-    {"operator.or_", "x y /", bitwise_operator},
-    {"operator.xor", "x y /", bitwise_operator},
-
+    {"operator.add", "x y /", operator_function},
+    {"operator.and_", "x y /", operator_function},
+    {"operator.eq", "x y /", operator_function},
+    {"operator.floordiv", "x y /", operator_function},
+    {"operator.ge", "x y /", operator_function},
+    {"operator.getitem", "x y /", operator_function},
+    {"operator.gt", "x y /", operator_function},
+    {"operator.is_", "x y /", operator_function},
+    {"operator.is_not", "x y /", operator_function},
+    {"operator.le", "x y /", operator_function},
+    {"operator.lshift", "x y /", operator_function},
+    {"operator.lt", "x y /", operator_function},
+    {"operator.matmul", "x y /", operator_function},
+    {"operator.mod", "x y /", operator_function},
+    {"operator.mul", "x y /", operator_function},
+    {"operator.ne", "x y /", operator_function},
+    {"operator.or_", "x y /", operator_function},
+    {"operator.pow", "x y /", operator_function},
+    {"operator.rshift", "x y /", operator_function},
+    {"operator.sub", "x y /", operator_function},
+    {"operator.truediv", "x y /", operator_function},
+    {"operator.xor", "x y /", operator_function},
+    {"operator.invert", "x /", operator_function},
+    {"operator.neg", "x /", operator_function},
+    {"operator.not_", "x /", operator_function},
+    {"operator.pos", "x /", operator_function},
 });
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "expand/operators.h"
+#include "expand/builtins/library.h"
+#include "expand/values/object_operators.h"
+#include "expand/values/objects.h"
 
 namespace plumbline::compiler::builtin {
 namespace {
@@ -17,13 +19,15 @@ Integer magnitude(const Call& call, std::string_view parameter) {
 }  // namespace
 
 Value to_number(Call& call) {
+  if (const Value plain = as_plain(call["x"]); plain != call["x"])
+    return call.invoke(find_builtin("builtins", call.name()), {plain});
   const bool is_float = call.name() == "float";
   if (const auto* text = call["x"].as<std::string>()) return Number{parse_scalar(*text, is_float)};
   return is_float ? Number{to_real(call.scalar("x"))} : integer(to_integer(call.scalar("x")));
 }
 
 Value to_bool(Call& call) {
-  return truth_of(call.builder(), call["x"]);
+  return test_truth(call.state(), call["x"]);
 }
 
 Value round_number(Call& call) {

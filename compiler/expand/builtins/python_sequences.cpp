@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
-#include "expand/operators.h"
 #include "expand/rejection.h"
-#include "expand/strings.h"
+#include "expand/values/object_operators.h"
+#include "expand/values/objects.h"
+#include "expand/values/operators.h"
+#include "expand/values/strings.h"
 
 namespace plumbline::compiler::builtin {
 namespace {
@@ -34,6 +36,10 @@ Value slice(Call& call) {
 }
 
 Value length(Call& call) {
+  if (std::optional<Value> own = call_special(call.state(), call["items"], "__len__", {}))
+    return std::move(*own);
+  if (const auto* text = call["items"].as<std::string>())
+    return integer(std::ranges::count_if(*text, [](char byte) { return (byte & 0xc0) != 0x80; }));
   if (const Group* arrays = call["items"].as(GroupKind::kArrayList)) return (*arrays)[1];
   if (const Group* sequence = call["items"].as_sequence()) return integer(sequence->items().size());
   return integer(items_of(call["items"]).size());
@@ -77,8 +83,8 @@ Value sorted(Call& call) {
   if (!call["items"].is_constant()) call.expected("items", "constants");
   Values items = items_of(call["items"]);
   std::ranges::stable_sort(items, [&](const Value& left, const Value& right) {
-    return known_truth(compare(call.builder(), call.flag("reverse") ? ">" : "<", left, right)) ==
-           true;
+    return known_truth(compare_objects(call.state(), call.flag("reverse") ? ">" : "<", left,
+                                       right)) == true;
   });
   return list(std::move(items));
 }
@@ -87,6 +93,42 @@ Value map_items(Call& call) {
   Values items = items_of(call["items"]);
   for (Value& item : items) item = call.invoke(call["function"], {item});
   return list(std::move(items));
+}
+
+Value filter_items(Call& call) {
+  Values items = items_of(call["items"]);
+  std::erase_if(items, [&](const Value& item) {
+    const Value verdict = call.has("function") ? call.invoke(call["function"], {item}) : item;
+    const std::optional<bool> truth = known_truth(test_truth(call.state(), verdict));
+    if (!truth) reject("the function of filter() gives a constant, not {}", describe(verdict));
+    return !*truth;
+  });
+  return list(std::move(items));
+}
+
+Value fold_items(Call& call) {
+  Values items = items_of(call["items"]);
+  if (call.was_given("first")) items.insert(items.begin(), call["first"]);
+  if (items.empty()) reject("reduce() has no item to begin with");
+  Value total = items[0];
+  for (const Value& item : std::span(items).subspan(1))
+    total = call.invoke(call["function"], {total, item});
+  return total;
+}
+
+Value to_dictionary(Call& call) {
+  Values entries;
+  if (const Group* other = call["entries"].as(GroupKind::kDict)) {
+    entries = other->items();
+  } else if (call.has("entries")) {
+    for (const Value& entry : items_of(call["entries"])) {
+      if (items_of(entry).size() != 2) call.expected("entries", "pairs of key and value");
+      entries.push_back(tuple(items_of(entry)));
+    }
+  }
+  const Values& keywords = call["keywords"].get<Group>().items();
+  entries.insert(entries.end(), keywords.begin(), keywords.end());
+  return dictionary_of(entries);
 }
 
 Value extreme(Call& call) {
@@ -103,7 +145,7 @@ Value accumulate(Call& call) {
   const bool is_sum = call.name() == "sum";
   Value total = call.has("start") ? call["start"] : integer(is_sum ? 0 : 1);
   for (const Value& item : items_of(call["items"])) {
-    total = apply_operator(call.builder(), is_sum ? "+" : "*", total, item);
+    total = apply_binary(call.state(), is_sum ? "+" : "*", total, item);
   }
   return total;
 }
@@ -112,7 +154,7 @@ Value any_or_all(Call& call) {
   const bool is_all = call.name() == "all";
   Value result = boolean(is_all);
   for (const Value& item : items_of(call["items"])) {
-    result = binary(call.builder(), is_all ? "&" : "|", result, truth_of(call.builder(), item));
+    result = binary(call.builder(), is_all ? "&" : "|", result, test_truth(call.state(), item));
   }
   return result;
 }

@@ -4,9 +4,9 @@
 #include <limits>
 #include <numeric>
 
-#include "expand/operators.h"
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/tiles.h"
+#include "expand/values/operators.h"
 #include "support/text.h"
 
 namespace plumbline::compiler::builtin {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/tiles.h"
 
 namespace plumbline::compiler::builtin {
 namespace {

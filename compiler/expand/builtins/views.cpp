@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "expand/builtins/access_options.h"
+#include "expand/operations/tiles.h"
 #include "expand/rejection.h"
-#include "expand/tiles.h"
 
 namespace plumbline::compiler::builtin {
 namespace {
@@ -174,6 +174,34 @@ Value view_atomic(Call& call) {
       .choose("memory_order", "relaxed")
       .choose("memory_scope", "device");
   address(call, access, place);
+  return insert_access(call.builder(), access);
+}
+
+Value multicast_write(Call& call) {
+  const bool is_store = call.name() == "multicast_store";
+  Array array = Array::from(call.group("array", GroupKind::kMulticastArray, "a multicast array"));
+  const DType* element = array.element();
+  const std::string_view kind = call.name().substr(call.name().rfind('_') + 1);
+  const bool takes_float = is_store || kind == "add";
+  if (element->bits() < 32 ||
+      !(element->is_integer() || (takes_float && element->category == Category::kFloat)))
+    reject("{}() does not take an array of {}", call.name(), element->text());
+  const std::string_view order = call.choice("memory_order", "MemoryOrder", "relaxed");
+  if (order != "relaxed" && order != "release")
+    reject("{}() cannot have the memory order {}", call.name(), order);
+
+  const Value& value = call.numeric(is_store ? "tile" : "update");
+  const Shape shape = extents_in(array, shape_of(value));
+  const Tile tile = to_element(call.builder(), value, element, shape,
+                               is_store ? "the stored value" : "the update");
+  Draft access(is_store ? "multimem_store_view_tko" : "multimem_reduce_view_tko");
+  access.set("tile", ValueIds{tile.id}).choose("memory_order", order).choose("memory_scope", "sys");
+  access.set("inbounds", std::vector<int64_t>(array.rank(), 0));
+  if (!is_store)
+    access.choose(
+        "reduction",
+        fmt::format("{}{}", kind.starts_with('m') && !element->is_signed ? "u" : "", kind));
+  address(call, access, indexed(call, {std::move(array), {.tile = shape}}));
   return insert_access(call.builder(), access);
 }
 

@@ -13,6 +13,7 @@ Value view_load(Call& call);
 Value view_store(Call& call);
 Value view_num_tiles(Call& call);
 Value view_atomic(Call& call);
+Value multicast_write(Call& call);
 Value index_slice(Call& call);
 Value load_advanced(Call& call);
 Value store_advanced(Call& call);

@@ -11,17 +11,33 @@
 namespace plumbline::compiler {
 namespace {
 
-std::string spelling(const Node& node) {
-  if (node.kind != NodeKind::kConstant) return node.text;
-  if (const auto* truth = std::get_if<bool>(&node.literal)) return *truth ? "True" : "False";
-  if (const auto* integer = std::get_if<Integer>(&node.literal)) return fmt::format("{}", *integer);
-  if (const auto* real = std::get_if<double>(&node.literal)) return fmt::format("{:.17e}", *real);
-  if (const auto* text = std::get_if<std::string>(&node.literal)) {
+std::string spelling(const ast::Constant& constant) {
+  const LiteralValue& literal = constant.literal;
+  if (const auto* truth = std::get_if<bool>(&literal)) return *truth ? "True" : "False";
+  if (const auto* integer = std::get_if<Integer>(&literal)) return fmt::format("{}", *integer);
+  if (const auto* real = std::get_if<double>(&literal)) return fmt::format("{:.17e}", *real);
+  if (const auto* text = std::get_if<std::string>(&literal)) {
     return fmt::format("'{:02x}",
                        fmt::join(std::vector<unsigned char>(text->begin(), text->end()), ""));
   }
-  if (std::holds_alternative<UnsupportedLiteral>(node.literal)) return "unsupported";
-  return std::holds_alternative<NoneLiteral>(node.literal) ? "None" : "Ellipsis";
+  if (std::holds_alternative<UnsupportedLiteral>(literal)) return "unsupported";
+  return std::holds_alternative<NoneLiteral>(literal) ? "None" : "Ellipsis";
+}
+
+std::string spelling(const ast::Alias& alias) {
+  return alias.new_name.empty() ? alias.source : alias.source + " as " + alias.new_name;
+}
+
+template <typename Fields>
+std::string spelling(const Fields& fields) {
+  if constexpr (requires { fields.name; }) return fields.name == "<lambda>" ? "" : fields.name;
+  if constexpr (requires { fields.symbol; }) return fields.symbol;
+  if constexpr (requires { fields.word; }) return fields.word;
+  if constexpr (requires { fields.module; }) return fields.module;
+  if constexpr (requires { fields.conversion; }) return fields.conversion;
+  if constexpr (requires { fields.rest; }) return fields.rest;
+  if constexpr (requires { fields.names; }) return fmt::format("{}", fmt::join(fields.names, ","));
+  return "";
 }
 
 void print(const Node& node, int depth) {
@@ -29,12 +45,14 @@ void print(const Node& node, int depth) {
   if (!kind.empty()) {
     const auto [begin, end] = node.span;
     fmt::print("{} {} {}:{}-{}:{} {}\n", kind, depth, begin.line, begin.column, end.line,
-               end.column, spelling(node));
+               end.column,
+               std::visit([](const auto& fields) { return spelling(fields); }, node.fields));
   }
-  for (size_t index = 0; index < node.children.size(); ++index) {
+  const auto* parameter = node.as<ast::Parameter>();
+  for (const Node* child : node.children) {
     // In CPython a default is beside its parameter.
-    const bool is_inside = !kind.empty() && (node.kind != NodeKind::kParameter || index == 0);
-    if (node.children[index] != nullptr) print(*node.children[index], depth + (is_inside ? 1 : 0));
+    const bool is_beside = parameter != nullptr && child == parameter->default_value;
+    print(*child, kind.empty() || is_beside ? depth : depth + 1);
   }
 }
 
