@@ -9,7 +9,7 @@ plumbline_library(loops PUBLIC plumbline_expand plumbline_readers)
 plumbline_library(backends PUBLIC plumbline_passes plumbline_loops plumbline_manifest
                   plumbline_toolchain)
 
-plumbline_library(run PUBLIC plumbline_backends)
+plumbline_library(run PUBLIC plumbline_backends plumbline_step)
 plumbline_embed(plumbline_run run/runtime.c)
 plumbline_library(generator PUBLIC plumbline_support)
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "backends/variable_faults.h"
 #include "support/text.h"
 
 namespace plumbline::compiler {
@@ -153,6 +154,34 @@ constexpr auto kFaults = std::to_array<Fault>({
      .description = "a source line's later lines of C++ have #line 0",
      .needs = "--emit cuda",
      .edit_cuda = zero_repeated_lines},
+    {.name = "member-offset",
+     .description = "two members of a struct have each other's offset",
+     .needs = "full-mode LLVM IR, and a tuple or dataclass whose first two members have one size",
+     .edit_variables = swap_member_offsets},
+    {.name = "integer-as-float",
+     .description = "a local integer has the encoding of a float",
+     .needs = "full-mode LLVM IR, and a local of int32",
+     .edit_variables = describe_integer_as_float},
+    {.name = "local-in-caller",
+     .description = "a helper's local is in the scope of its caller",
+     .needs = "full-mode LLVM IR, and a helper with a local",
+     .edit_variables = move_local_to_caller},
+    {.name = "stale-location",
+     .description = "a local keeps its first value",
+     .needs = "full-mode LLVM IR, and a scalar local that is assigned twice",
+     .edit_variables = keep_first_value},
+    {.name = "registers-swapped",
+     .description = "two locals are in each other's register",
+     .needs = "full-mode LLVM IR, and two scalar locals of one type",
+     .edit_variables = swap_homes},
+    {.name = "local-dropped",
+     .description = "a local is not described",
+     .needs = "full-mode LLVM IR, and a scalar local",
+     .edit_variables = drop_local},
+    {.name = "pointer-to-shared",
+     .description = "an array's pointer has the address class of shared memory",
+     .needs = "full-mode LLVM IR, and an array",
+     .edit_variables = point_to_shared_memory},
 });
 
 }  // namespace

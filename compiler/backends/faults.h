@@ -28,6 +28,7 @@ struct Fault {
   void (*tamper)(std::string_view pass, Program&) = nullptr;
   /// After it has become a kernel; the second argument is its debug signature from before.
   void (*edit_kernel)(loops::Function&, const std::vector<loops::DebugType>&) = nullptr;
+  void (*edit_variables)(loops::Function&) = nullptr;
   void (*edit_llvm)(LlvmOptions&) = nullptr;
   void (*edit_cuda)(std::string&) = nullptr;
 };

@@ -24,13 +24,18 @@ LlvmDialect dialect_of(const Output& output) {
 
 loops::Module lowered_kernel(const tileir::Module& module, const Output& output,
                              const Fault& fault) {
-  loops::Module lowered = loops::lower(module, module.functions.front(), output.parameters);
+  loops::Module lowered = loops::lower(module, module.functions.front(), output.source_facts);
   loops::Function& kernel = lowered.kernel;
+  if (lowered.has_multicast)
+    fail(
+        "only the multimem instructions may write to a multicast array, and this back end has "
+        "none; use Tile IR");
   if (!is_ascii(kernel.symbol))
     fail("PTX has only ASCII in a name, so the kernel cannot be called '{}'", kernel.symbol);
   const std::vector<loops::DebugType> with_slot = kernel.signature;
   make_kernel(kernel);
   if (fault.edit_kernel != nullptr) fault.edit_kernel(kernel, with_slot);
+  if (fault.edit_variables != nullptr) fault.edit_variables(kernel);
   return lowered;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "backends/faults.h"
+#include "loops/lower.h"
 #include "toolchain/toolchain.h"
 
 /// From a module that has its debug information to each kind of output.
@@ -21,12 +22,15 @@ struct Output {
   Backend backend = Backend::kTileIr;
   std::string arch;
   Mode mode = Mode::kLine;
-  std::vector<KernelParameter> parameters;
+  loops::SourceFacts source_facts;
   /// The text of each source, by the path that locations give it.
   std::map<std::string, std::string> sources;
   /// The kernel's hint for tileiras.
   std::optional<int> optimisation_level;
 
+  bool describes_variables() const {
+    return mode == Mode::kFull && (backend == Backend::kLlvm || backend == Backend::kNvvm);
+  }
   /// Whether NVIDIA's tools make it of what plumbc writes.
   bool needs_toolchain() const { return kind == "cubin" || kind == "ptx" || kind == "ltoir"; }
 };

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "backends/variable_promises.h"
 #include "loops/lower.h"
 #include "passes/traits.h"
 #include "readers/bytecode/bytecode_reader.h"
@@ -175,7 +176,8 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
   if (is_lowered) promises.add_definition();
   // No pass removes these.
   for (const auto& [spec, location] : program.locations.statements) {
-    if (kind_of(*spec) != InstructionKind::kOther || spec->name == "return")
+    if (kind_of(*spec) != InstructionKind::kOther || spec->name == "return" ||
+        marker_of(*spec) == Marker::kStatement)
       promises.add(*spec, location);
   }
   add_lasting_writes(program, promises);
@@ -187,8 +189,12 @@ Manifest promises_of(const Program& program, const std::vector<CallSubprogram>& 
   // Atomics and mathematics are inlined from CUDA's headers.
   manifest.fold_frames = output.backend == Backend::kCuda;
   manifest.merges_as_error = output.kind == "nvvm" && output.mode != Mode::kNone;
-  if (is_lowered && output.backend != Backend::kCuda && output.mode == Mode::kFull)
+  if (output.describes_variables()) {
     promise_signature(program, manifest.kernels.front());
+    // The link optimises LTO IR, whatever its mode.
+    if (output.kind != "ltoir")
+      manifest.kernels.front().variables = promised_variables(program, relative);
+  }
   return manifest;
 }
 

@@ -97,12 +97,14 @@ void compile(const CompileOptions& options) {
   const PathMap paths(options.path_map);
   const std::optional<Toolchain> toolchain = toolchain_of(options, output);
 
-  Program program = expand({options.file, options.kernel,
-                            within("--args", [&] { return parse_signature(options.arguments); }),
-                            options.import_roots, target_of(options, output.backend, toolchain)});
+  Program program =
+      expand({options.file, options.kernel,
+              within("--args", [&] { return parse_signature(options.arguments); }),
+              options.import_roots, target_of(options, output.backend, toolchain),
+              output.describes_variables() ? VariableUse::kDescribe : VariableUse::kNone});
   require_separate_outputs(options, program.sources);
   const std::vector<CallSubprogram> subprograms = subprograms_of(program, paths);
-  output.parameters = program.parameters;
+  output.source_facts = loops::source_facts_of(program);
   output.optimisation_level = program.optimisation_level;
   if (output.mode == Mode::kFull && output.backend != Backend::kTileIr)
     add_sources(program, subprograms, output);

@@ -7,10 +7,11 @@
 
 namespace plumbline::compiler {
 
-void generate_kernels(uint64_t first_seed, uint64_t count, const std::string& folder) {
+void generate_kernels(uint64_t first_seed, uint64_t count, bool has_variables,
+                      const std::string& folder) {
   create_folder(folder);
   for (uint64_t index = 0; index < count; ++index) {
-    const RandomKernel kernel = random_kernel(first_seed + index);
+    const RandomKernel kernel = random_kernel(first_seed + index, has_variables);
     const std::string bytecode = path_under(folder, kernel.name + ".tileirbc");
     for (const auto& [name, text] : kernel.files) {
       const std::string path = path_under(folder, name);

@@ -60,7 +60,11 @@ void add_options(CLI::App& app, RunOptions& options) {
   app.add_option("-O", options.optimisation, "0 turns the optimising passes off")
       ->check(CLI::Range(0, 3));
   app.add_option("--clang", options.clang, "The clang that compiles it (clang)");
-  app.add_option("--keep", options.keep, "Leave the host program in this folder, for a debugger");
+  CLI::Option* keep = app.add_option("--keep", options.keep,
+                                     "Leave the host program in this folder, for a debugger");
+  app.add_option("--record", options.record,
+                 "Write the true values at each line, for `plumbline step --expect`")
+      ->excludes(keep);
 }
 
 void add_options(CLI::App& app, CompileOptions& options) {
@@ -123,6 +127,9 @@ int run(int count, char** values) {
   generating->add_option("--seed", seed, "Chooses the kernel")->required();
   generating->add_option("--count", kernels, "Write this many, with the seeds that follow")
       ->check(CLI::Range(1, 100000));
+  bool has_variables = false;
+  generating->add_flag("--variables", has_variables,
+                       "Give them scalars, tuples and dataclasses, and deeper control flow");
   generating->add_option("-o,--output", options.output, "The folder to write into")->required();
   try {
     app.parse(checked_words(app, {values, values + count}));
@@ -138,7 +145,7 @@ int run(int count, char** values) {
       fail("the options of run go after it (see --help)");
     run_kernel(run_options);
   } else if (generating->parsed()) {
-    generate_kernels(seed, kernels, options.output);
+    generate_kernels(seed, kernels, has_variables, options.output);
   } else if (options.file.empty() || options.kernel.empty()) {
     fail("a file and --kernel are required (see --help)");
   } else {

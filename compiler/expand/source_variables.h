@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,16 +33,12 @@ struct VariableType {
   std::vector<int64_t> shape;
   std::vector<Member> members;
   std::vector<std::pair<std::string, int64_t>> enumerators;
+  /// A struct of a pointer, its extents and its strides.
+  bool is_array = false;
 
   bool operator==(const VariableType& other) const;
   /// How many values of Tile IR make one of it.
   size_t value_count() const;
-  /// In memory, as C would lay it out.
-  uint64_t bytes() const;
-  uint64_t alignment() const;
-  /// The byte at which each member of a struct starts.
-  std::vector<uint64_t> offsets() const;
-  uint64_t element_count() const;
 };
 
 struct VariableType::Member {
@@ -86,8 +83,10 @@ enum class Marker : uint8_t {
   kMerge,
   /// From here on, these variables have a value.
   kScope,
-  /// The same, where a statement begins. For a trace it has their values.
+  /// The same, where a statement begins.
   kStatement,
+  /// After that, for a trace: the values that they have.
+  kValues,
 };
 
 const tileir::OperationSpec& spec_of(Marker marker);
@@ -95,6 +94,8 @@ const tileir::OperationSpec& spec_of(Marker marker);
 std::optional<Marker> marker_of(const tileir::OperationSpec& spec);
 /// Indices into Program::variables.
 const std::vector<int64_t>& variables_of(const tileir::Operation& marker);
+/// Those that some marker lists. Expansion may have thrown away the code of others.
+std::set<size_t> marked_variables(const tileir::Function& kernel);
 
 /// How much expansion keeps of the source's variables.
 enum class VariableUse : uint8_t { kNone, kDescribe, kTrace };

@@ -47,16 +47,78 @@ constexpr auto kEffects = std::to_array<std::string_view>({
     R"(ct.printf("%d\n", {1}))",
 });
 
+/// With these the functions have more variables, and no value is computed approximately.
+constexpr size_t kDeepestNestingWithVariables = 4;
+
+constexpr std::string_view kDefinitions = R"(import dataclasses
+from contextlib import contextmanager
+
+
+@dataclasses.dataclass(frozen=True)
+class State:
+    small: ct.int8
+    count: int
+    scale: float
+
+    def advanced(self, by):
+        return dataclasses.replace(self, count=self.count + by)
+
+
+@contextmanager
+def counting(out, slot):
+    seen = slot + 1
+    yield seen
+    ct.atomic_add(out, slot & 7, 1.0)
+)";
+
+constexpr auto kFirstValues = std::to_array<std::string_view>({
+    "a, b = {1} + {0}, {0}",
+    "ratio, is_set = ct.float32(n) / {0}.0, {1} > {0}",
+    "pair = (ct.int16(n), ratio)",
+    "state = State(ct.int8({1}), a, {0}.5)",
+});
+
+constexpr auto kAssignments = std::to_array<std::string_view>({
+    "a = (a * {0} + {1}) % 101",
+    "a, b = b, a",
+    "a = {0}",
+    "b += pair[0].astype(ct.int32) + state.count",
+    "b = a if is_set else {1}",
+    "b = state.small.astype(ct.int32) * {0}",
+    "ratio = ratio * 0.5 + ct.float32(a)",
+    "ratio = ct.max(tile, 0) + state.scale",
+    "is_set = a < b or {1} == {0}",
+    "is_set = not is_set",
+    "pair = (ct.int16(a - {0}), pair[1] + ratio)",
+    "state = state.advanced({1})",
+    "state = State(ct.int8(b * {0}), a, pair[1])",
+    "spare = ct.int8(a * {0}0)",
+    "spare = ct.int64(b) << 3{0}",
+    "spare = (ct.float16(a), tile)",
+    "spare = ct.float64(ratio) / {0}.0",
+    "tile = tile * ratio + ct.float32(b)",
+    "tile = ct.where(is_set, tile, ct.load(x, (a & 3,), (8,)))",
+    "ct.store(out, ({1} & 7,), tile)",
+    "ct.scatter(out, {0}, ct.float32(a + b) + ratio)",
+});
+
 class Generator {
  public:
-  explicit Generator(uint64_t seed) : seed_(seed), engine_(seed) {}
+  Generator(uint64_t seed, bool has_variables)
+      : seed_(seed), engine_(seed), has_variables_(has_variables) {}
 
   RandomKernel generate() && {
-    RandomKernel kernel{fmt::format("kernel_{}", seed_), std::string(kArguments)};
+    RandomKernel kernel{fmt::format("{}_{}", has_variables_ ? "variables" : "kernel", seed_),
+                        std::string(kArguments)};
     const size_t helper_files = 1 + below(2);
     for (size_t file = 0; file < helper_files; ++file) {
-      const std::string module = fmt::format("helpers_{}_{}", seed_, file);
+      const std::string module =
+          fmt::format("{}_{}_{}", has_variables_ ? "routines" : "helpers", seed_, file);
       start_file();
+      if (has_variables_ && file == 0) {
+        text_ += kDefinitions;
+        imports_ += fmt::format("from {} import State, counting\n", module);
+      }
       add_helpers(1 + below(3));
       imports_ += fmt::format("from {} import {}\n", module,
                               join(std::span(helpers_).subspan(imported_), ", "));
@@ -67,7 +129,8 @@ class Generator {
     text_ += fmt::format("\nSIGNATURES = {{\"{}\": \"{}\"}}\n", kernel.name, kArguments);
     add_helpers(below(2));
     text_ += fmt::format("\n\n@ct.kernel\ndef {}(x, out, n):\n", kernel.name);
-    line(1, "tile = ct.load(x, (ct.bid(0),), (64,))");
+    line(1, fmt::format("tile = ct.load(x, (ct.bid(0),), ({},))", has_variables_ ? 8 : 64));
+    way_out_ = "return";
     add_body();
     line(1, "ct.store(out, (ct.bid(0),), tile)");
     kernel.files[kernel.name + ".py"] = text_;
@@ -80,8 +143,8 @@ class Generator {
 
   void start_file() {
     text_ = fmt::format(
-        "\"\"\"Written by plumbc generate --seed {}.\"\"\"\n\nimport cuda.tile as ct\n{}", seed_,
-        imports_);
+        "\"\"\"Written by plumbc generate --seed {}{}.\"\"\"\n\nimport cuda.tile as ct\n{}", seed_,
+        has_variables_ ? " --variables" : "", imports_);
   }
 
   void line(size_t depth, std::string_view code) {
@@ -104,6 +167,9 @@ class Generator {
   /// It calls the helper before it, so that every helper is reached and calls nest.
   void add_body() {
     calls_ = 0;
+    for (const std::string_view form :
+         std::span(kFirstValues).first(has_variables_ ? kFirstValues.size() : 0))
+      line(1, filled(form));
     add_statements(1, below(3));
     if (!helpers_.empty()) add_call(1, helpers_.back());
     add_statements(1, 1 + below(2));
@@ -126,6 +192,7 @@ class Generator {
   }
 
   void add_statements(size_t depth, size_t count) {
+    if (has_variables_) return add_statements_with_variables(depth, count + 1);
     for (; count > 0; --count) {
       const size_t choice = below(depth > kDeepestNesting ? 8 : 10);
       if (choice == 9) {
@@ -142,8 +209,44 @@ class Generator {
     }
   }
 
+  void add_statements_with_variables(size_t depth, size_t count) {
+    for (; count > 0; --count) {
+      const size_t choice = below(depth > kDeepestNestingWithVariables ? 14 : 18);
+      if (choice == 17) {
+        add_loop(depth);
+      } else if (choice == 16) {
+        below(2) == 0 ? add_while(depth) : add_with(depth);
+      } else if (choice >= 14) {
+        add_branch(depth);
+      } else if (choice == 13) {
+        add_jump(depth);
+      } else {
+        line(depth, filled(kAssignments.at(below(kAssignments.size()))));
+      }
+    }
+  }
+
+  void add_while(size_t depth) {
+    line(depth, fmt::format("step_{} = 0", loops_));
+    line(depth, fmt::format("while step_{} < 3 and a != b:", loops_));
+    line(depth + 1, fmt::format("step_{} += 1", loops_++));
+    add_statements(depth + 1, 1);
+    --loops_;
+  }
+
+  void add_with(size_t depth) {
+    line(depth, filled("with counting(out, {1}) as b:"));
+    add_statements(depth + 1, 1);
+  }
+
+  void add_jump(size_t depth) {
+    const std::array<std::string_view, 3> jumps = {way_out_, "break", "continue"};
+    line(depth, filled("if a % {0} == 1:"));
+    line(depth + 1, jumps.at(below(loops_ > 0 ? jumps.size() : 1)));
+  }
+
   void add_loop(size_t depth) {
-    line(depth, fmt::format("for step_{} in range(n):", loops_++));
+    line(depth, fmt::format("for step_{} in range({}):", loops_++, has_variables_ ? "n & 3" : "n"));
     add_statements(depth + 1, 1 + below(2));
     --loops_;
   }
@@ -158,6 +261,9 @@ class Generator {
 
   uint64_t seed_;
   std::mt19937_64 engine_;
+  bool has_variables_;
+  /// The statement that returns from the function in hand.
+  std::string_view way_out_ = "return tile";
   /// The file in hand.
   std::string text_;
   std::string imports_;
@@ -170,8 +276,8 @@ class Generator {
 
 }  // namespace
 
-RandomKernel random_kernel(uint64_t seed) {
-  return Generator(seed).generate();
+RandomKernel random_kernel(uint64_t seed, bool has_variables) {
+  return Generator(seed, has_variables).generate();
 }
 
 }  // namespace plumbline::compiler

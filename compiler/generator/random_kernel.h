@@ -16,6 +16,7 @@ struct RandomKernel {
 };
 
 /// A valid kernel with nested helpers over several files. A seed gives the same on every machine.
-RandomKernel random_kernel(uint64_t seed);
+/// `has_variables` adds scalars, tuples and dataclasses, and deeper control flow with jumps.
+RandomKernel random_kernel(uint64_t seed, bool has_variables);
 
 }  // namespace plumbline::compiler

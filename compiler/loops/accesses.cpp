@@ -18,6 +18,11 @@ Expression pointer_to(const Address& address) {
                                                         : offset(address.base, index);
 }
 
+/// Within its byte, for an element of 4 bits.
+Expression first_bit_of(const Address& address) {
+  return with(Op::kMultiply, with(Op::kAnd, convert(address.index, kI8), 1), 4);
+}
+
 Expression atomic(Writer& out, std::string_view operation, const Expression& pointer,
                   const Expressions& values) {
   const Type type = integer_type(values.front()->type.bits());
@@ -70,16 +75,21 @@ Expression load_element(const Step& step, const Address& address) {
                 .is_volatile = is_shared(step)});
   if (address.format->bits == 1) return with(Op::kNotEqual, value, 0);
   if (address.format->bits != 4) return value;
-  const Expression first_bit =
-      with(Op::kMultiply, with(Op::kAnd, convert(address.index, kI8), 1), 4);
-  return with(Op::kAnd, binary(Op::kShiftRight, value, first_bit), 0xf);
+  return with(Op::kAnd, binary(Op::kShiftRight, value, first_bit_of(address)), 0xf);
 }
 
 void store_element(const Step& step, const Address& address, const Expression& value) {
-  if (address.format->bits == 4)
-    fail("elements of {} cannot be stored; pack them into bytes", address.format->name);
   if (value->type != storage_of(*address.format))
     fail("its value has another type than its memory");
+  if (address.format->bits == 4) {
+    // The other half of the byte may be another block's.
+    const Expression shift = step.out.let(first_bit_of(address));
+    retry(step.out, address, [&](const Expression& old) {
+      const Expression own = old & binary(Op::kShiftLeft, number(kI8, 0xf), shift);
+      return (old - own) | binary(Op::kShiftLeft, value, shift);
+    });
+    return;
+  }
   step.out.add({.action = Action::kStore,
                 .operands = {pointer_to(address), convert(value, address.base->type.pointee())},
                 .is_volatile = is_shared(step)});

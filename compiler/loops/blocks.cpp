@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "expand/operations/draft.h"
+#include "loops/homes.h"
 #include "loops/numbers.h"
+#include "loops/recorder.h"
 #include "support/error.h"
 
 namespace plumbline::compiler::loops {
@@ -52,8 +54,13 @@ bool only_passes_tokens(const Step& step) {
 
 class BlockLowering {
  public:
-  BlockLowering(Values& values, LocationResolver& locations)
-      : values_(values), out_(values.out), locations_(locations) {}
+  BlockLowering(Values& values, LocationResolver& locations, const SourceFacts& source)
+      : values_(values),
+        out_(values.out),
+        locations_(locations),
+        homes_(source.variables, values),
+        recorder_(source.variables, out_),
+        records_(source.variable_use == VariableUse::kTrace) {}
 
   void lower(const tileir::Block& block, const Exits& exits) {
     const Chain* const around = out_.location();
@@ -75,6 +82,10 @@ class BlockLowering {
  private:
   void lower(const Step& step, const Exits& exits) {
     const std::string_view name = step.name();
+    if (const std::optional<Marker> marker = marker_of(*step.operation.spec)) {
+      if (out_.location() == nullptr) return;
+      return records_ ? recorder_.lower(step, *marker) : homes_.lower(step, *marker);
+    }
     if (name == "if") return branch(step, exits);
     if (name == "for") return count(step);
     if (name == "loop") return loop(step);
@@ -100,6 +111,8 @@ class BlockLowering {
       const auto found = std::ranges::find(table, step.name(), &Lowering::name);
       if (found != table.end()) return found->lower(step);
     }
+    if (step.name() == "alloca")
+      fail("every pointer of this back end leads to global memory, so it has no alloca");
     fail("this operation has no lowering to loops");
   }
 
@@ -213,13 +226,16 @@ class BlockLowering {
   Values& values_;
   Writer& out_;
   LocationResolver& locations_;
+  Homes homes_;
+  Recorder recorder_;
+  bool records_;
 };
 
 }  // namespace
 
-void lower_body(Values& values, LocationResolver& locations) {
+void lower_body(Values& values, LocationResolver& locations, const SourceFacts& source) {
   try {
-    BlockLowering(values, locations).lower(values.function.body, {});
+    BlockLowering(values, locations, source).lower(values.function.body, {});
   } catch (const std::out_of_range&) {
     // Bytecode is read without a check of its types.
     fail("an operation's operands do not fit its type");

@@ -11,19 +11,6 @@
 namespace plumbline::compiler::loops {
 namespace {
 
-/// A format that no debugger knows is shown as its bits.
-DebugType debug_type_of(const Tile& tile, const DType* declared) {
-  if (declared != nullptr && declared->pointee != nullptr) declared = declared->pointee;
-  const Type type = tile.variable->type;
-  std::string_view encoding = declared == nullptr || declared->is_signed ? "signed" : "unsigned";
-  const bool is_known_float =
-      type.pointee().is_float() || tile.format->kind == tileir::TypeKind::kF16;
-  if (tile.format->exponent_bits > 0) encoding = is_known_float ? "float" : "unsigned";
-  if (tile.format->bits == 1) encoding = "boolean";
-  return {std::string(declared != nullptr ? declared->name : tile.format->name),
-          static_cast<unsigned>(type.pointee().bytes() * 8), encoding, type.is_pointer};
-}
-
 Global global_of(const tileir::Module& module, const tileir::Global& global) {
   const tileir::Type& tile = module.types[global.type];
   const tileir::TypeInfo& format = tileir::type_info(module.types[tile.element].kind);
@@ -37,7 +24,7 @@ Global global_of(const tileir::Module& module, const tileir::Global& global) {
 }  // namespace
 
 Module lower(const tileir::Module& module, const tileir::Function& function,
-             std::span<const KernelParameter> parameters) {
+             const SourceFacts& source) {
   Module lowered;
   for (const tileir::Global& global : module.globals)
     lowered.globals.push_back(global_of(module, global));
@@ -54,15 +41,17 @@ Module lower(const tileir::Module& module, const tileir::Function& function,
   for (const tileir::ValueId argument : function.body.arguments) {
     const size_t index = entry.parameters.size();
     const KernelParameter declared =
-        index < parameters.size() ? parameters[index]
-                                  : KernelParameter{fmt::format("arg{}", index), nullptr, true};
+        index < source.parameters.size()
+            ? source.parameters[index]
+            : KernelParameter{fmt::format("arg{}", index), nullptr, true};
+    const Tile& given = values.define_parameter(argument, declared.name);
     entry.parameter_types.push_back(
-        debug_type_of(values.define_parameter(argument, declared.name), declared.dtype));
+        debug_type_of(given.variable->type, *given.format, declared.dtype));
     entry.parameters.back().is_artificial = declared.is_artificial;
     entry.signature.push_back(entry.parameter_types.back());
   }
   out.locate(entry.location);
-  lower_body(values, locations);
+  lower_body(values, locations, source);
   return lowered;
 }
 

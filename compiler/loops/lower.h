@@ -1,16 +1,27 @@
 #pragma once
 
-#include <span>
+#include <vector>
 
 #include "expand/program.h"
 #include "loops/module.h"
 
 namespace plumbline::compiler::loops {
 
-/// `function` with a slot for its result, as every function is lowered. `parameters` may be empty:
-/// bytecode has neither their names nor their signs. Throws Error for what has no lowering.
+/// What the source says of a kernel, and Tile IR does not. It is empty for bytecode.
+struct SourceFacts {
+  std::vector<KernelParameter> parameters;
+  std::vector<SourceVariable> variables;
+  VariableUse variable_use = VariableUse::kNone;
+};
+
+inline SourceFacts source_facts_of(const Program& program) {
+  return {program.parameters, program.variables, program.variable_use};
+}
+
+/// `function` with a slot for its result, as every function is lowered. Throws Error for what has
+/// no lowering.
 Module lower(const tileir::Module& module, const tileir::Function& function,
-             std::span<const KernelParameter> parameters);
+             const SourceFacts& source);
 
 /// Takes the slot from the arguments and from the debug signature alike, and leaves a void return.
 void make_kernel(Function& function);

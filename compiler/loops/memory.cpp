@@ -143,6 +143,19 @@ void update_view(const Step& step) {
   });
 }
 
+/// As on a GPU that is alone in its group.
+void access_multicast(const Step& step) {
+  step.out.module().has_multicast = true;
+  if (step.operation.spec->role == tileir::Role::kLoad) return load_view(step);
+  if (step.operation.spec->role == tileir::Role::kStore) return store_view(step);
+  const bool is_float = step.view("view").format->exponent_bits > 0;
+  if (is_float && step.choice("reduction") != "add") fail("only an addition is atomic on floats");
+  for_each_in_view(step, [&](const Expressions& at, const Address& address) {
+    update_element(step, address, is_float ? "addf" : step.choice("reduction"),
+                   step.operand("tile").at(at));
+  });
+}
+
 void load_pointers(const Step& step) {
   const Tile* padding = step.operand_if_any("padding_value");
   const Tile& result = padding != nullptr ? step.result() : padded_result(step);
@@ -199,6 +212,9 @@ constexpr auto kMemoryLowerings = std::to_array<Lowering>({
     {"make_partition_view", cut_into_tiles},
     {"make_strided_view", cut_into_tiles},
     {"make_tensor_view", make_tensor_view},
+    {"multimem_load_reduce_view_tko", access_multicast},
+    {"multimem_reduce_view_tko", access_multicast},
+    {"multimem_store_view_tko", access_multicast},
     {"store_ptr_tko", store_pointers},
     {"store_view_tko", store_view},
 });

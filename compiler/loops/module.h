@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "loops/expression.h"
+#include "loops/debug_type.h"
 #include "model/artifact.h"
 
 /// A kernel as loops over elements, in which one thread does the work of a whole block.
@@ -37,6 +37,14 @@ enum class Action : uint8_t {
   kContinue,
   /// The result, if there is one.
   kReturn,
+  /// Code that does nothing, so that a breakpoint on its line stops here.
+  kStop,
+  /// From here on, its call's code is in a new lexical block, or with no `declared` in none.
+  kOpenBlock,
+  /// Describes `declared`, in the scope of each one's call.
+  kDeclare,
+  /// The number of a RecordKey, and a value. Both have 64 bits.
+  kRecord,
 };
 
 struct Statement {
@@ -51,18 +59,40 @@ struct Statement {
   const Chain* chain = nullptr;
   std::vector<Statement> body;
   std::vector<Statement> otherwise;
+  /// Indices into the function's described variables.
+  std::vector<size_t> declared;
 };
 
 using Statements = std::vector<Statement>;
 
-/// A type as a debugger shows it.
-struct DebugType {
-  /// Empty for void.
+/// Memory that holds a variable of the source for a debugger. The kernel only writes it.
+struct Home {
+  DebugType type;
+  /// A variable for each member that is no struct, in order.
+  Expressions parts;
+};
+
+/// What a debugger is told of a variable.
+struct DescribedVariable {
   std::string name;
-  unsigned bits = 0;
-  /// Of DWARF, without `DW_ATE_`.
+  DebugType type;
+  /// An index into the function's homes.
+  size_t home = 0;
+  uint32_t line = 0;
+  /// Its place among the described parameters of its call, from 1; 0 for a local.
+  uint32_t argument = 0;
+  /// A location in its call.
+  const Chain* chain = nullptr;
+};
+
+/// What the first operand of a kRecord stands for.
+struct RecordKey {
+  /// Of the stop.
+  const Chain* chain = nullptr;
+  /// As a debugger takes it. Empty for the stop itself, which comes before its values.
+  std::string expression;
+  /// As in DebugType. A float is recorded as the bits of a double.
   std::string_view encoding;
-  bool is_pointer = false;
 };
 
 struct Parameter {
@@ -83,6 +113,9 @@ struct Function {
   std::vector<DebugType> parameter_types;
   /// Besides the parameters.
   Expressions variables;
+  std::vector<Home> homes;
+  std::vector<DescribedVariable> described;
+  std::vector<RecordKey> record_keys;
   Statements body;
   /// Null for a helper of the compiler's own, which takes the location of its call.
   const Chain* location = nullptr;
@@ -99,6 +132,8 @@ struct Module {
   /// Callees before their callers.
   std::deque<Function> helpers;
   Function kernel;
+  /// It writes to a multicast array as if that had one copy.
+  bool has_multicast = false;
   /// Owns the chains.
   Artifact locations;
 };

@@ -116,8 +116,9 @@ Expression encode(Writer& out, const TypeInfo& format, const Expression& value,
 }  // namespace
 
 Type storage_of(const TypeInfo& format) {
-  if (format.bits == 0 || format.kind == TypeKind::kI4)
-    fail("elements of {} are not supported", format.name);
+  if (format.kind == TypeKind::kI4)
+    fail("elements of i4 are not supported, as no integer of this back end wraps at 4 bits");
+  if (format.bits == 0) fail("elements of {} are not supported", format.name);
   if (format.kind == TypeKind::kF32) return kF32;
   return format.kind == TypeKind::kF64 ? kF64 : integer_type(format.bits);
 }

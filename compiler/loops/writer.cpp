@@ -23,10 +23,14 @@ Expression element(const Expression& variable, const Expression& index) {
   return Expression(std::move(node));
 }
 
-Expression Writer::new_variable(char prefix, Type type, size_t count) {
-  bytes_ += count * type.bytes();
+void Writer::reserve(size_t bytes) {
+  bytes_ += bytes;
   if (bytes_ > kVariableLimit)
     fail("the kernel's tiles take more than the limit of {} MiB", kVariableLimit / kMebibyte);
+}
+
+Expression Writer::new_variable(char prefix, Type type, size_t count) {
+  reserve(count * type.bytes());
   return function_.variables.emplace_back(
       Node{.op = Op::kVariable,
            .type = type,

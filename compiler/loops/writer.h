@@ -17,6 +17,11 @@ class Writer {
   Writer(Module& module, Function& function)
       : module_(module), function_(function), block_(&function.body) {}
 
+  Module& module() { return module_; }
+  Function& function() { return function_; }
+  /// Counts memory of the function's own against its limit.
+  void reserve(size_t bytes);
+
   const Chain* location() const { return location_; }
   void locate(const Chain* chain) { location_ = chain; }
 

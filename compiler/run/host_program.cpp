@@ -59,9 +59,11 @@ void {1}({2});
 
 int main(int count, char** values) {{
   start({3});
+  if (count > 2) start_records(values[2]);
 {4}  do {1}({5});
   while (next_block());
   require(fflush(stdout) == 0 && !ferror(stdout), "standard output");
+  if (count > 2) end_records(values[2]);
   if (count < 2) return 0;
 {6}}}
 )",

@@ -11,6 +11,7 @@ namespace plumbline::compiler {
 std::string array_file_name(size_t index);
 
 /// C that runs every block of the kernel in turn. Given a folder, it leaves the arrays there.
+/// Given a file after that, it leaves there what the kernel records.
 std::string host_program(const Launch& launch, const loops::Function& kernel);
 
 }  // namespace plumbline::compiler

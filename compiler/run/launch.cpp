@@ -13,6 +13,7 @@ namespace {
 using Kind = Word::Kind;
 
 constexpr std::string_view kAligned = ":aligned";
+constexpr std::string_view kMulticast = ":multicast";
 
 uint64_t scalar_bits(const DType& type, std::string_view text) {
   if (type.is_bool() && (text == "True" || text == "False")) return text == "True" ? 1 : 0;
@@ -30,8 +31,8 @@ uint64_t scalar_bits(const DType& type, std::string_view text) {
 }
 
 bool names_array(std::string_view text) {
-  return text.ends_with(".npy") ||
-         (text.ends_with(kAligned) && text.find(".npy:") != std::string_view::npos);
+  return text.ends_with(".npy") || ((text.ends_with(kAligned) || text.ends_with(kMulticast)) &&
+                                    text.find(".npy:") != std::string_view::npos);
 }
 
 class LaunchReader {
@@ -46,10 +47,13 @@ class LaunchReader {
 
  private:
   std::string read(std::string_view argument) {
+    const std::optional<size_t> open = start_of_items(argument);
     const std::string_view inner =
-        argument.size() >= 2 ? argument.substr(1, argument.size() - 2) : "";
-    if (argument.starts_with('(') && argument.ends_with(')') && contains(inner, ','))
-      return '(' + read_all(inner) + ')';
+        argument.size() >= 2
+            ? argument.substr(open.value_or(0) + 1, argument.size() - open.value_or(0) - 2)
+            : "";
+    if (open && (*open > 0 || contains(inner, ',')))
+      return fmt::format("{}({})", argument.substr(0, *open), read_all(inner));
     if (argument.starts_with('[') && argument.ends_with(']') &&
         inner.find(".npy") != std::string_view::npos)
       return read_list(argument, inner);
@@ -81,8 +85,10 @@ class LaunchReader {
 
   std::string read_array(std::string_view argument, std::vector<Word>& words) {
     std::string_view path = argument;
+    if (path.ends_with(kMulticast)) path.remove_suffix(kMulticast.size());
     const bool is_aligned = path.ends_with(kAligned);
     if (is_aligned) path.remove_suffix(kAligned.size());
+    const std::string_view suffix = argument.substr(path.size());
     const DType* type =
         contains(path, '=') ? dtype_named(trim(path.substr(0, path.find('=')))) : nullptr;
     if (type != nullptr) path = trim(path.substr(path.find('=') + 1));
@@ -101,8 +107,7 @@ class LaunchReader {
             {Kind::kExtent, static_cast<uint64_t>(extent), nullptr, std::string(argument)});
     }
     return fmt::format("{}[{}]{}", type->short_name,
-                       join(array.shape, ",", [](int64_t /*extent*/) { return "?"; }),
-                       is_aligned ? kAligned : "");
+                       join(array.shape, ",", [](int64_t /*extent*/) { return "?"; }), suffix);
   }
 
   static void require_aligned(const NpyArray& array) {

@@ -6,7 +6,9 @@
 #include "expand/expand.h"
 #include "loops/lower.h"
 #include "passes/passes.h"
+#include "readers/precious_file.h"
 #include "run/host_program.h"
+#include "run/recording.h"
 #include "support/files.h"
 #include "support/output.h"
 #include "support/process.h"
@@ -38,16 +40,32 @@ const tileir::Function& kernel_in(const tileir::Module& module, const std::strin
 }
 
 loops::Module lowered(const tileir::Module& module, const std::string& name,
-                      const std::vector<KernelParameter>& parameters, const Launch& launch) {
+                      const loops::SourceFacts& source, const Launch& launch) {
   const tileir::Function& function = kernel_in(module, name);
-  loops::Module result = loops::lower(module, function, parameters);
+  loops::Module result = loops::lower(module, function, source);
   require_fitting(launch, module, function);
   make_kernel(result.kernel);
   return result;
 }
 
+VariableUse variable_use_of(const RunOptions& options) {
+  if (!options.record.empty()) return VariableUse::kTrace;
+  return options.keep.empty() ? VariableUse::kNone : VariableUse::kDescribe;
+}
+
+void require_separate_trace(const RunOptions& options, const Launch& launch,
+                            std::vector<std::string> inputs) {
+  if (options.record.empty()) return;
+  for (const NpyArray& array : launch.arrays) inputs.push_back(array.path);
+  require_distinct(options.record, inputs);
+  require_no_source(options.record);
+  require_no_gpu_code(options.record);
+}
+
 loops::Module load_kernel(const RunOptions& options, const Launch& launch) {
   const MappedFile file(options.file, kBinaryFileLimit);
+  if (tileir::is_bytecode(file.bytes()) && !options.record.empty())
+    fail("{}: bytecode has no variables, so --record needs the source", options.file);
   if (tileir::is_bytecode(file.bytes()))
     return within(options.file, [&] {
       return lowered(tileir::read_module(file.bytes()).module, options.kernel, {}, launch);
@@ -57,11 +75,14 @@ loops::Module load_kernel(const RunOptions& options, const Launch& launch) {
                             options.kernel,
                             within("--args", [&] { return parse_signature(launch.signature); }),
                             options.import_roots,
-                            {.arch = std::string(kDefaultArch)}});
+                            {.arch = std::string(kDefaultArch)},
+                            variable_use_of(options)});
+  require_separate_trace(options, launch, program.sources);
   const std::vector<CallSubprogram> subprograms = subprograms_of(program, PathMap({}));
-  const std::vector<KernelParameter> parameters = program.parameters;
-  run_passes(program, {options.optimisation != 0});
-  return lowered(with_debug_info(std::move(program), subprograms, {}), "", parameters, launch);
+  const loops::SourceFacts source = loops::source_facts_of(program);
+  // A trace must show it if a pass spoils a value, so none has a part in it.
+  run_passes(program, {options.optimisation != 0 && options.record.empty()});
+  return lowered(with_debug_info(std::move(program), subprograms, {}), "", source, launch);
 }
 
 void build(const RunOptions& options, const Launch& launch, const loops::Module& module,
@@ -72,11 +93,11 @@ void build(const RunOptions& options, const Launch& launch, const loops::Module&
   for (size_t index = 0; index < launch.arrays.size(); ++index)
     write_scratch(folder / array_file_name(index), launch.arrays[index].data);
   // The runtime has no debug information, so a debugger steps over it.
-  const Completion clang =
-      run({.arguments = {options.clang, options.keep.empty() ? "-O1" : "-O0", "-w",
-                         folder / "kernel.ll", folder / "host.c", "-lm", "-o", folder / kProgram},
-           .time_limit = time_limit(kAssemblyTimeLimit),
-           .environment = {{"TMPDIR", folder}}});
+  const Completion clang = run(
+      {.arguments = {options.clang, options.keep.empty() && options.record.empty() ? "-O1" : "-O0",
+                     "-w", folder / "kernel.ll", folder / "host.c", "-lm", "-o", folder / kProgram},
+       .time_limit = time_limit(kAssemblyTimeLimit),
+       .environment = {{"TMPDIR", folder}}});
   if (!clang.succeeded())
     fail("{} {}: {}", options.clang, clang.ending, abbreviate(trim(clang.output), 300));
 }
@@ -107,14 +128,20 @@ void run_kernel(const RunOptions& options) {
   if (!options.keep.empty()) keep(work.path(), options, launch);
 
   const TemporaryDirectory results(work.path());
-  const Completion kernel = run({.arguments = {path_under(work.path(), kProgram), results.path()},
-                                 .time_limit = time_limit(kRunTimeLimit),
-                                 .shares_output = true});
+  const std::string records = path_under(results.path(), "records.bin");
+  const Completion kernel =
+      run({.arguments = {path_under(work.path(), kProgram), results.path(), records},
+           .time_limit = time_limit(kRunTimeLimit),
+           .shares_output = true});
   const std::string& name = module.kernel.symbol;
   if (kernel.exit_code == 1 || kernel.has_crashed)
     throw KernelFailure(fmt::format("{} {}; no file was changed", name,
                                     kernel.has_crashed ? kernel.ending : "failed an assert"));
   if (!kernel.succeeded()) fail("{} {}; no file was changed", name, kernel.ending);
+  // `plumbline step` must start from the same arrays.
+  if (!options.record.empty())
+    return emit(options.record,
+                trace_of(module.kernel, MappedFile(records, kBinaryFileLimit).bytes()));
   for (size_t index = 0; index < launch.arrays.size(); ++index) {
     const NpyArray& array = launch.arrays[index];
     const MappedFile result(path_under(results.path(), array_file_name(index)), kBinaryFileLimit);

@@ -19,6 +19,8 @@ struct RunOptions {
   std::string clang = "clang";
   /// A folder for the host program. Empty to keep none.
   std::string keep;
+  /// A file for the trace of the first block. Empty to write none.
+  std::string record;
 };
 
 /// An assert failed, or the kernel crashed.

@@ -54,6 +54,16 @@ static uint32_t block_count[3];
 uint32_t plumbc_block_index(uint32_t axis) { return block_index[axis]; }
 uint32_t plumbc_block_count(uint32_t axis) { return block_count[axis]; }
 
+// Null unless the run is for a trace.
+static FILE* records;
+
+// Only the first block, and no more than a trace could use.
+void plumbc_record(uint64_t key, uint64_t value) {
+  static uint64_t count;
+  if (records == NULL || (block_index[0] | block_index[1] | block_index[2]) != 0) return;
+  if (++count <= 4 << 20) fwrite((uint64_t[]){key, value}, sizeof key, 2, records);
+}
+
 // A breakpoint here stops at a failed assert.
 int plumbc_fail(const char* format, ...) {
   fflush(stdout);
@@ -85,6 +95,15 @@ static void save_array(const char* folder, const char* name, const void* array, 
   snprintf(path, sizeof path, "%s/%s", folder, name);
   FILE* file = fopen(path, "wb");
   require(file != NULL && fwrite(array, 1, size, file) == size && fclose(file) == 0, path);
+}
+
+static void start_records(const char* path) {
+  records = fopen(path, "wb");
+  require(records != NULL, path);
+}
+
+static void end_records(const char* path) {
+  require(!ferror(records) && fclose(records) == 0, path);
 }
 
 static float as_float(uint32_t bits) {

@@ -72,6 +72,15 @@ std::optional<Place> first_place(const std::vector<ReportFrame>& frames) {
   return std::nullopt;
 }
 
+/// One mistake in describing a variable trips several rules. Empty unless it is about one.
+std::string key_of_variable(const Finding& finding, const ReportFinding& described) {
+  if (finding.variable == nullptr || finding.discrepancy != nullptr ||
+      described.severity == Severity::kNote || described.accepted)
+    return "";
+  return fmt::format("variable {} {} {}", canonical_symbol(described.function.value_or("")),
+                     finding.variable->name, finding.variable->line);
+}
+
 }  // namespace
 
 ReportFrame FindingLog::with_source(FramePattern fields, const std::string& path) {
@@ -146,8 +155,11 @@ std::optional<Place> FindingLog::place_of(const Finding& finding, const ReportFi
 
 std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& described) const {
   const std::string function = canonical_symbol(described.function.value_or(""));
-  if (const Discrepancy* seen = finding.discrepancy)
-    return fmt::format("value {} {} {}", described.rule, function, seen->name);
+  if (const Discrepancy* seen = finding.discrepancy) {
+    return fmt::format(
+        "value {} {}", function,
+        seen->swapped_with.empty() ? seen->name : std::min(seen->name, seen->swapped_with));
+  }
   const SourcePath* file = finding.file;
   if (file == nullptr && !foreign_files_.empty() && finding.rule->severity == Severity::kError) {
     if (finding.is_absence()) file = foreign_files_.front();
@@ -167,6 +179,16 @@ std::string FindingLog::cause_of(const Finding& finding, const ReportFinding& de
     return fmt::format("row {} {}:{}", function, row.file->text, row.line);
   }
   return fmt::format("rule {} {}", described.rule, is_note ? "" : finding.message);
+}
+
+size_t FindingLog::number_of_cause(const std::string& cause, const std::string& variable) {
+  const auto earlier = causes_.find(variable);
+  const size_t number =
+      causes_.try_emplace(cause, earlier != causes_.end() ? earlier->second : cause_count_)
+          .first->second;
+  if (number == cause_count_) ++cause_count_;
+  if (!variable.empty()) causes_.try_emplace(variable, number);
+  return number;
 }
 
 void FindingLog::add(size_t artifact, const Ruling& ruling, const ExpectedFinding* expected,
@@ -220,9 +242,8 @@ void FindingLog::add(size_t artifact, const Ruling& ruling, const ExpectedFindin
                                         canonical_symbol(described.function.value_or("")), cause);
   Stage& first = first_stages_.try_emplace(fault, judged.stage).first->second;
   described.first_stage = first = std::min(first, judged.stage);
-  described.cause =
-      causes_.try_emplace(waiver != nullptr ? "limitation " + waiver->id : cause, causes_.size())
-          .first->second;
+  described.cause = number_of_cause(waiver != nullptr ? "limitation " + waiver->id : cause,
+                                    waiver == nullptr ? key_of_variable(finding, described) : "");
   clues_.push_back(waiver != nullptr ? Clue() : diagnostician_.examine(finding, described));
   report_.findings.push_back(std::move(described));
   if (waiver != nullptr) ++mention(*waiver).waived;

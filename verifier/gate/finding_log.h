@@ -38,6 +38,8 @@ class FindingLog {
   ReportFrame with_source(FramePattern fields, const std::string& path);
   std::optional<Place> place_of(const Finding& finding, const ReportFinding& described);
   std::string cause_of(const Finding& finding, const ReportFinding& described) const;
+  /// A new cause that is about the variable of an earlier one is that one.
+  size_t number_of_cause(const std::string& cause, const std::string& variable);
 
   Report& report_;
   SourceFinder& sources_;
@@ -47,6 +49,7 @@ class FindingLog {
   /// Indices into the report's findings, and cause numbers, by what makes them the same.
   std::map<std::string, size_t> merged_;
   std::map<std::string, size_t> causes_;
+  size_t cause_count_ = 0;
   /// The same for findings about a container's images.
   std::map<std::string, size_t> merged_images_;
   std::map<std::string, Stage> first_stages_;

@@ -81,6 +81,7 @@ bool line_in_assembly(const Evidence& /*evidence*/, const Observation& seen,
 /// Alone, PTX still shows which locations were written inside assembly.
 bool counts_lines_of_assembly(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
+  if (finding.discrepancy != nullptr) return finding.discrepancy->stops_in_assembly;
   if (!finding.is_against_source) return shows<line_in_assembly>(evidence);
   return !finding.instructions.empty() &&
          std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
@@ -277,9 +278,10 @@ constexpr auto kLinePredicates = std::to_array<Predicate>({
      .holds = spreads_operation,
      .takes_lines = true},
     {.name = "line-in-assembly",
-     .description = "the column and callers of inline assembly in the LLVM IR, or of a call of "
-                    "libdevice's sinf, cosf or tanf, and a later line, "
-                    "by less than the assembly has lines",
+     .description =
+         "the column and callers of inline assembly in the LLVM IR, or of a call of "
+         "libdevice's sinf, cosf or tanf, and a later line, "
+         "by less than the assembly has lines; in a run, a breakpoint that lies in such assembly",
      .holds = counts_lines_of_assembly},
     {.name = "call-keeps-file",
      .description = "the chain is right but for the file of its outermost call, which is that of "

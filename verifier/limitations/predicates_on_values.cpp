@@ -61,7 +61,7 @@ bool misses_an_assignment(const Evidence& evidence) {
   for (uint32_t line = first; line <= last; ++line) {
     // A loop has brought the thread back up.
     const bool is_between = since < now ? since <= line && line < now : since <= line || line < now;
-    if (is_between && assigns(*file, line, seen.name) &&
+    if (is_between && !seen.computed_on.contains(line) && assigns(*file, line, seen.name) &&
         !starts_entry(evidence.subject.function, *seen.variable, line))
       return true;
   }
@@ -105,8 +105,9 @@ bool is_narrow_integer_through_register(const Evidence& evidence) {
 
 constexpr auto kValuePredicates = std::to_array<Predicate>({
     {.name = "assignment-without-entry",
-     .description = "the variable shows what it rightly showed at an earlier stop, and a line of "
-                    "the source in between assigns it and starts no location",
+     .description =
+         "the variable shows what it rightly showed at an earlier stop, and a line of "
+         "the source in between assigns it, but neither computes the value nor starts a location",
      .holds = misses_an_assignment},
     {.name = "slot-is-cleared",
      .description = "the variable lies in the frame, and each of its bytes is 0",

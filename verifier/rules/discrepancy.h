@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct Discrepancy {
   /// Each member on the way to the value, with the struct that has it.
   std::vector<std::pair<const DebugType*, const Member*>> path;
 
+  /// The variable that shows this one's value, while this one shows that one's. Else empty.
+  std::string swapped_with;
+
   /// The trace was recorded from just this code, so no known fault of a tool can be the cause.
   bool was_right = false;
 
@@ -39,6 +43,10 @@ struct Discrepancy {
   bool has_jumped_in = false;
   /// The line where it last was right, if it still shows the same. Else 0.
   uint32_t unchanged_since = 0;
+  /// For such a one: the lines whose code has left the expected value in some register.
+  std::set<uint32_t> computed_on;
+  /// A breakpoint on its line lies in inline assembly, which starts on an earlier line.
+  bool stops_in_assembly = false;
   /// Where the PTX is right and the cubin is not: the ranges of the PTX that are in force in only
   /// one of the two.
   std::vector<Range> disputed;

@@ -56,13 +56,27 @@ std::string_view path_in(std::string_view argument) {
   return argument.ends_with(".npy") ? argument : "";
 }
 
+/// A struct or a dataclass may have its name before its bracket.
+std::string_view without_type_name(std::string_view argument) {
+  const size_t open = argument.find('(');
+  const bool is_named = open != std::string_view::npos && argument.ends_with(')') &&
+                        std::ranges::all_of(split(argument.substr(0, open), '.'), is_identifier);
+  return is_named ? argument.substr(open) : argument;
+}
+
 bool is_bracketed(std::string_view argument) {
+  argument = without_type_name(argument);
   return (argument.starts_with('(') && argument.ends_with(')')) ||
          (argument.starts_with('[') && argument.ends_with(']'));
 }
 
+std::string_view inside(std::string_view argument) {
+  argument = without_type_name(argument);
+  return argument.substr(1, argument.size() - 2);
+}
+
 std::vector<std::string_view> items_inside(std::string_view argument) {
-  return split_items(argument.substr(1, argument.size() - 2));
+  return split_items(inside(argument));
 }
 
 }  // namespace
@@ -84,8 +98,7 @@ std::vector<std::string> array_paths(std::string_view arguments) {
   for (const std::string_view argument : split_items(arguments)) {
     if (!path_in(argument).empty()) paths.emplace_back(path_in(argument));
     if (!is_bracketed(argument)) continue;
-    std::ranges::move(array_paths(argument.substr(1, argument.size() - 2)),
-                      std::back_inserter(paths));
+    std::ranges::move(array_paths(inside(argument)), std::back_inserter(paths));
   }
   return paths;
 }

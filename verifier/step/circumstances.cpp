@@ -5,6 +5,7 @@
 #include "model/availability.h"
 #include "ptx/operands.h"
 #include "readers/ptx/ptx_code.h"
+#include "support/text.h"
 
 namespace plumbline::step {
 namespace {
@@ -97,6 +98,32 @@ bool is_cleared(const FrameView& view, const Variable& variable, const Location&
          region->holds(address, size) && is_zero(region->bytes) && is_zero(region->unwritten);
 }
 
+/// Only registers of the class that the variable is in count.
+std::set<uint32_t> lines_that_computed(const FrameView& view, const Value& value,
+                                       const std::function<bool(const FrameView&)>& is_right) {
+  std::set<uint32_t> lines;
+  Location elsewhere = *value.location;
+  if (elsewhere.storage.kind != Storage::Kind::kRegister) return lines;
+  const auto class_of = [](std::string_view name) {
+    return name.substr(0, name.find_first_of("0123456789"));
+  };
+  const SourceFrame& frame = view.frame();
+  const std::vector<ptx::Instruction>& code =
+      code_as<PtxCode>(*frame.function)->function().instructions;
+  for (size_t index = 0; index < std::min(code.size(), frame.machine->visits.size()); ++index) {
+    const Instruction& instruction = frame.function->instructions[index];
+    const std::string_view result =
+        trim(code[index].operands.substr(0, code[index].operands.find(',')));
+    if (frame.machine->visits[index] == 0 || !instruction.has_line() ||
+        class_of(result) != class_of(value.location->storage.name))
+      continue;
+    elsewhere.storage.name = result;
+    if (is_right(view.assuming(*value.variable, elsewhere)))
+      lines.insert(instruction.chain->frame.line);
+  }
+  return lines;
+}
+
 bool is_in_range(const Scope& scope, uint64_t place) {
   return std::ranges::any_of(
       scope.ranges, [&](Range range) { return range.begin <= place && place < range.end; });
@@ -112,8 +139,10 @@ void add_circumstances(const FrameView& ptx, const Value& value,
   seen.has_jumped_in = value.variable->has_list && has_jumped_in(ptx, value, is_right);
   const Scalar shown = ptx.read(value);
   if (last && value.held && shown.presence == Presence::kPresent && shown.bits == last->bits &&
-      (value.location == last->location || write_before(ptx.frame(), *value.location) != nullptr))
+      (value.location == last->location || write_before(ptx.frame(), *value.location) != nullptr)) {
     seen.unchanged_since = last->line;
+    seen.computed_on = lines_that_computed(ptx, value, is_right);
+  }
 }
 
 void add_differences(const SourceFrame& ptx, const Value& right, const SourceFrame& cubin,

@@ -137,7 +137,8 @@ const Chain* Comparison::chain_of(std::span<const SourceFrame> frames) {
   return chain;
 }
 
-void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& visit) {
+void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& visit,
+                         std::vector<Mismatch>& mismatches) {
   const Reading earlier = read_for(wanted, halt.ptx, trace_.tolerance);
   // The cubin would only hide that fault, behind <optimized out>.
   const bool names_no_register =
@@ -154,6 +155,8 @@ void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& vis
   const bool is_in_ptx = !earlier.is_right && earlier.scalar.presence == shown.scalar.presence;
   Discrepancy seen = discrepancy_of(wanted, is_in_ptx ? earlier : shown, halt.hit);
   seen.chain = halt.chain;
+  if (wanted.number && shown.scalar.presence == Presence::kPresent && wanted.key == seen.name)
+    mismatches.push_back({wanted.key, *wanted.number, shown.scalar.number});
   if (is_in_ptx) {
     const auto last = last_right_.find(key);
     add_circumstances(
@@ -167,6 +170,26 @@ void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& vis
   }
   visit.discrepancies[(is_in_ptx ? halt.ptx : halt.last).frame().function].push_back(
       std::move(seen));
+}
+
+void Comparison::note_swaps(const std::vector<Mismatch>& mismatches) {
+  std::map<std::pair<long double, long double>, std::string_view> by_values;
+  for (const auto& [name, wanted, shown] : mismatches) {
+    if (std::isnan(wanted) || std::isnan(shown)) continue;
+    if (const auto other = by_values.find({shown, wanted}); other != by_values.end()) {
+      swaps_.emplace(name, other->second);
+      swaps_.emplace(other->second, name);
+    }
+    by_values.emplace(std::pair(wanted, shown), name);
+  }
+}
+
+void Comparison::complete(const TracedStop& stop, Discrepancy& seen) const {
+  seen.stops_in_assembly = debuggee_.stops_in_assembly(stop.file, stop.line);
+  const auto other = swaps_.find(seen.name);
+  if (other == swaps_.end()) return;
+  seen.swapped_with = other->second;
+  seen.message += fmt::format("; it seems to be swapped with `{}`", other->second);
 }
 
 void Comparison::at_stop(interpreter::Thread& thread, const Breakpoint& breakpoint, uint32_t hit) {
@@ -191,7 +214,9 @@ void Comparison::at_stop(interpreter::Thread& thread, const Breakpoint& breakpoi
         breakpoint,
         chain,
         hit};
-    for (const TracedValue& wanted : stop.values) compare(wanted, halt, visit);
+    std::vector<Mismatch> mismatches;
+    for (const TracedValue& wanted : stop.values) compare(wanted, halt, visit, mismatches);
+    note_swaps(mismatches);
   }
 }
 
@@ -230,7 +255,8 @@ Comparison::Result Comparison::finish(const HitCounts& counts) {
     result.stops += static_cast<size_t>(!is_missed);
     result.values += visit.compared;
     result.omissions.insert(result.omissions.end(), visit.omissions.begin(), visit.omissions.end());
-    for (const auto& [function, all] : visit.discrepancies) {
+    for (auto& [function, all] : visit.discrepancies) {
+      for (Discrepancy& seen : all) complete(stop, seen);
       std::ranges::copy_if(
           all, std::back_inserter(result.discrepancies[function]),
           [&](const Discrepancy& seen) { return reported.insert(likeness_of(stop, seen)).second; });

@@ -32,6 +32,13 @@ class Comparison {
   Result finish(const HitCounts& counts);
 
  private:
+  /// A scalar variable with a wrong number.
+  struct Mismatch {
+    std::string_view name;
+    long double wanted = 0;
+    long double shown = 0;
+  };
+
   /// What was seen at one stop of the trace.
   struct Visit {
     Discrepancies discrepancies;
@@ -50,12 +57,18 @@ class Comparison {
     uint32_t hit;
   };
 
-  void compare(const TracedValue& wanted, const Halt& halt, Visit& visit);
+  void compare(const TracedValue& wanted, const Halt& halt, Visit& visit,
+               std::vector<Mismatch>& mismatches);
+  void note_swaps(const std::vector<Mismatch>& mismatches);
+  /// Adds what only the whole run has shown.
+  void complete(const TracedStop& stop, Discrepancy& seen) const;
   const Chain* chain_of(std::span<const SourceFrame> frames);
   Discrepancy missed(const TracedStop& stop, uint32_t count);
 
   Trace trace_;
   Debuggee& debuggee_;
+  /// Pairs of variables that have shown each other's value, both ways round.
+  std::map<std::string_view, std::string_view> swaps_;
   /// Indices into the stops, by line and hit.
   std::multimap<std::pair<uint32_t, uint32_t>, size_t> waiting_;
   std::map<size_t, Visit> visits_;

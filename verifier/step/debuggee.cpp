@@ -196,6 +196,10 @@ const DebuggedFunction& Debuggee::function(const interpreter::Routine& routine) 
   if (!function.has_breakpoint.empty()) return function;
   if (function.cubin != nullptr) link(function);
   add_breakpoints(function);
+  for (const auto& [index, breakpoint] : function.breakpoints) {
+    if (function.ptx->instructions[index].lines_into_assembly() != 0)
+      lines_in_assembly_.emplace(breakpoint.line, breakpoint.file);
+  }
   return function;
 }
 
@@ -225,6 +229,13 @@ std::string Debuggee::outline_of_run() const {
     if (!function.has_breakpoint.empty()) outlines.insert(register_outline(*function.ptx));
   }
   return join(outlines, "\n");
+}
+
+bool Debuggee::stops_in_assembly(std::string_view path, uint32_t line) const {
+  const auto [first, end] = lines_in_assembly_.equal_range(line);
+  return std::any_of(first, end, [&](const auto& one) {
+    return share_trailing_components(path, one.second->normal);
+  });
 }
 
 const SourcePath* Debuggee::find_source(std::string_view path) const {

@@ -76,6 +76,9 @@ class Debuggee {
   /// The opcodes and registers of each function that the thread has been in.
   std::string outline_of_run() const;
 
+  /// Whether a breakpoint on the line lies inside inline assembly that starts on an earlier one.
+  bool stops_in_assembly(std::string_view path, uint32_t line) const;
+
   /// Null unless a function of the PTX has code in such a file.
   const SourcePath* find_source(std::string_view path) const;
 
@@ -92,6 +95,7 @@ class Debuggee {
   std::vector<const ptx::Module*> modules_;
   std::map<const ptx::Function*, DebuggedFunction> functions_;
   std::map<const SourcePath*, std::string> short_paths_;
+  std::multimap<uint32_t, const SourcePath*> lines_in_assembly_;
 };
 
 /// The only kernel of this name at a stage; or the only one at all, if the name is empty. Throws

@@ -112,8 +112,8 @@ class Run {
   void write_record(const std::vector<TracedStop>& stops) const {
     if (std::ranges::all_of(stops, [](const TracedStop& stop) { return stop.values.empty(); }))
       fail("{}: the run has no value to record", options_.record);
-    const std::string seal = seal_of(read_trace(write_trace(stops)), debuggee_.outline_of_run());
-    replace_file(options_.record, write_trace(stops, seal));
+    const std::string seal = seal_of(read_trace(write_trace({stops})), debuggee_.outline_of_run());
+    replace_file(options_.record, write_trace({.stops = stops, .seal = seal}));
   }
 
   const StepOptions& options_;

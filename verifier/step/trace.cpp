@@ -87,7 +87,7 @@ Trace read_trace(std::string_view text) {
   return trace;
 }
 
-std::string write_trace(const std::vector<TracedStop>& stops, std::string_view seal) {
+std::string write_trace(const Trace& trace) {
   const auto value_text = [](const TracedValue& value) {
     return to_text(value.key, -1) + ": " + value.text;
   };
@@ -96,14 +96,21 @@ std::string write_trace(const std::vector<TracedStop>& stops, std::string_view s
                        to_text(stop.file, -1), stop.line, stop.hit,
                        join(stop.values, ", ", value_text));
   };
-  return fmt::format("{{\"schema_version\": {}, {}\"stops\": [\n{}\n]}}\n", kTraceVersion,
-                     seal.empty() ? "" : fmt::format(R"("seal": "{}", )", seal),
-                     join(stops, ",\n", stop_text));
+  const auto line_text = [](const LineLeftOut& line) {
+    return to_text({{"file", line.file}, {"line", line.line}, {"reason", line.reason}}, -1);
+  };
+  std::string keys;
+  if (!trace.seal.empty()) keys += fmt::format(R"("seal": "{}", )", trace.seal);
+  if (trace.tolerance != 0) keys += fmt::format(R"("tolerance": {}, )", trace.tolerance);
+  if (!trace.left_out.empty())
+    keys += fmt::format(R"("left_out": [{}], )", join(trace.left_out, ", ", line_text));
+  return fmt::format("{{\"schema_version\": {}, {}\"stops\": [\n{}\n]}}\n", kTraceVersion, keys,
+                     join(trace.stops, ",\n", stop_text));
 }
 
 std::string seal_of(const Trace& trace, std::string_view code) {
   constexpr size_t kSealLength = 16;
-  const std::string stops = write_trace(trace.stops);
+  const std::string stops = write_trace({trace.stops});
   return digest_of(std::array<std::string_view, 2>{code, stops}).substr(0, kSealLength);
 }
 

@@ -49,7 +49,7 @@ struct Trace {
 /// Throws Error.
 Trace read_trace(std::string_view text);
 /// One stop a line. Of a value, only its key and its text count.
-std::string write_trace(const std::vector<TracedStop>& stops, std::string_view seal = "");
+std::string write_trace(const Trace& trace);
 
 /// A digest of the stops as they were read, and of the code that ran. It is the same for as long as
 /// nobody changes either.

@@ -92,6 +92,11 @@ std::string text_of(const Statement& statement) {
       return "break;";
     case Action::kContinue:
       return "continue;";
+    case Action::kStop:
+    case Action::kOpenBlock:
+    case Action::kDeclare:
+    case Action::kRecord:
+      fail("CUDA C++ cannot describe the variables of another language");
     case Action::kReturn:
       break;
   }

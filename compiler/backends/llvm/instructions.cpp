@@ -108,8 +108,43 @@ Operand Instructions::stack(const std::string& type, const std::string& name) {
   return {module_.pointer_to(type), '%' + name};
 }
 
+std::string Instructions::type_of(const loops::DebugType& type) const {
+  if (!type.members.empty())
+    return "{" +
+           join(type.members, ", ", [&](const auto& member) { return type_of(member.type); }) + "}";
+  const std::string element = module_.type(type.storage);
+  return type.counts.empty() ? element : fmt::format("[{} x {}]", type.element_count(), element);
+}
+
+void Instructions::add_parts(const loops::DebugType& type, const Part& whole,
+                             loops::Expressions::const_iterator& next) {
+  if (type.members.empty())
+    parts_[(*next++)->name] = {whole.home_type, whole.home, whole.path, !type.counts.empty()};
+  for (size_t index = 0; index < type.members.size(); ++index)
+    add_parts(type.members[index].type,
+              {whole.home_type, whole.home, fmt::format("{}, i32 {}", whole.path, index)}, next);
+}
+
+Operand Instructions::allocate(const loops::Home& home, const std::string& name) {
+  const std::string type = type_of(home.type);
+  Operand memory = stack(type, name);
+  auto next = home.parts.begin();
+  add_parts(home.type, {type, memory}, next);
+  return memory;
+}
+
 Operand Instructions::address_of(const loops::Expression& variable) {
   const std::string type = module_.type(variable->type);
+  if (const auto found = parts_.find(variable->name); found != parts_.end()) {
+    const Part& part = found->second;
+    std::string path = part.path;
+    if (part.is_array)
+      path +=
+          ", " + (variable->operands.empty() ? "i32 0" : value_of(variable->operands[0]).text());
+    if (path.empty()) return part.home;
+    return add(module_.pointer_to(type), fmt::format("getelementptr {}, {}, i32 0{}",
+                                                     part.home_type, part.home.text(), path));
+  }
   if (variable->number == 1) return stack(type, variable->name);
   const std::string array = fmt::format("[{} x {}]", variable->number, type);
   const Operand index = value_of(variable->operands.at(0));

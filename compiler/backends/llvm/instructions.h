@@ -61,10 +61,24 @@ class Instructions {
   Operand value_of(const loops::Expression& expression);
   /// Memory of the function's own, under this name.
   Operand stack(const std::string& type, const std::string& name);
+  /// Makes the memory, and lets `address_of` find its parts.
+  Operand allocate(const loops::Home& home, const std::string& name);
 
   std::string text() const { return allocas_ + text_; }
 
  private:
+  /// A member of a home.
+  struct Part {
+    std::string home_type;
+    Operand home;
+    /// The indices of `getelementptr` after its first.
+    std::string path;
+    bool is_array = false;
+  };
+
+  std::string type_of(const loops::DebugType& type) const;
+  void add_parts(const loops::DebugType& type, const Part& whole,
+                 loops::Expressions::const_iterator& next);
   Operand constant(const loops::Node& node) const;
   Operand combine(const loops::Node& node, const Operand& left, const Operand& right);
   Operand cast(const loops::Node& node, const Operand& value);
@@ -76,6 +90,7 @@ class Instructions {
   const Chain* chain_ = nullptr;
   std::string allocas_;
   std::set<std::string> allocated_;
+  std::map<std::string, Part> parts_;
   std::string text_;
   size_t names_ = 0;
   bool has_ended_ = false;

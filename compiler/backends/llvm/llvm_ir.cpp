@@ -27,6 +27,8 @@ class LlvmFunctionPrinter {
     if (function_.slot) arguments.push_back(slot(*function_.slot));
     for (size_t index = 0; index < function_.parameters.size(); ++index)
       arguments.push_back(receive(index));
+    for (const loops::Home& home : function_.homes)
+      homes_.push_back(code_.allocate(home, fmt::format("home{}", homes_.size())));
     print(function_.body);
     code_.locate(function_.location);
     if (!code_.has_ended()) code_.end_block("ret void");
@@ -65,12 +67,25 @@ class LlvmFunctionPrinter {
     code_.store(argument, home);
     if (function_.location != nullptr && module_.metadata.has_variables()) {
       code_.locate(function_.location);
-      code_.call("void", "llvm.dbg.declare",
-                 {{"metadata", home.text()},
-                  {"metadata", module_.metadata.parameter(index)},
-                  {"metadata", "!DIExpression()"}});
+      declare(home, module_.metadata.parameter(index));
     }
     return argument;
+  }
+
+  void declare(const Operand& home, const std::string& variable) {
+    code_.call(
+        "void", "llvm.dbg.declare",
+        {{"metadata", home.text()}, {"metadata", variable}, {"metadata", "!DIExpression()"}});
+  }
+
+  void declare_all(const Statement& statement) {
+    if (statement.action == Action::kOpenBlock)
+      module_.metadata.open_block(*statement.chain, !statement.declared.empty());
+    for (const size_t index : statement.declared) {
+      const loops::DescribedVariable& variable = function_.described[index];
+      code_.locate(variable.chain);
+      declare(homes_[variable.home], module_.metadata.variable(variable));
+    }
   }
 
   void print(const loops::Statements& statements) {
@@ -108,6 +123,17 @@ class LlvmFunctionPrinter {
       case Action::kReturn:
         if (!operands.empty()) code_.store(code_.value_of(operands[0]), slot(operands[0]->type));
         return code_.end_block("ret void");
+      case Action::kStop:
+        if (module_.is_for_host()) return code_.add(R"(call void asm sideeffect "nop", ""())");
+        // PTX has no such instruction, but in full mode a jump to the next one is kept.
+        return code_.begin_block(code_.new_label());
+      case Action::kOpenBlock:
+      case Action::kDeclare:
+        return declare_all(statement);
+      case Action::kRecord:
+        code_.call("void", "plumbc_record",
+                   {code_.value_of(operands[0]), code_.value_of(operands[1])});
+        return;
     }
   }
 
@@ -237,6 +263,7 @@ class LlvmFunctionPrinter {
   LlvmModule& module_;
   const loops::Function& function_;
   Instructions code_;
+  std::vector<Operand> homes_;
   std::vector<Loop> loops_;
 };
 

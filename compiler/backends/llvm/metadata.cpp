@@ -44,8 +44,8 @@ Metadata::Metadata(const loops::Function& kernel, const LlvmOptions& options) : 
   }
   const std::string types =
       is_full ? join(kernel.signature, ", ", [&](const auto& one) { return type(one); }) : "";
-  define(kernel_subprogram_,
-         subprogram_node(*definition.subprogram, types, join(parameters_, ", ")));
+  define(kernel_subprogram_, subprogram_node(*definition.subprogram, types));
+  if (is_full) retained_.at(definition.subprogram).variables = parameters_;
 }
 
 std::string Metadata::add(std::string node) {
@@ -84,17 +84,52 @@ std::string Metadata::file(const SourcePath& path, bool with_text) {
              source != options_.sources.end() ? ", source: " + llvm_string(source->second) : ""));
 }
 
-std::string Metadata::type(const loops::DebugType& type) {
-  if (type.name.empty()) return "null";
-  std::string basic = shared(fmt::format("!DIBasicType(name: {}, size: {}, encoding: DW_ATE_{})",
-                                         llvm_string(type.name), type.bits, type.encoding));
+std::string Metadata::element_type(const loops::DebugType& type) {
+  const std::string head = fmt::format("name: {}, size: {}", llvm_string(type.name), type.bits);
+  const auto composite = [&](std::string_view tag, const std::string& elements) {
+    return shared(fmt::format("!DICompositeType(tag: DW_TAG_{}, {}, elements: {})", tag, head,
+                              shared("!{" + elements + "}")));
+  };
+  if (!type.members.empty()) {
+    return composite(
+        "structure_type", join(type.members, ", ", [&](const loops::DebugType::Member& member) {
+          return shared(fmt::format(
+              "!DIDerivedType(tag: DW_TAG_member, name: {}, baseType: {}, size: {}, offset: {})",
+              llvm_string(member.name), this->type(member.type), member.type.total_bits(),
+              member.bit_offset));
+        }));
+  }
+  if (!type.enumerators.empty()) {
+    const std::string base = element_type({"int32", type.bits, type.encoding});
+    return composite("enumeration_type, baseType: " + base,
+                     join(type.enumerators, ", ", [&](const auto& one) {
+                       return shared(fmt::format("!DIEnumerator(name: {}, value: {})",
+                                                 llvm_string(one.first), one.second));
+                     }));
+  }
+  std::string basic =
+      shared(fmt::format("!DIBasicType({}, encoding: DW_ATE_{})", head, type.encoding));
   if (!type.is_pointer) return basic;
-  return shared(
-      fmt::format("!DIDerivedType(tag: DW_TAG_pointer_type, baseType: {}, size: 64)", basic));
+  return shared(fmt::format("!DIDerivedType(tag: DW_TAG_pointer_type, baseType: {}, size: 64{})",
+                            basic,
+                            options_.dialect == LlvmDialect::kHost
+                                ? ""
+                                : fmt::format(", dwarfAddressSpace: {}", type.address_class)));
 }
 
-std::string Metadata::subprogram_node(const Subprogram& subprogram, const std::string& types,
-                                      const std::string& variables) {
+std::string Metadata::type(const loops::DebugType& type) {
+  if (type.name.empty()) return "null";
+  std::string element = element_type(type);
+  if (type.counts.empty()) return element;
+  const std::string ranges = join(type.counts, ", ", [&](int64_t count) {
+    return shared(fmt::format("!DISubrange(count: {})", count));
+  });
+  return shared(
+      fmt::format("!DICompositeType(tag: DW_TAG_array_type, baseType: {}, size: {}, elements: {})",
+                  element, type.total_bits(), shared("!{" + ranges + "}")));
+}
+
+std::string Metadata::subprogram_node(const Subprogram& subprogram, const std::string& types) {
   const std::string where = file(*subprogram.file);
   // The text of a file that lines name goes into PTX's `.file`, which no ptxas then reads. A
   // scope's stays in the IR.
@@ -110,18 +145,44 @@ std::string Metadata::subprogram_node(const Subprogram& subprogram, const std::s
       "scopeLine: {3}, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: {5}, "
       "retainedNodes: {6})",
       llvm_string(subprogram.name), linkage, where, subprogram.line, signature, unit_,
-      shared("!{" + variables + "}"), with_text);
+      has_variables() ? retained_[&subprogram].list = reserve() : shared("!{}"), with_text);
+}
+
+std::string Metadata::subprogram(const Frame& frame) {
+  if (!subprograms_.contains(frame.subprogram))
+    subprograms_.emplace(frame.subprogram, add(subprogram_node(*frame.subprogram, "")));
+  return subprograms_.at(frame.subprogram);
+}
+
+void Metadata::open_block(const Chain& chain, bool is_block) {
+  const Frame& frame = chain.frame;
+  locations_.clear();
+  open_blocks_.erase(frame.subprogram);
+  if (!is_block) return;
+  open_blocks_[frame.subprogram] =
+      add(fmt::format("distinct !DILexicalBlock(scope: {}, file: {}, line: {})", subprogram(frame),
+                      file(*frame.subprogram->file), frame.line));
+}
+
+std::string Metadata::variable(const loops::DescribedVariable& variable) {
+  const Frame& frame = variable.chain->frame;
+  const std::string own_scope = scope(frame);
+  return retained_.at(frame.subprogram)
+      .variables.emplace_back(
+          add(fmt::format("!DILocalVariable(name: {}{}, scope: {}, file: {}, line: {}, type: {})",
+                          llvm_string(variable.name),
+                          variable.argument != 0 ? fmt::format(", arg: {}", variable.argument) : "",
+                          own_scope, file(*frame.file), variable.line, type(variable.type))));
 }
 
 /// A location has no file of its own, so one in another file than its function needs a scope that
 /// has.
 std::string Metadata::scope(const Frame& frame) {
-  if (!subprograms_.contains(frame.subprogram))
-    subprograms_.emplace(frame.subprogram, add(subprogram_node(*frame.subprogram, "", "")));
-  const std::string& subprogram = subprograms_.at(frame.subprogram);
-  if (frame.file->normal == frame.subprogram->file->normal) return subprogram;
-  return shared(fmt::format("!DILexicalBlockFile(scope: {}, file: {}, discriminator: 0)",
-                            subprogram, file(*frame.file)));
+  const auto block = open_blocks_.find(frame.subprogram);
+  std::string own = block != open_blocks_.end() ? block->second : subprogram(frame);
+  if (frame.file->normal == frame.subprogram->file->normal) return own;
+  return shared(fmt::format("!DILexicalBlockFile(scope: {}, file: {}, discriminator: 0)", own,
+                            file(*frame.file)));
 }
 
 std::string Metadata::location_node(const Chain& chain) {
@@ -134,9 +195,9 @@ std::string Metadata::location_node(const Chain& chain) {
 
 /// Distinct, as LLVM's inliner makes it: that tells two calls at one position apart.
 std::string Metadata::call_site(const Chain& chain) {
-  if (!call_sites_.contains(&chain))
-    call_sites_.emplace(&chain, add("distinct " + location_node(chain)));
-  return call_sites_.at(&chain);
+  const std::string node = location_node(chain);
+  if (!call_sites_.contains(node)) call_sites_.emplace(node, add("distinct " + node));
+  return call_sites_.at(node);
 }
 
 std::string Metadata::location(const Chain& chain) {
@@ -145,6 +206,8 @@ std::string Metadata::location(const Chain& chain) {
 }
 
 std::string Metadata::text() {
+  for (const auto& [owner, retained] : retained_)
+    define(retained.list, "!{" + join(retained.variables, ", ") + "}");
   std::string text;
   if (has_debug_info()) text += fmt::format("!llvm.dbg.cu = !{{{}}}\n", unit_);
   if (const std::optional<uint32_t> merge = options_.version_merge; merge && has_debug_info()) {

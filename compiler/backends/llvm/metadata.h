@@ -26,6 +26,10 @@ class Metadata {
   bool has_variables() const { return has_debug_info() && options_.mode == Mode::kFull; }
   const std::string& kernel_subprogram() const { return kernel_subprogram_; }
   const std::string& parameter(size_t index) const { return parameters_.at(index); }
+  /// In the scope that its call's code is in.
+  std::string variable(const loops::DescribedVariable& variable);
+  /// Puts the later code of the chain's call in a new lexical block, or else in none.
+  void open_block(const Chain& chain, bool is_block);
   /// With its whole `inlinedAt` chain.
   std::string location(const Chain& chain);
 
@@ -39,8 +43,9 @@ class Metadata {
   std::string shared(const std::string& node);
   std::string file(const SourcePath& path, bool with_text = false);
   std::string type(const loops::DebugType& type);
-  std::string subprogram_node(const Subprogram& subprogram, const std::string& types,
-                              const std::string& variables);
+  std::string element_type(const loops::DebugType& type);
+  std::string subprogram(const Frame& frame);
+  std::string subprogram_node(const Subprogram& subprogram, const std::string& types);
   std::string scope(const Frame& frame);
   std::string call_site(const Chain& chain);
   std::string location_node(const Chain& chain);
@@ -51,7 +56,15 @@ class Metadata {
   std::map<std::pair<const SourcePath*, bool>, std::string> files_;
   std::map<const Subprogram*, std::string> subprograms_;
   std::map<const Chain*, std::string> locations_;
-  std::map<const Chain*, std::string> call_sites_;
+  /// By the text of the node.
+  std::map<std::string, std::string> call_sites_;
+  std::map<const Subprogram*, std::string> open_blocks_;
+  /// In full mode, the node that lists each subprogram's variables, and those variables.
+  struct Retained {
+    std::string list;
+    std::vector<std::string> variables;
+  };
+  std::map<const Subprogram*, Retained> retained_;
   std::string unit_;
   std::string kernel_subprogram_;
   std::vector<std::string> parameters_;

@@ -21,7 +21,7 @@ struct OpenManager {
     std::list<OpenManager> managers;
   };
 
-  /// Where the `with` names it.
+  /// Of its `with`, which calls both its halves.
   Span span;
   const tileir::Block* block = nullptr;
   /// An instance with `__exit__`, unless it is a generator.
@@ -135,9 +135,8 @@ std::list<OpenManager> enter_managers(Expansion& state, const ast::With& stateme
     const auto [written, target] = item->get<ast::WithItem>();
     Value object = evaluate(state, *written);
     OpenManager& manager = managers.emplace_back(
-        OpenManager{written->span, &state.builder.block(), std::move(object)});
-    const Value entered =
-        state.frames.at(manager.span, [&] { return enter_manager(state, manager); });
+        OpenManager{state.frames.span(), &state.builder.block(), std::move(object)});
+    const Value entered = enter_manager(state, manager);
     if (target != nullptr) assign(state, *target, entered);
   }
   return managers;

@@ -38,7 +38,7 @@ class MarkerDraft {
       tracked.has_hidden_value = true;
       return;
     }
-    if (has_values()) add_values(*type, leaves);
+    if (marker_ != Marker::kScope && marker_ != Marker::kStatement) add_values(*type, leaves);
     std::vector<SourceVariable>& all = state_.builder.variables();
     const auto known = std::ranges::find_if(tracked.variables,
                                             [&](size_t index) { return all[index].type == *type; });
@@ -47,29 +47,24 @@ class MarkerDraft {
     all.push_back({std::string(name), here.call, std::move(*type), here.position.line, argument});
   }
 
-  void add_scope() {
-    state_.step(state_.active->scope->variables.size());
-    for (const auto& [name, value] : state_.active->scope->variables) add(name, value);
-  }
-
   void insert() {
     state_.builder.insert(Draft(spec_of(marker_))
+                              .set("call", uint64_t{state_.frames.origin().call})
                               .set("variables", std::move(variables_))
                               .set("values", std::move(values_)));
   }
 
  private:
-  bool has_values() const {
-    if (marker_ == Marker::kStatement) return state_.builder.variable_use() == VariableUse::kTrace;
-    return marker_ != Marker::kScope;
-  }
-
   void add_values(const VariableType& type, const Values& leaves) {
     std::vector<const DType*> dtypes;
     add_dtypes(type, dtypes);
-    for (size_t index = 0; index < leaves.size(); ++index)
-      values_.push_back(
-          to_tile(state_.builder, leaves[index], dtypes[index], shape_of(leaves[index])).id);
+    // Arguments are the caller's work, so the callee's code begins with its first statement.
+    state_.frames.at(marker_ == Marker::kEntry ? state_.frames.caller() : Origin(), [&] {
+      for (size_t index = 0; index < leaves.size(); ++index)
+        values_.push_back(
+            to_tile(state_.builder, leaves[index], dtypes[index], shape_of(leaves[index])).id);
+      return true;
+    });
   }
 
   Expansion& state_;
@@ -81,6 +76,13 @@ class MarkerDraft {
 void mark_variable(Expansion& state, Marker marker, std::string_view name, const Value& value) {
   MarkerDraft draft(state, marker);
   draft.add(name, value);
+  draft.insert();
+}
+
+void mark_all_variables(Expansion& state, Marker marker) {
+  MarkerDraft draft(state, marker);
+  state.step(state.active->scope->variables.size());
+  for (const auto& [name, value] : state.active->scope->variables) draft.add(name, value);
   draft.insert();
 }
 
@@ -135,18 +137,16 @@ void mark_statement(Expansion& state, const Node& statement) {
   if (!keeps_track(state) || statement.kind == NodeKind::kFunctionDef ||
       (alone != nullptr && alone->value->kind == NodeKind::kConstant))
     return;
-  MarkerDraft draft(state, Marker::kStatement);
-  draft.add_scope();
-  draft.insert();
+  mark_all_variables(state, Marker::kStatement);
+  if (state.builder.variable_use() == VariableUse::kTrace)
+    mark_all_variables(state, Marker::kValues);
 }
 
 void mark_merge(Expansion& state, const Names& names) {
   if (!keeps_track(state) || names.empty()) return;
   for (const std::string_view name : names)
     mark_variable(state, Marker::kMerge, name, state.active->scope->variables[name]);
-  MarkerDraft draft(state, Marker::kScope);
-  draft.add_scope();
-  draft.insert();
+  mark_all_variables(state, Marker::kScope);
 }
 
 void settle_variables(const Expansion& state, Program& program) {

@@ -43,9 +43,12 @@ class Frames {
   void enter_host(const SourceFile& file, const Span& span);
   void leave() { stack_.pop_back(); }
 
+  const Span& span() const { return stack_.back().span; }
   bool is_on_host() const { return stack_.back().call == Origin::kNoCall; }
   /// Unknown on the host.
   Origin origin() const;
+  /// Where the innermost call was made. Unknown for the kernel.
+  Origin caller() const { return locations_.calls.at(stack_.back().call).caller; }
   /// The number of `origin()`.
   tileir::DebugId location();
 

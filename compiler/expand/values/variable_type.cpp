@@ -46,6 +46,7 @@ std::optional<VariableType> struct_type(std::string name, const Members& members
 VariableType array_type(const Group& array, Values& leaves) {
   VariableType type{
       VariableType::Kind::kStruct, "Array", nullptr, {}, {{"data", {.dtype = dtype_of(array[0])}}}};
+  type.is_array = true;
   leaves.push_back(array[0]);
   for (const auto& [name, index] : {std::pair("shape", 1), {"strides", 2}}) {
     const Values& extents = array[index].get<Group>().items();

@@ -2,11 +2,13 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from compiler_harness.nvidia import with_nvcc
-from compiler_harness.plumbc import attempt, fixture, plumbc, write_kernel
-from harness.programs import LOSSY, RELEASES, ROOT, assert_refused, check
+from compiler_harness.plumbc import KERNELS, attempt, fixture, plumbc, write_kernel
+from compiler_harness.running import recorded, stepped
+from harness.programs import LOSSY, RELEASES, ROOT, SOUND, assert_refused, check
 
 # The manual says which rule catches which.
 RULES = dict(
@@ -26,6 +28,7 @@ OF_OTHER_ROADS = {
     "no-version-flag": "llvm",
     "line-zero": "cuda",
 }
+OF_VARIABLES = list(RULES)[list(RULES).index("member-offset") :]
 
 
 def test_the_manual_has_every_fault():
@@ -35,7 +38,9 @@ def test_the_manual_has_every_fault():
 
 
 @pytest.mark.parametrize("toolchain", [*RELEASES, LOSSY])
-@pytest.mark.parametrize("fault", [fault for fault in RULES if fault not in OF_OTHER_ROADS])
+@pytest.mark.parametrize(
+    "fault", [fault for fault in RULES if fault not in [*OF_OTHER_ROADS, *OF_VARIABLES]]
+)
 @pytest.mark.matrix(sample=14)
 def test_the_gate_bites(fault, toolchain):
     sound = fixture("scale", "--toolchain", toolchain, name="sound.bc")
@@ -64,7 +69,25 @@ def test_the_gate_bites_on_the_other_roads(fault, kind):
     assert RULES[fault] in report.rules
 
 
-@pytest.mark.parametrize("fault", OF_OTHER_ROADS)
+@pytest.mark.parametrize("fault", OF_VARIABLES)
+def test_a_fault_of_a_variable_is_one_cause(fault):
+    options = ["--debug=full", f"--toolchain={SOUND}", "--inject", fault]
+    if RULES[fault] == "wrong-value":
+        arguments = [np.arange(64, dtype=np.float32), np.zeros(16, np.float32), np.int32(4)]
+        recorded(KERNELS["windows"][0], "windows", arguments)
+        report = stepped(fixture("windows", "--emit=ptx", *options, name="k.ptx"), arguments)
+    else:
+        stages = [
+            fixture("windows", f"--emit={kind}", *options, name=f"k.{kind}")
+            for kind in ("nvvm", "ptx")
+        ]
+        report = check(*stages, "--manifest=k.json")
+    assert report["verdict"] == "fail"
+    assert RULES[fault] in report.rules
+    assert len({finding["cause"] for finding in report.standing()}) == 1
+
+
+@pytest.mark.parametrize("fault", [*OF_OTHER_ROADS, *OF_VARIABLES])
 def test_a_fault_of_another_road_is_refused(fault):
     assert_refused(attempt(write_kernel("ct.store(x, 0, 1.0)"), "--inject", fault), "it needs")
 

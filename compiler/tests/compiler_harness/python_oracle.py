@@ -1,8 +1,10 @@
 """Kernels of integers alone are Python too, so CPython says what they must print."""
 
+import collections
 import contextlib
 import io
 import random
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -20,6 +22,23 @@ def run_in_python(path, *arguments):
     with contextlib.redirect_stdout(io.StringIO()) as output:
         names["k"](*arguments)
     return output.getvalue()
+
+
+def stops_in_python(path, *arguments):
+    """By line: the locals that CPython has there, each time."""
+    stops = collections.defaultdict(list)
+
+    def watch(frame, event, _):
+        if event == "line" and frame.f_code.co_filename == "<string>":
+            stops[frame.f_lineno].append(dict(frame.f_locals))
+        return watch
+
+    sys.settrace(watch)
+    try:
+        run_in_python(path, *arguments)
+    finally:
+        sys.settrace(None)
+    return stops
 
 
 class RandomProgram:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import json
 import re
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from compiler_harness.numpy_tile import DTYPES, Kernels
 from compiler_harness.plumbc import KERNELS, plumbc
+from harness.values import step
 
 NAMES = {np.dtype(kind): name for name, kind in DTYPES.items()}
 
@@ -116,3 +118,16 @@ def assert_same(actual, wanted, tolerance=2e-5):
             allowed = max(tolerance, 4e-3) if one.itemsize == 2 else tolerance
             np.testing.assert_allclose(one.astype(float), other.astype(float), allowed, allowed)
     assert actual[1] == wanted[1]
+
+
+def recorded(path, kernel, arguments, grid=(1,)):
+    """The trace of `plumbc run`, which is left in trace.json."""
+    done = attempt_run(path, kernel, arguments, "--record=trace.json", grid=grid)
+    assert done.returncode == 0, done.stderr
+    return json.loads(Path("trace.json").read_text())
+
+
+def stepped(ptx, arguments, *options, grid=(1,)):
+    """The report of `plumbline step` against trace.json."""
+    launch = ["--args", saved(arguments), "--grid", ",".join(map(str, grid))]
+    return step(ptx, *launch, "--expect=trace.json", *options)

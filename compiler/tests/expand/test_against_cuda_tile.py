@@ -89,10 +89,9 @@ def test_the_fixtures_call_every_kernel_side_function():
     functions = [name for name in ct.__all__ if type(getattr(ct, name)).__name__ == "function"]
     assert len(functions) > 100
     unused = {name for name in functions if not re.search(rf"\bct\.{name}\b", sources)}
+    # test_multicast.py has these, as only bytecode 13.5 can.
     multicast = {name for name in ct.__all__ if name.startswith("multicast_")}
     assert unused == multicast | {"compiler_timeout"}
-    for name in multicast:
-        assert f"{name}() is not supported" in attempt(write_kernel(f"ct.{name}(x)")).stderr
 
 
 def verdicts(expression, **dtypes):

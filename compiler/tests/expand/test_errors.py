@@ -87,9 +87,9 @@ CASES = {
     "^return n": "a kernel returns nothing",
     "^break": "outside a loop",
     "^k(x, n)": "a kernel is launched",
-    "^Settings()": "the class Settings, which plumbc does not support",
+    "^Settings()": "the class Settings can have no instance: it is no dataclass",
     "^while n: pass\nelse: pass": "'else' after a loop",
-    "^with x: pass": "a 'with' statement is not supported",
+    "^with x: pass": "'with' takes a context manager, not an array",
     "^try: pass\nfinally: pass": "a 'try' statement is not supported",
     "^match n:\n    case 1: pass": "a 'match' statement is not supported",
     "^assert n > 0": "use ct.assert_",
@@ -100,7 +100,7 @@ CASES = {
     "a = ^{1, 2}": "a set is not supported",
     "a = ^2j": "a complex number is not supported",
     "(^a := 1)": "(:=) is not supported",
-    "^yield n": "'yield' is not supported",
+    "^yield n": "'yield' is supported once in a function with @contextmanager",
 }
 
 

@@ -92,7 +92,7 @@ def test_a_wrong_file_is_refused_and_leaves_no_stale_report(faulty, text, words)
 def test_each_command_has_examples_whose_options_it_takes():
     overview = plumbline("--help").stdout
     commands = re.findall(r"(?m)^  (\w+)  ", overview.partition("Subcommands:")[2])
-    assert len(commands) == 9
+    assert len(commands) == 10
     for command in commands:
         described, _, examples = plumbline(command, "--help").stdout.partition("Examples:")
         assert f"plumbline {command} " in examples
