@@ -69,8 +69,12 @@ void Homes::store(const Step& step) {
       const size_t count = part->number / next->size();
       for (size_t place = 0; place < count; ++place, ++next) {
         out_.repeat(next->size(), [&](const Expression& at) {
-          out_.assign(element(part, count > 1 ? number(kI32, place) : at),
-                      convert((*next)[at], part->type));
+          // libnvvm would drop a boolean that is assigned twice, since nothing reads a home.
+          const Expression value = (*next)[at];
+          out_.add({.action = Action::kAssign,
+                    .operands = {element(part, count > 1 ? number(kI32, place) : at),
+                                 convert(value, part->type)},
+                    .is_volatile = value->type == kBool});
         });
       }
     }

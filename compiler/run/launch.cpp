@@ -96,12 +96,21 @@ class LaunchReader {
     const NpyArray& array = launch_.arrays[index];
     if (type == nullptr) type = find_dtype(array.element);
     if (type == nullptr) fail("{0}: NumPy does not say its dtype; give one, as in bf16={0}", path);
-    if (type->bits() != 8 * array.element_size)
+    const bool is_packed = type->bits() == 4 && array.element_size == 1;
+    if (!is_packed && type->bits() != 8 * array.element_size)
       fail("{}: its elements are not the size of {}", path, type->name);
+    std::vector<int64_t> shape = array.shape;
+    std::vector<int64_t> strides = array.strides;
+    if (is_packed) {
+      if (strides.empty() || strides.back() != 1)
+        fail("{}: the bytes of {} must be neighbours along the last axis", path, type->name);
+      shape.back() *= 2;
+      for (size_t axis = 0; axis + 1 < strides.size(); ++axis) strides[axis] *= 2;
+    }
     if (is_aligned) require_aligned(array);
 
     words.push_back({Kind::kArray, index, type, std::string(argument)});
-    for (const std::vector<int64_t>* extents : {&array.shape, &array.strides}) {
+    for (const std::vector<int64_t>* extents : {&shape, &strides}) {
       for (const int64_t extent : *extents)
         words.push_back(
             {Kind::kExtent, static_cast<uint64_t>(extent), nullptr, std::string(argument)});

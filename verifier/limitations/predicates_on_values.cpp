@@ -81,6 +81,58 @@ bool is_missing_boolean(const Evidence& evidence) {
   return false;
 }
 
+/// Whether the function around `line` assigns the name on several lines, and has it on no other.
+bool is_only_assigned(const SourceFile& file, uint32_t line, std::string_view name) {
+  const std::vector<const SourceFunction*> holders = file.functions_holding(line);
+  if (holders.empty()) return false;
+  size_t assignments = 0;
+  for (uint32_t at = holders.back()->keyword; at <= holders.back()->last; ++at) {
+    if (!file.has_word(name, at, at)) continue;
+    if (!assigns(file, at, name)) return false;
+    ++assignments;
+  }
+  return assignments > 1;
+}
+
+bool is_unread_local(const Evidence& evidence) {
+  const SourceFile* file = source_at_stop(evidence);
+  const Discrepancy* seen = evidence.finding.discrepancy;
+  return file != nullptr && (seen->variable == nullptr || seen->variable->locations.empty()) &&
+         is_only_assigned(*file, seen->chain->frame.line, seen->name);
+}
+
+/// False if the source is not found.
+bool lies_in(const Evidence& evidence, const Frame& row, const Subprogram& function) {
+  const SourceFile* file = evidence.subject.source_finder->find(row.file->normal);
+  if (file == nullptr || function.file == nullptr || function.file->normal != row.file->normal)
+    return false;
+  const std::vector<const SourceFunction*> own = file->functions_holding(function.line);
+  return !own.empty() && contains(file->functions_holding(row.line), own.back());
+}
+
+/// Whether the last code in the range of a call is its callee's, or that of a call in it.
+bool ends_in_own_code(const Evidence& evidence, uint32_t call) {
+  const Function& function = evidence.subject.function;
+  const std::vector<Scope>& scopes = function.debug.scopes;
+  const uint64_t end = scopes[call].hull().end;
+  const size_t next = instructions_before(function, end);
+  if (next == 0 || !function.instructions[next - 1].has_line()) return false;
+  for (uint32_t index = call; index < scopes.size(); ++index) {
+    if (index > call && scopes[index].parent < call) break;
+    if (scopes[index].is_inlined_call() && scopes[index].hull().end == end &&
+        lies_in(evidence, function.instructions[next - 1].chain->frame, *scopes[index].callee))
+      return true;
+  }
+  return false;
+}
+
+bool stops_in_hull_of_call(const Evidence& evidence) {
+  const Discrepancy* seen = evidence.finding.discrepancy;
+  if (source_at_stop(evidence) == nullptr || !seen->call) return false;
+  const Subprogram& callee = *evidence.subject.function.debug.scopes[*seen->call].callee;
+  return !lies_in(evidence, seen->chain->frame, callee) && ends_in_own_code(evidence, *seen->call);
+}
+
 bool is_boolean_in_later_selection(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   const auto* code = code_as<PtxCode>(evidence.subject.function);
@@ -119,6 +171,16 @@ constexpr auto kValuePredicates = std::to_array<Predicate>({
     {.name = "boolean-missing",
      .description = "no variable of the function has the name, which the source declares as a bool",
      .holds = is_missing_boolean},
+    {.name = "local-never-read",
+     .description = "the source assigns the variable on several lines, and has it on no other",
+     .holds = is_unread_local},
+    {.name = "stop-in-hull",
+     .description = "the stop is in the range of an inlined call and on no line of its callee, and "
+                    "that range ends in the callee's code",
+     .holds = stops_in_hull_of_call},
+    {.name = "line-only-jumps",
+     .description = "the cubin has no code on a line whose PTX only jumps to the next instruction",
+     .holds = run_shows<&Discrepancy::only_jumps>},
     {.name = "boolean-in-later-selection",
      .description = "a boolean lies in the result of a selp that has not run yet",
      .holds = is_boolean_in_later_selection},

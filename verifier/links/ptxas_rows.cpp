@@ -190,6 +190,11 @@ bool PtxasRows::repeats_call(uint32_t loc, Context caller, const Chain* seen) co
   return ptx_.frame_of_loc(loc).line == call->frame.line && same_positions(seen, call);
 }
 
+bool PtxasRows::is_row(const Chain* seen, const Chain& row) const {
+  return seen != nullptr && (cubin_.debug.has_bare_rows ? same_position(seen->frame, row.frame)
+                                                        : same_positions(seen, &row));
+}
+
 std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& source,
                                            const Chain* seen) {
   if (!source.has_line()) return std::nullopt;
@@ -220,7 +225,15 @@ std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& s
     return predicted(state_ = rows_.back());
   }
   const bool follows_call = rows_.size() > rows_before;
-  if (is_old_writer_ && !follows_call) return predicted(state_ = state_at(loc, caller));
+  if (is_old_writer_ && !follows_call) {
+    // It writes such a row as a rule, but leaves some out at the start of a block.
+    const Written own = state_at(loc, caller);
+    const bool is_omitted =
+        state_.chain != nullptr && !is_row(seen, *own.chain) && is_row(seen, *state_.chain);
+    if (!is_omitted) return predicted(state_ = own);
+    state_.faults.add(Mechanism::kRowOmitted);
+    return predicted(state_);
+  }
   state_ = rows_.back();
   if (!same_chain(state_.chain, source.chain))
     state_.faults.add(follows_call ? Mechanism::kCallRowOmitted : Mechanism::kRowOmitted);

@@ -41,6 +41,7 @@ class PtxasRows {
 
   void write_prologue();
   void write_entry(uint32_t loc);
+  bool is_row(const Chain* seen, const Chain& row) const;
   bool repeats_call(uint32_t loc, Context caller, const Chain* seen) const;
   Context context_of(uint32_t loc);
   Context write_call(uint32_t loc, Context caller, bool is_first);

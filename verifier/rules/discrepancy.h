@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ struct Discrepancy {
   std::string message;
   /// The stop, with its callers.
   const Chain* chain = nullptr;
+  /// The innermost inlined call whose range has the stop: an index into the function's scopes.
+  std::optional<uint32_t> call;
   /// The name that the expression starts from.
   std::string name;
   /// As in Finding.
@@ -52,6 +55,8 @@ struct Discrepancy {
   std::vector<Range> disputed;
   /// The cubin has no code for the start of the line, and the PTX agrees with it where it has.
   bool stops_late = false;
+  /// The PTX of the line has nothing but jumps to the next instruction.
+  bool only_jumps = false;
 };
 
 /// By the function of the earliest stage that shows them. Each function with a stop is there.

@@ -12,6 +12,11 @@ namespace {
 
 constexpr size_t kEntriesFollowed = 1000;
 
+/// The other labels are only for the debug information.
+bool starts_block(const ptx::Label& label) {
+  return label.name.find("BB") != std::string_view::npos;
+}
+
 /// The step at which the thread last came through the start of an entry; 0 if it never has.
 uint64_t time_of_entry(const SourceFrame& frame, const Location& entry) {
   const size_t next = instructions_before(*frame.function, entry.range.begin);
@@ -21,7 +26,7 @@ uint64_t time_of_entry(const SourceFrame& frame, const Location& entry) {
   const bool is_in_block = std::ranges::any_of(
       code_as<PtxCode>(*frame.function)->function().labels, [&](const ptx::Label& label) {
         return label.instruction == next && label.text_line < entry.range.begin &&
-               label.name.find("BB") != std::string_view::npos;
+               starts_block(label);
       });
   if (is_in_block || next == 0) return visits[next];
   return visits[next - 1] != 0 ? visits[next - 1] + 1 : 0;
@@ -47,14 +52,36 @@ const ptx::RegisterFlow::Write* write_before(const SourceFrame& frame, const Loc
                                                                                  : nullptr;
 }
 
-/// Whether the instruction just before the entry is about its register, or it names none.
-bool is_founded(const SourceFrame& frame, const Location& entry) {
-  const size_t next = instructions_before(*frame.function, entry.range.begin);
+/// The instruction just before `next`, and the jumps to its block.
+std::vector<size_t> ways_into(const ptx::Function& code, size_t next) {
+  std::vector<size_t> ways = {next - 1};
+  std::string_view block;
+  for (const ptx::Label& label : code.labels) {
+    if (label.instruction <= next && starts_block(label)) block = label.name;
+  }
+  for (size_t index = 0; index < code.instructions.size() && !block.empty(); ++index) {
+    if (trim(code.instructions[index].operands) == block) ways.push_back(index);
+  }
+  return ways;
+}
+
+/// Whether the entry names no register, the instruction just before it is about its register, or it
+/// takes up a value that a variable of its type has there on some way in.
+bool is_founded(const SourceFrame& frame, const Variable& own, const Location& entry) {
+  const Function& function = *frame.function;
+  const size_t next = instructions_before(function, entry.range.begin);
   if (entry.storage.kind != Storage::Kind::kRegister || next == 0) return true;
-  const ptx::Instruction& before =
-      code_as<PtxCode>(*frame.function)->function().instructions[next - 1];
-  return std::ranges::count(ptx::parse_operands(before.operands), entry.storage.name,
-                            &ptx::Operand::text) > 0;
+  const ptx::Function& code = code_as<PtxCode>(function)->function();
+  if (std::ranges::count(ptx::parse_operands(code.instructions[next - 1].operands),
+                         entry.storage.name, &ptx::Operand::text) > 0)
+    return true;
+  return std::ranges::any_of(ways_into(code, next), [&](size_t way) {
+    return std::ranges::any_of(function.debug.variables, [&](const Variable& variable) {
+      const Storage* storage = variable.storage_at(function.instructions[way].begin);
+      return variable.type == own.type && storage != nullptr && storage != &entry.storage &&
+             storage->name == entry.storage.name;
+    });
+  });
 }
 
 bool has_jumped_in(const FrameView& view, const Value& value,
@@ -80,10 +107,10 @@ bool has_jumped_in(const FrameView& view, const Value& value,
   const bool is_known_wrong = is_right(view.assuming(variable, *last_true->second)) ||
                               view.read(value).presence == Presence::kUnwritten;
   if (time_of_entry(frame, *value.location) < last_true->first)
-    return is_known_wrong && is_founded(frame, *value.location);
+    return is_known_wrong && is_founded(frame, variable, *value.location);
   return is_known_wrong && std::any_of(last_true, by_time.end(), [&](const auto& one) {
            return one.first < last_true->first && has_shown_value(*one.second) &&
-                  is_founded(frame, *one.second);
+                  is_founded(frame, variable, *one.second);
          });
 }
 

@@ -155,6 +155,7 @@ void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& vis
   const bool is_in_ptx = !earlier.is_right && earlier.scalar.presence == shown.scalar.presence;
   Discrepancy seen = discrepancy_of(wanted, is_in_ptx ? earlier : shown, halt.hit);
   seen.chain = halt.chain;
+  seen.call = (is_in_ptx ? halt.ptx : halt.last).frame().call;
   if (wanted.number && shown.scalar.presence == Presence::kPresent && wanted.key == seen.name)
     mismatches.push_back({wanted.key, *wanted.number, shown.scalar.number});
   if (is_in_ptx) {
@@ -205,7 +206,10 @@ void Comparison::at_stop(interpreter::Thread& thread, const Breakpoint& breakpoi
     if (function.cubin != nullptr && !breakpoint.address) {
       visit.is_passed_over = true;
       visit.discrepancies[function.cubin].push_back(
-          {Discrepancy::Kind::kStopMissed, "the cubin has no code on this line of the PTX", chain});
+          {.kind = Discrepancy::Kind::kStopMissed,
+           .message = "the cubin has no code on this line of the PTX",
+           .chain = chain,
+           .only_jumps = breakpoint.only_jumps});
       continue;
     }
     const Halt halt{

@@ -46,15 +46,36 @@ size_t prologue_of(const Function& function) {
   return end == code.end() ? 0 : end - code.begin();
 }
 
+/// Whether the line has nothing but jumps to the next instruction, from `first` on.
+bool only_jumps(const Function& ptx, size_t first) {
+  const ptx::Function& code = code_as<PtxCode>(ptx)->function();
+  const uint32_t line = ptx.instructions[first].chain->frame.line;
+  for (size_t index = first; index < code.instructions.size(); ++index) {
+    if (!ptx.instructions[index].has_line() || ptx.instructions[index].chain->frame.line != line)
+      break;
+    const auto is_next = [&](const ptx::Label& label) {
+      return label.instruction == index + 1 &&
+             label.name == trim(code.instructions[index].operands);
+    };
+    if (code.instructions[index].mnemonic->text != "bra.uni" ||
+        std::ranges::none_of(code.labels, is_next))
+      return false;
+  }
+  return true;
+}
+
 /// It has the first machine code of the instructions that follow each other on the line.
 Breakpoint breakpoint_at(const DebuggedFunction& function, size_t first) {
   const std::vector<Instruction>& code = function.ptx->instructions;
   const Frame& row = code[first].chain->frame;
   Breakpoint breakpoint{row.file, row.line};
+  const std::optional<uint32_t> call = call_at(*function.ptx, code[first].begin);
   std::optional<uint64_t>& lowest = breakpoint.address;
   for (size_t index = first; index < function.addresses.size(); ++index) {
     if (!code[index].has_line()) continue;
-    const bool is_same_line = code[index].chain->frame.line == row.line;
+    const bool is_same_line = same_file(code[index].chain->frame, row) &&
+                              code[index].chain->frame.line == row.line &&
+                              call_at(*function.ptx, code[index].begin) == call;
     if (!is_same_line && lowest) break;
     const Range range = function.addresses[index];
     if (!is_same_line || range.is_empty() || range.begin >= lowest.value_or(UINT64_MAX)) continue;
@@ -63,6 +84,7 @@ Breakpoint breakpoint_at(const DebuggedFunction& function, size_t first) {
   }
   const Instruction* run = lowest ? instruction_at(*function.cubin, *lowest) : nullptr;
   if (run == nullptr || !run->has_line() || run->chain->frame.line != row.line) lowest.reset();
+  breakpoint.only_jumps = function.cubin != nullptr && !lowest && only_jumps(*function.ptx, first);
   return breakpoint;
 }
 

@@ -21,6 +21,8 @@ struct Breakpoint {
   std::optional<uint64_t> address;
   /// The line of the PTX that the machine code there was made for.
   uint64_t origin = 0;
+  /// As in Discrepancy.
+  bool only_jumps = false;
 };
 
 /// A function of the PTX, with its counterpart in the cubin.

@@ -153,8 +153,8 @@ Operand Instructions::address_of(const loops::Expression& variable) {
                          stack(array, variable->name).text(), index.text()));
 }
 
-void Instructions::store(const Operand& value, const Operand& address) {
-  add(fmt::format("store {}, {}", value.text(), address.text()));
+void Instructions::store(const Operand& value, const Operand& address, bool is_volatile) {
+  add(fmt::format("store {}{}, {}", is_volatile ? "volatile " : "", value.text(), address.text()));
 }
 
 Operand Instructions::constant(const loops::Node& node) const {

@@ -57,7 +57,7 @@ class Instructions {
                const std::vector<Operand>& arguments);
   /// Of one element, if the variable has several.
   Operand address_of(const loops::Expression& variable);
-  void store(const Operand& value, const Operand& address);
+  void store(const Operand& value, const Operand& address, bool is_volatile = false);
   Operand value_of(const loops::Expression& expression);
   /// Memory of the function's own, under this name.
   Operand stack(const std::string& type, const std::string& name);

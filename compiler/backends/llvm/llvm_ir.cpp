@@ -99,7 +99,7 @@ class LlvmFunctionPrinter {
     const loops::Expressions& operands = statement.operands;
     switch (statement.action) {
       case Action::kAssign:
-        return assign(operands[0], code_.value_of(operands[1]));
+        return assign(operands[0], code_.value_of(operands[1]), statement.is_volatile);
       case Action::kLoad:
       case Action::kStore:
         return access(statement);
@@ -137,8 +137,8 @@ class LlvmFunctionPrinter {
     }
   }
 
-  void assign(const loops::Expression& variable, const Operand& value) {
-    code_.store(value, code_.address_of(variable));
+  void assign(const loops::Expression& variable, const Operand& value, bool is_volatile = false) {
+    code_.store(value, code_.address_of(variable), is_volatile);
   }
 
   /// Said to be global, so that even unoptimised code tells its writes from those to the stack.

@@ -1,8 +1,11 @@
 from pathlib import Path
 
-from compiler_harness.plumbc import plumbc
+import pytest
+
+from compiler_harness.plumbc import build, plumbc, write_kernel
+from compiler_harness.running import arguments_for, recorded, stepped
 from harness.kernels import bytecode
-from harness.programs import check, dump
+from harness.programs import SOUND, check, dump
 
 
 def generate(folder, *options):
@@ -38,3 +41,22 @@ def test_a_folder_that_cannot_be_made_is_refused():
     Path("taken").write_text("mine")
     done = plumbc("generate", "--seed=1", "-o", "taken")
     assert (done.returncode, "taken" in done.stderr, Path("taken").read_text()) == (2, True, "mine")
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.matrix(sample=3)
+def test_a_kernel_with_variables_shows_only_known_limitations(seed):
+    generate("random", "--variables", f"--seed={seed}")
+    kernel = f"variables_{seed}"
+    source, arguments = Path(f"random/{kernel}.py"), arguments_for("f32[?], f32[?], i32")
+    full = ["--debug=full", f"--toolchain={SOUND}", "--emit=ptx"]
+    ptx = build(source, kernel, "f32[?], f32[?], i32", *full, name="k.ptx")
+    assert not check(ptx, "--manifest=k.json").rules
+    assert len(recorded(source, kernel, arguments)["stops"]) > 5
+    assert not stepped(ptx, arguments).rules
+
+
+def test_an_older_assembler_takes_a_kernel_that_returns_in_a_loop():
+    body = "for i in range(n):\n    if i == 3:\n        return\n    ct.store(x, i, 1.0)"
+    path = build(write_kernel(body), "k", "f32[?], i32")
+    assert not check(path, "--manifest=k.json", "--toolchain=13.3.36").rules

@@ -126,8 +126,13 @@ def test_what_cannot_carry_it_says_why():
 
 
 def test_a_store_of_four_bit_floats_leaves_its_neighbours():
-    body = """
-        codes = ct.Array.from_foreign(address, (7,), (1,))
-        ct.store(codes, (1,), ct.load(y, (0,), (4,)).astype(ct.float4_e2m1fn))
-    """
-    assert body and ml_dtypes
+    body = "ct.store(x, (1,), ct.load(y, (0,), (4,)).astype(ct.float4_e2m1fn))"
+    values = np.array([0.5, -6, 3, 1], np.float32)
+    np.save("x.npy", np.full(5, 0x55, np.uint8))
+    np.save("y.npy", values)
+    done = plumbc(
+        "run", write_kernel(body, "x, y"), "--kernel=k", "--args=f4e2m1=x.npy:aligned, y.npy"
+    )
+    assert done.returncode == 0, done.stderr
+    first, second, third, fourth = values.astype(ml_dtypes.float4_e2m1fn).view(np.uint8)
+    assert list(np.load("x.npy")) == [0x55, 0x55, second << 4 | first, fourth << 4 | third, 0x55]

@@ -23,14 +23,19 @@ void compile(std::string_view text) {
     parse_module(read_source_file(path));
     return;
   }
+  // By the length, so that inputs try both.
+  const bool has_variables = text.size() % 2 == 0;
   Program program = expand({path,
                             std::string(heading.substr(2, gap - 2)),
                             parse_signature(heading.substr(gap + 1)),
                             {},
-                            {.arch = "sm_120"}});
+                            {.arch = "sm_120"},
+                            has_variables ? VariableUse::kDescribe : VariableUse::kNone});
   const std::vector<CallSubprogram> subprograms = subprograms_of(program, PathMap({}));
   run_passes(program, {true, true});
-  tileir::write_module(with_debug_info(std::move(program), subprograms, {}));
+  const tileir::Module module = with_debug_info(std::move(program), subprograms, {});
+  // The markers of variables are for the lowering to loops, and have no bytecode.
+  if (!has_variables) tileir::write_module(module);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ def test_gdb_stops_in_a_helper_and_shows_each_caller():
         "run",
         "backtrace",
         "frame 2",
-        "print x[3] + factor",
+        "print x.data[3] + factor",
         "delete",
         "continue",
     ]

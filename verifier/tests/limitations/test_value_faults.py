@@ -1,10 +1,12 @@
 """The limitations that a run meets: each shows where it is listed, and waives nothing beside it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from harness.frontends import edited, ptxas
-from harness.programs import FIXTURES
+from harness.programs import BIN, FIXTURES, SOUND, tool
 from harness.ptx_dwarf import PtxDwarf, register
 from harness.table import ENTRIES, OF_RUNS, versions_of
 from harness.values import Run, by_numba, by_nvcc, step, stop_at, trace_of
@@ -12,6 +14,8 @@ from harness.variables import full_ptx, full_ptx_of_release
 
 WRONG_VALUES = FIXTURES / "limitations" / "wrong_values.cu"
 LATE_STOP = FIXTURES / "limitations" / "late_stop.ptx"
+LONE_JUMP = FIXTURES / "limitations" / "lone_jump.ptx"
+RECOMPUTED = FIXTURES / "limitations" / "recomputed.py"
 FROM_CPP = [
     name for name in ENTRIES if ENTRIES[name]["reproducer"]["source"].endswith("wrong_values.cu")
 ]
@@ -43,6 +47,38 @@ def test_each_ptxas_stops_after_the_assignment():
         cubin = ptxas(LATE_STOP, "-g", version=version)
         report = late_stop(LATE_STOP, cubin, f"--made-by=ptxas={version}")
         assert (report.limitations, report.rules) == ({"breakpoint-after-assignment"}, set())
+
+
+def lone_jump(*files):
+    np.save("ints.npy", np.zeros(1, np.int32))
+    stops = [{"file": "lone_jump.cu", "line": line, "values": {"total": 0}} for line in (4, 5)]
+    return step(*files, "--args=ints.npy", trace_of(*stops))
+
+
+@pytest.mark.slow
+def test_each_ptxas_removes_the_jump():
+    assert lone_jump(LONE_JUMP)["verdict"] == "pass"
+    for version in versions_of("lone-jump-removed"):
+        cubin = ptxas(LONE_JUMP, "-g", version=version)
+        report = lone_jump(LONE_JUMP, cubin, f"--made-by=ptxas={version}")
+        assert (report.limitations, report.rules) == ({"lone-jump-removed"}, set()), version
+
+
+def recomputed(version, edit=lambda ptx: ptx):
+    np.save("floats.npy", np.zeros(64, np.float32))
+    arguments, kernel = "--args=floats.npy, floats.npy, i32=2", [RECOMPUTED, "--kernel=recomputed"]
+    tool(BIN / "plumbc", "run", *kernel, arguments, "--record=trace.json")
+    build = ["--args=f32[?], f32[?], i32", "--emit=ptx", "--debug=full", "--arch=sm_100"]
+    tool(BIN / "plumbc", *kernel, *build, f"--toolchain=libnvvm={version},ptxas={SOUND}", "-ok.ptx")
+    return step(edit("k.ptx"), arguments, "--expect=trace.json")
+
+
+@pytest.mark.slow
+def test_each_libnvvm_before_13_4_stretches_the_call():
+    for version in [*versions_of("recomputed-value-stretches-call"), SOUND]:
+        report = recomputed(version)
+        assert not report.rules, version
+        assert ("recomputed-value-stretches-call" in report.limitations) == (version != SOUND)
 
 
 def test_numba_clears_an_array_that_it_does_not_use():
@@ -79,6 +115,18 @@ def register_that_was_never_right():
     return placed("overwrites", "total", "%r1")
 
 
+def test_an_old_value_stands_where_the_new_one_was_computed():
+    """The entry for a dead assignment would otherwise waive a list that has lost its end."""
+
+    def keep_first_entry(dwarf):
+        entries = dwarf.named("total", within="overwrites")["location"]
+        for entry in entries[1:]:
+            entry[2][:] = entries[0][2]
+
+    run = Run([full_ptx(WRONG_VALUES, "sm_120")], "overwrites", WRONG_VALUES)
+    assert against_oracle_after(run, keep_first_entry).rules >= {"wrong-value"}
+
+
 @near_miss("boolean-placed-at-later-use")
 def bool_in_a_register_that_is_no_selection():
     return placed("adds_a_bool_later", "is_large", "%r2")
@@ -94,6 +142,29 @@ def number_that_is_missing():
 @near_miss("breakpoint-after-assignment")
 def another_constant_in_the_cubin():
     return late_stop(LATE_STOP, ptxas(edited(LATE_STOP, "16, 7, 159", "16, 8, 159"), "-g"))
+
+
+@near_miss("lone-jump-removed")
+def line_with_a_store_that_the_cubin_lacks():
+    return late_stop(LATE_STOP, ptxas(edited(LATE_STOP, ".loc\t1 4 1", ".loc\t1 3 1"), "-g"))
+
+
+@near_miss("unread-local-dropped")
+def local_that_is_assigned_twice_and_read():
+    return against_oracle_after(
+        Run([full_ptx(WRONG_VALUES)], "overwrites", WRONG_VALUES),
+        lambda dwarf: dwarf.named("total", within="overwrites").remove(),
+    )
+
+
+@near_miss("recomputed-value-stretches-call")
+def local_of_a_helper_on_its_own_line():
+    def without_local(ptx):
+        dwarf = PtxDwarf(Path(ptx))
+        dwarf.named("seen").remove()
+        return dwarf.write()
+
+    return recomputed("13.2.86", without_local)
 
 
 @near_miss("numba-unused-variable-cleared")
