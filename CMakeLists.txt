@@ -6,6 +6,7 @@ option(PLUMBLINE_BUILD_TESTS "Build the tests" OFF)
 option(PLUMBLINE_SANITIZE "Build with ASan, UBSan and the fuzzers; needs clang" OFF)
 option(PLUMBLINE_GUIDE_FUZZERS "Show the fuzzers what is compared; slower to build and run" OFF)
 option(PLUMBLINE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+set(PLUMBLINE_PORTABLE_ROOT "" CACHE PATH "Link with the C runtime in this folder; see ci/package")
 # Most of a small file's time goes to the headers that it shares with its neighbours.
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 
@@ -14,6 +15,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# So that the installed library links into a shared one.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${PLUMBLINE_WARNINGS_AS_ERRORS})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
@@ -21,6 +24,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
+# Nothing replaces our functions at load time, so they may be inlined.
+add_compile_options(-fno-semantic-interposition)
 # So that ccache serves a checkout in any folder.
 add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 

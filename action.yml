@@ -46,6 +46,9 @@ outputs:
   reports:
     description: A folder with report.json, report.md, report.html, report.sarif and report.xml
     value: ${{ steps.run.outputs.reports }}
+  sarif:
+    description: The file to upload for code scanning. Empty if the check could not be made
+    value: ${{ steps.run.outputs.sarif }}
 
 runs:
   using: composite
@@ -62,7 +65,7 @@ runs:
     # Each cache is saved at once: actions/cache would not save it for a job that finds something.
     - id: wheel
       if: inputs.package == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/plumbline/wheel
         key: ${{ steps.keys.outputs.wheel }}
@@ -72,13 +75,13 @@ runs:
       env:
         INPUT_PACKAGE: ${{ inputs.package }}
     - if: inputs.package == '' && steps.wheel.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/plumbline/wheel
         key: ${{ steps.keys.outputs.wheel }}
 
     - id: toolchains
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.keys.outputs.toolchain-folder }}
         key: ${{ steps.keys.outputs.toolchains }}
@@ -95,14 +98,15 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
+        INPUT_NAME: ${{ inputs.name }}
         TOOLCHAIN_FOLDER: ${{ steps.keys.outputs.toolchain-folder }}
     - if: steps.run.outputs.has-toolchains == 'true' && steps.toolchains.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.keys.outputs.toolchain-folder }}
         key: ${{ steps.keys.outputs.toolchains }}
 
-    - uses: actions/upload-artifact@v4
+    - uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.name }}
         path: ${{ steps.run.outputs.reports }}

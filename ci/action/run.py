@@ -8,8 +8,15 @@ import tempfile
 from pathlib import Path
 
 import plumbline
+from alerts import fit_to_upload
 
-REPORTS = {"json": "json", "markdown": "md", "html": "html", "sarif": "sarif", "junit": "xml"}
+REPORTS = {
+    "json": "json",
+    "markdown": "md",
+    "html": "html",
+    "code-scanning": "sarif",
+    "junit": "xml",
+}
 NO_REPORT = "## Plumbline: COULD NOT CHECK\n\nThe job's log says why.\n"
 
 
@@ -58,9 +65,14 @@ def main() -> None:
     annotations.unlink()
     with open(os.environ["GITHUB_STEP_SUMMARY"], "ab") as summary:
         summary.write((reports / "report.md").read_bytes())
+    # An upload with no results would close every alert.
+    sarif = reports / "report.sarif" if exit_code != 2 else ""
+    if sarif:
+        fit_to_upload(Path(sarif))
     has_toolchains = exit_code != 2 and Path(os.environ["TOOLCHAIN_FOLDER"]).exists()
     with open(os.environ["GITHUB_OUTPUT"], "a") as output:
         output.write(f"exit-code={exit_code}\nreports={reports}\n")
+        output.write(f"sarif={sarif}\n")
         output.write(f"has-toolchains={str(has_toolchains).lower()}\n")
 
 

@@ -9,6 +9,7 @@ on:
 permissions:
   contents: read
   pull-requests: write
+  security-events: write
 
 concurrency:
   group: plumbline-${{ github.ref }}
@@ -18,11 +19,17 @@ jobs:
   plumbline:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Compile the kernels
         run: make kernels
       - uses: OWNER/plumbline@main
+        id: plumbline
         with:
           files: build/kernels/*.bc
           manifest: tests/manifest.json
           toolchain: 13.4.92
+      # For code scanning. Leave this step and its permission out if you do not use that.
+      - uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() && steps.plumbline.outputs.sarif != '' }}
+        with:
+          sarif_file: ${{ steps.plumbline.outputs.sarif }}

@@ -48,7 +48,9 @@ int run_check(CheckOptions options, const std::optional<std::string>& config,
       options.with_locations && (output.has_format("json") || output.has_format("html"));
   ProgressLine progress;
   options.progress = std::ref(progress);
-  Report report = run_gate(options);
+  // The process ends soon, and freeing a large cubin would add a twentieth to its time.
+  static auto* const last_build = new std::shared_ptr<const void>();
+  Report report = run_gate(options, last_build);
   progress.clear();
   report.config = config;
   return emit_report(report, output);

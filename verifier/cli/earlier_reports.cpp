@@ -53,6 +53,7 @@ void remove_earlier_reports() {
 std::optional<std::string_view> format_of_json(std::string_view head) {
   const auto has = [&](std::string_view part) { return head.find(part) != std::string_view::npos; };
   if (has(R"("name": "Plumbline")")) return "sarif";
+  if (has(R"("name":"Plumbline")")) return "code-scanning";
   if (has(R"("verdict":)")) return has("\n  \"entries\":") ? kOtherVerdict : "json";
   if (has("\n  \"base\":") && has("\n  \"loss\":")) return kOtherVerdict;
   return std::nullopt;

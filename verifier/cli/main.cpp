@@ -64,21 +64,14 @@ class Arguments {
     app_.set_version_flag("--version", "plumbline " PLUMBLINE_VERSION);
     app_.require_subcommand(1);
     add_check();
-    add_step();
-    add_dump();
-    add_snapshot();
-    add_where();
-    add_diff();
-    add_triage();
-    add_report();
-    add_toolchain();
-    add_explain();
-    app_.footer(examples_of(""));
-    for (CLI::App* command : app_.get_subcommands({}))
-      command->footer(examples_of(command->get_name()));
   }
 
   int run(int count, char** values) {
+    // Declaring the other commands would take a third of a small check.
+    if (!is_plain_check({values, values + count})) add_other_commands();
+    app_.footer(examples_of(""));
+    for (CLI::App* command : app_.get_subcommands({}))
+      command->footer(examples_of(command->get_name()));
     const CommandLine line = split_command_line(app_, {values, values + count});
     note_outputs(line);
     std::ranges::for_each(line.arguments, require_value);
@@ -93,6 +86,27 @@ class Arguments {
   }
 
  private:
+  /// Whether the command is `check`, and has no option but its own.
+  bool is_plain_check(std::span<char*> words) const {
+    const CLI::App& check = *app_.get_subcommand("check");
+    return words.size() > 1 && check.check_name(words[1]) &&
+           std::ranges::all_of(words, [&](std::string_view word) {
+             return !word.starts_with('-') || option_in(word, check) != nullptr;
+           });
+  }
+
+  void add_other_commands() {
+    add_step();
+    add_dump();
+    add_snapshot();
+    add_where();
+    add_diff();
+    add_triage();
+    add_report();
+    add_toolchain();
+    add_explain();
+  }
+
   CLI::App& add_command(CLI::App& parent, const char* name, const char* help,
                         std::function<int()> action) {
     return *parent.add_subcommand(name, help)->callback([this, action = std::move(action)] {
@@ -391,7 +405,7 @@ class Arguments {
         *app_.add_subcommand("toolchain", "Install and identify assemblers")->require_subcommand(1);
     add_command(group, "list", "List the known releases and what is installed", run_toolchain_list);
     CLI::App& install =
-        add_command(group, "install", "Fetch toolchains with pip into the user's cache",
+        add_command(group, "install", "Fetch toolchains with pip or uv into the user's cache",
                     [this] { return run_toolchain_install(toolchains_); });
     install
         .add_option("toolchains", toolchains_,

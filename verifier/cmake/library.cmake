@@ -5,17 +5,22 @@ include(CMakePackageConfigHelpers)
 
 # plumbline_gate has this source too. As a member of its own there, it is not linked twice.
 set_property(SOURCE gate/plumbline.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-add_executable(plumbline_prelinked EXCLUDE_FROM_ALL gate/plumbline.cpp)
+add_executable(plumbline_prelinked EXCLUDE_FROM_ALL gate/plumbline.cpp cmake/own_stdout.c)
 set_target_properties(plumbline_prelinked PROPERTIES SUFFIX .o EXPORT_COMPILE_COMMANDS OFF
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(plumbline_prelinked PRIVATE plumbline_gate)
-target_link_options(plumbline_prelinked PRIVATE -r -nostdlib LINKER:--force-group-allocation)
+target_link_libraries(plumbline_prelinked PRIVATE plumbline_gate
+                      $<$<BOOL:${PLUMBLINE_PORTABLE_ROOT}>:plumbline_newer_libc>)
+target_link_options(plumbline_prelinked PRIVATE -r -nostdlib LINKER:--force-group-allocation
+                    LINKER:--wrap=stdout)
 
-# objcopy hides a symbol that is marked unique only after it has been made weak.
+# objcopy hides a symbol that is marked unique only after it has been made weak. An undefined one
+# must stay strong, or a static C++ runtime would not supply it.
 add_custom_command(
   OUTPUT libplumbline.a
   DEPENDS plumbline_prelinked
-  COMMAND "${CMAKE_OBJCOPY}" --weaken $<TARGET_FILE:plumbline_prelinked> plumbline.o
+  COMMAND "${CMAKE_NM}" --defined-only --extern-only --format=just-symbols
+          $<TARGET_FILE:plumbline_prelinked> > defined.txt
+  COMMAND "${CMAKE_OBJCOPY}" --weaken-symbols=defined.txt $<TARGET_FILE:plumbline_prelinked> plumbline.o
   COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=_ZN9plumbline5check*
           --keep-global-symbol=_ZN*9plumbline11CheckResult* plumbline.o
   COMMAND "${CMAKE_AR}" rcsD libplumbline.a plumbline.o

@@ -12,7 +12,7 @@ function(plumbline_program name)
   file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
   add_executable(${name} ${sources})
   target_compile_definitions(${name} PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(${name} PRIVATE ${ARGN} CLI11::CLI11)
+  target_link_libraries(${name} PRIVATE ${ARGN} CLI11::CLI11 plumbline_portable)
   # Loading the C++ runtime would take a fifth of a small check.
   target_link_options(${name} PRIVATE LINKER:--gc-sections -static-libstdc++ -static-libgcc)
   install(TARGETS ${name} COMPONENT programs)

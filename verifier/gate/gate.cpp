@@ -12,18 +12,29 @@
 namespace plumbline {
 namespace {
 
-void check_files(const CheckOptions& options, const Toolchain* toolchain, Report& report) {
-  Inputs inputs = read_inputs(options);
-  BuildJudge builds(options, inputs.settings, toolchain, report);
-  if (!options.keep.empty() && !builds.assembles(inputs)) fail("{}", kNothingToKeep);
-  builds.add(inputs);
+void check_files(const CheckOptions& options, const Toolchain* toolchain, Report& report,
+                 std::shared_ptr<const void>* last_build) {
+  if (options.files.empty()) fail("no file to check");
+  const Settings settings = read_settings(options);
+  PartReader parts(options);
+  Demands demands(options);
+  BuildJudge builds(options, settings, toolchain, report);
+  const auto part = std::make_shared<BuildInputs>();
+  do {
+    // Freeing a library's images takes a tenth as long as reading them.
+    for_each_in_order(part->artifacts.size(), options.jobs, [&](size_t index) {
+      part->artifacts[index] = {};
+      return Finish();
+    });
+    *part = parts.next();
+    demands.add(*part);
+    if (parts.is_done()) demands.require_met();
+    if (!options.keep.empty() && !builds.assembles(*part)) fail("{}", kNothingToKeep);
+    builds.add(*part);
+  } while (!parts.is_done());
   builds.close();
   if (toolchain == nullptr) report_common_tools(report);
-  // Freeing a library's images takes a tenth as long as reading them.
-  for_each_in_order(inputs.artifacts.size(), options.jobs, [&](size_t index) {
-    inputs.artifacts[index] = {};
-    return Finish();
-  });
+  if (last_build != nullptr) *last_build = part;
 }
 
 }  // namespace
@@ -36,7 +47,7 @@ void report_common_tools(Report& report) {
   if (seen.size() == 1) report.toolchain = seen.front();
 }
 
-Report run_gate(const CheckOptions& options) {
+Report run_gate(const CheckOptions& options, std::shared_ptr<const void>* last_build) {
   Report report;
   try {
     if (!options.manifest.empty()) report.manifest = options.manifest;
@@ -44,9 +55,12 @@ Report run_gate(const CheckOptions& options) {
     if (!options.toolchain.empty())
       report.toolchain = toolchain.emplace(options.toolchain).fingerprint();
     const std::optional<Baseline> baseline = read_baseline(options);
-    const auto check =
-        std::ranges::any_of(options.files, folders::is_folder) ? check_folders : check_files;
-    check(options, toolchain ? &*toolchain : nullptr, report);
+    const Toolchain* chosen = toolchain ? &*toolchain : nullptr;
+    if (std::ranges::any_of(options.files, folders::is_folder)) {
+      check_folders(options, chosen, report);
+    } else {
+      check_files(options, chosen, report, last_build);
+    }
     conclude(report, baseline, options);
   } catch (const Interrupted&) {
     throw;

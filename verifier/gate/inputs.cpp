@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "gate/severities.h"
 #include "gate/stages.h"
-#include "readers/read_file.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace plumbline {
 namespace {
+
+constexpr size_t kImagesOfPart = 128;
 
 void require_valid(const CheckOptions& options) {
   for (const auto& [rule, severity] : options.severities) require_severity(rule, severity);
@@ -22,18 +24,22 @@ void require_valid(const CheckOptions& options) {
   }
 }
 
-BuildInputs read_artifacts(std::span<const std::string> paths, const CheckOptions& options,
-                           std::span<const std::string> kernels) {
+ImageReader reader_of(std::span<const std::string> paths, const CheckOptions& options,
+                      std::span<const std::string> kernels) {
+  return {paths, {options.cross_check, kernels, options.jobs, options.progress}, options.archs};
+}
+
+/// With no artifact yet.
+BuildInputs outline_of(std::span<const std::string> paths, const ImageReader& reader) {
   BuildInputs inputs;
-  std::vector<FileContents> files = read_files(
-      paths, {options.cross_check, kernels, options.jobs, options.progress}, options.archs);
+  const std::vector<FileContents>& files = reader.files();
   for (size_t index = 0; index < files.size(); ++index) {
     const std::string& path = paths[index];
-    FileContents& contents = files[index];
+    const FileContents& contents = files[index];
     for (const std::string& arch : contents.archs) add_once(inputs.archs, arch);
     if (contents.has_other_archs) {
       inputs.left_out.push_back(
-          {Gap::kLeftOut, contents.artifacts.empty() ? path : "the other architectures of " + path,
+          {Gap::kLeftOut, contents.image_count == 0 ? path : "the other architectures of " + path,
            "--arch leaves it out"});
     }
     if (!contents.has_gpu_code())
@@ -42,8 +48,12 @@ BuildInputs read_artifacts(std::span<const std::string> paths, const CheckOption
       inputs.left_out.push_back(
           {Gap::kImageUnreadable, fmt::format("{} in {}", kind, path), "it cannot be read"});
     }
-    std::ranges::move(contents.artifacts, std::back_inserter(inputs.artifacts));
   }
+  return inputs;
+}
+
+BuildInputs with_artifacts(BuildInputs inputs, std::vector<Artifact> artifacts) {
+  std::ranges::move(artifacts, std::back_inserter(inputs.artifacts));
   if (!std::ranges::is_sorted(inputs.artifacts, {}, &Artifact::stage))
     std::ranges::stable_sort(inputs.artifacts, {}, &Artifact::stage);
   return inputs;
@@ -56,6 +66,21 @@ bool skims_a_wanted_kernel(const CheckOptions& options, const BuildInputs& input
   return std::ranges::any_of(inputs.artifacts, [&](const Artifact& artifact) {
     return artifact.is_skimmed && !stages.selected_functions(artifact).empty();
   });
+}
+
+BuildInputs read_whole(std::span<const std::string> files, const CheckOptions& options,
+                       ImageReader& reader) {
+  BuildInputs inputs = with_artifacts(outline_of(files, reader), reader.read());
+  if (!skims_a_wanted_kernel(options, inputs)) return inputs;
+  return with_artifacts(outline_of(files, reader), reader_of(files, options, {}).read());
+}
+
+/// Whether the images of one fatbin call nothing outside it, and nothing outside calls them.
+bool stand_alone(std::span<const Artifact> images) {
+  const auto is_cubin = [](const Artifact& one) { return one.stage == Stage::kCubin; };
+  return std::ranges::any_of(images, is_cubin) &&
+         std::ranges::all_of(
+             images, [&](const Artifact& one) { return !is_cubin(one) || one.is_whole_program; });
 }
 
 void add_manifest(const CheckOptions& options, Settings& settings) {
@@ -101,9 +126,33 @@ CacheOptions cache_options_of(const CheckOptions& options) {
 }
 
 BuildInputs read_build(std::span<const std::string> files, const CheckOptions& options) {
-  BuildInputs inputs = read_artifacts(files, options, options.kernels);
-  if (skims_a_wanted_kernel(options, inputs)) inputs = read_artifacts(files, options, {});
-  return inputs;
+  ImageReader reader = reader_of(files, options, options.kernels);
+  return read_whole(files, options, reader);
+}
+
+PartReader::PartReader(const CheckOptions& options)
+    : options_(options),
+      reader_(reader_of(options.files, options, options.kernels)),
+      is_split_(reader_.images_left() > kImagesOfPart && options.kernels.empty() &&
+                reader_.has_only_members()) {
+  if (is_split_) outline_ = outline_of(options.files, reader_);
+}
+
+BuildInputs PartReader::next() {
+  if (!is_split_) return read_whole(options_.files, options_, reader_);
+  std::vector<Artifact> part;
+  while (part.empty() && reader_.images_left() > 0) {
+    std::vector<Artifact> images = reader_.read(kImagesOfPart);
+    for (auto first = images.begin(); first != images.end();) {
+      const auto last = std::find_if(first, images.end(), [&](const Artifact& one) {
+        return one.fatbin != first->fatbin || one.path != first->path;
+      });
+      std::move(first, last, std::back_inserter(stand_alone({first, last}) ? part : linked_));
+      first = last;
+    }
+  }
+  return with_artifacts(std::exchange(outline_, {}),
+                        part.empty() ? std::exchange(linked_, {}) : std::move(part));
 }
 
 void Demands::add(const BuildInputs& build) {

@@ -10,6 +10,7 @@
 #include "gate/plumbline.h"
 #include "limitations/limitation.h"
 #include "manifest/manifest.h"
+#include "readers/read_file.h"
 #include "toolchain/assembly_cache.h"
 #include "toolchain/toolchain.h"
 
@@ -50,6 +51,26 @@ struct BuildInputs {
 
 /// With the kernels and architectures that the options select.
 BuildInputs read_build(std::span<const std::string> files, const CheckOptions& options);
+
+/// Reads the files of the options as one build, or a large library in parts, so that memory does
+/// not grow with it.
+class PartReader {
+ public:
+  explicit PartReader(const CheckOptions& options);
+
+  /// Call it once, and then again until `is_done`.
+  BuildInputs next();
+  bool is_done() const { return reader_.images_left() == 0 && linked_.empty(); }
+
+ private:
+  const CheckOptions& options_;
+  ImageReader reader_;
+  bool is_split_;
+  /// It goes with the first part.
+  BuildInputs outline_;
+  /// The images that may be linked with others. They are the last part.
+  std::vector<Artifact> linked_;
+};
 
 /// Tells whether some builds have what the options ask for.
 class Demands {

@@ -97,7 +97,13 @@ void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const St
       }
     };
   });
-  for_each_in_order(steps.size(), options_.jobs, [&](size_t index) -> Finish {
+  // Starting a thread takes longer than a few small functions do.
+  constexpr size_t kFewInstructions = 1000;
+  size_t instructions = 0;
+  for (const auto& [context, function] : steps)
+    instructions += function != nullptr ? function->instructions.size() : 0;
+  const size_t jobs = instructions < kFewInstructions ? 1 : options_.jobs;
+  for_each_in_order(steps.size(), jobs, [&](size_t index) -> Finish {
     const auto [context, function] = steps[index];
     return [&, index,
             finish = function != nullptr ? examine(*context, *function) : examine(*context)] {

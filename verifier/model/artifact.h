@@ -78,6 +78,8 @@ struct Artifact {
   size_t compile_units = 0;
   /// A linker made it from units that were assembled apart.
   bool is_linked = false;
+  /// A cubin that was assembled in one piece, and so shares no function with another.
+  bool is_whole_program = false;
   /// Its functions have no instructions, since none of them was asked for.
   bool is_skimmed = false;
   std::optional<ModuleMetadata> module;

@@ -99,6 +99,8 @@ class LocationPool {
 
   const Chain* chain(const Frame& frame, const Chain* caller);
 
+  /// By their text.
+  const std::map<std::string, SourcePath, std::less<>>& paths() const { return paths_; }
   /// Of every file that it has.
   std::vector<std::string> normal_paths() const;
 

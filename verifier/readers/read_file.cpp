@@ -12,6 +12,8 @@
 namespace plumbline {
 namespace {
 
+constexpr size_t kImagesKeptInMemory = 128;
+
 Artifact decode(const containers::Image& image, const std::string& path, ReadOptions options) {
   // A file of its own is judged as a whole, whatever its kernels.
   if (image.member.empty()) options.kernels = {};
@@ -41,52 +43,62 @@ void require_readable(const std::string& path, const containers::Listing& listin
   }
 }
 
-std::vector<FileContents> read_files(std::span<const std::string> paths, const ReadOptions& options,
-                                     const std::vector<std::string>& archs) {
+ImageReader::ImageReader(std::span<const std::string> paths, ReadOptions options,
+                         const std::vector<std::string>& archs)
+    : paths_(paths), options_(std::move(options)) {
   for (const std::string& arch : archs) require_arch_name(arch);
-  struct Piece {
-    containers::Image image;
-    size_t file;
-    size_t index;
-  };
-  std::vector<SharedBytes::Owner> owners;
-  std::vector<FileContents> files;
-  std::vector<Piece> pieces;
   for (const std::string& path : paths) {
     const auto mapped = std::make_shared<const MappedFile>(path, kBinaryFileLimit);
     containers::Listing listing = containers::list_images(path, mapped->bytes(), archs);
-    owners.push_back(listing.owner != nullptr ? listing.owner : mapped);
+    mappings_.push_back(mapped);
+    owners_.push_back(listing.owner != nullptr ? listing.owner : mapped);
     require_readable(path, listing);
-    for (size_t index = 0; index < listing.images.size(); ++index)
-      pieces.push_back({std::move(listing.images[index]), files.size(), index});
-    files.push_back({listing, std::vector<Artifact>(listing.images.size())});
+    for (containers::Image& image : listing.images)
+      pieces_.push_back({std::move(image), files_.size()});
+    files_.push_back({listing, listing.images.size()});
+    if (pieces_.size() > kImagesKeptInMemory) mapped->release_pages();
   }
-  if (!paths.empty() && std::ranges::none_of(files, &FileContents::has_gpu_code)) {
+  if (!paths.empty() && std::ranges::none_of(files_, &FileContents::has_gpu_code)) {
     fail("{}: the file holds no GPU code{}", paths.front(),
          paths.size() > 1 ? ", nor does any other" : "");
   }
-  ReadOptions each = options;
-  if (pieces.size() > 1) each.jobs = 1;
-  for_each_in_order(pieces.size(), options.jobs, [&](size_t number) -> Finish {
-    const Piece& piece = pieces[number];
-    ReadOptions own = each;
-    own.owner = owners[piece.file];
-    files[piece.file].artifacts[piece.index] = decode(piece.image, paths[piece.file], own);
-    return [&, number] {
-      if (options.progress) options.progress(number + 1, pieces.size(), "images read");
+}
+
+bool ImageReader::has_only_members() const {
+  return std::ranges::none_of(pieces_, [](const Piece& one) { return one.image.member.empty(); });
+}
+
+std::vector<Artifact> ImageReader::read(size_t count) {
+  const size_t first = next_;
+  for (; first > 0 && first_in_memory_ <= pieces_[first - 1].file; ++first_in_memory_)
+    mappings_[first_in_memory_]->release_pages();
+  if (images_left() > 0) first_in_memory_ = pieces_[first].file;
+  next_ += std::min(count, images_left());
+  while (next_ > first && images_left() > 0 && pieces_[next_].file == pieces_[next_ - 1].file &&
+         pieces_[next_].image.fatbin == pieces_[next_ - 1].image.fatbin)
+    ++next_;
+  std::vector<Artifact> artifacts(next_ - first);
+  for_each_in_order(artifacts.size(), options_.jobs, [&](size_t index) -> Finish {
+    const Piece& piece = pieces_[first + index];
+    ReadOptions own = options_;
+    if (pieces_.size() > 1) own.jobs = 1;
+    own.owner = owners_[piece.file];
+    artifacts[index] = decode(piece.image, paths_[piece.file], own);
+    return [this, done = first + index + 1] {
+      if (options_.progress) options_.progress(done, pieces_.size(), "images read");
     };
   });
-  return files;
+  return artifacts;
 }
 
 std::vector<Artifact> read_selected(const std::string& path, const ReadOptions& options,
                                     const std::vector<std::string>& archs) {
-  FileContents contents = std::move(read_files({&path, 1}, options, archs).front());
-  if (contents.artifacts.empty()) {
+  ImageReader reader({&path, 1}, options, archs);
+  if (reader.images_left() == 0) {
     fail("{}: no code that can be read is for {}; it has {}", path, join(archs, " or "),
-         join(contents.archs, ", "));
+         join(reader.files().front().archs, ", "));
   }
-  return std::move(contents.artifacts);
+  return reader.read();
 }
 
 }  // namespace plumbline

@@ -9,7 +9,7 @@
 namespace plumbline {
 
 inline constexpr auto kFormats = std::to_array<std::string_view>(
-    {"text", "json", "markdown", "github", "sarif", "junit", "html", "baseline"});
+    {"text", "json", "markdown", "github", "sarif", "junit", "html", "baseline", "code-scanning"});
 
 /// In one of kFormats. Throws Error for any other.
 std::string render(const Report& report, std::string_view format);
@@ -25,6 +25,8 @@ std::string render_json(const Report& report);
 std::string render_markdown(const Report& report);
 std::string render_github(const Report& report);
 std::string render_sarif(const Report& report);
+/// SARIF with only what should be an open alert on GitHub.
+std::string render_code_scanning(const Report& report);
 std::string render_junit(const Report& report);
 std::string render_html(const Report& report);
 

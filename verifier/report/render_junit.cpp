@@ -14,10 +14,14 @@
 namespace plumbline {
 namespace {
 
+/// GitLab reads no file of 30 MB, and an escape may make a byte six.
+constexpr size_t kTextLimit = 4'000'000;
+constexpr size_t kLeastTextOfCase = 100;
+
 struct Case {
   std::string file;
   std::string name;
-  /// "failure", "error", or empty for a pass.
+  /// "failure", "error", "skipped", or empty for a pass.
   std::string_view outcome;
   std::string type;
   std::string message;
@@ -25,23 +29,38 @@ struct Case {
   std::string detail;
   std::string remarks;
   std::set<size_t> causes;
+  /// The source to open, relative to the repository.
+  std::string source;
+
+  bool has_text() const { return !outcome.empty() || !remarks.empty(); }
 };
 
 std::string counts_of(const std::vector<Case>& cases) {
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="0")", cases.size(),
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", cases.size(),
                      std::ranges::count(cases, "failure", &Case::outcome),
-                     std::ranges::count(cases, "error", &Case::outcome));
+                     std::ranges::count(cases, "error", &Case::outcome),
+                     std::ranges::count(cases, "skipped", &Case::outcome));
 }
 
-std::string case_xml(const Case& one) {
-  std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", xml_text(one.file),
-                                xml_text(one.name));
+/// GitLab and Jenkins would attach the file that follows `[[ATTACHMENT|`.
+std::string content_xml(std::string_view lines, size_t limit) {
+  return xml_lines(replace_all(abbreviate(lines, limit), "[[ATTACHMENT", "[\\x5bATTACHMENT"));
+}
+
+std::string case_xml(const Case& one, size_t text_limit) {
+  const size_t limit = text_limit / 3;
+  std::string xml = fmt::format(
+      "    <testcase classname=\"{}\" name=\"{}\"{}>\n", xml_text(one.file), xml_text(one.name),
+      one.source.empty() ? "" : fmt::format(" file=\"{}\"", xml_text(one.source)));
   if (!one.outcome.empty()) {
-    xml += fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n", one.outcome,
-                       xml_text(one.type), xml_text(one.message), xml_lines(one.detail));
+    // GitLab shows only the content, and never the message.
+    xml +=
+        fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n", one.outcome,
+                    xml_text(one.type), xml_text(abbreviate(one.message, limit)),
+                    content_xml(one.detail.empty() ? printable(one.message) : one.detail, limit));
   }
   if (!one.remarks.empty())
-    xml += fmt::format("      <system-out>{}</system-out>\n", xml_lines(one.remarks));
+    xml += fmt::format("      <system-out>{}</system-out>\n", content_xml(one.remarks, limit));
   return xml + "    </testcase>\n";
 }
 
@@ -68,17 +87,21 @@ class JunitRenderer {
     }
     // Readers take a file without cases for one that was cut short.
     if (suites_.empty()) add("", {"plumbline", "the check"});
+    // A case, since GitLab reads no output of a suite.
+    if (!report_.not_checked.empty()) {
+      const std::string gaps = not_checked_text(report_);
+      add("", {"plumbline", "not checked", "skipped", "gaps", "See the output.", gaps, gaps});
+    }
 
     std::vector<Case> all;
+    for (const auto& [name, cases] : suites_) all.insert(all.end(), cases.begin(), cases.end());
+    const size_t with_text = std::ranges::count_if(all, &Case::has_text);
+    const size_t limit = std::max(kTextLimit / std::max<size_t>(with_text, 1), kLeastTextOfCase);
     std::string xml;
     for (const auto& [name, cases] : suites_) {
-      all.insert(all.end(), cases.begin(), cases.end());
-      const std::string gaps = xml.empty() && !report_.not_checked.empty()
-                                   ? fmt::format("    <system-out>{}</system-out>\n",
-                                                 xml_lines(not_checked_text(report_)))
-                                   : "";
-      xml += fmt::format("  <testsuite name=\"{}\" {}>\n{}{}  </testsuite>\n", xml_text(name),
-                         counts_of(cases), join(cases, "", case_xml), gaps);
+      xml += fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", xml_text(name),
+                         counts_of(cases),
+                         join(cases, "", [&](const Case& one) { return case_xml(one, limit); }));
     }
     return fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"plumbline\" "
@@ -110,6 +133,7 @@ class JunitRenderer {
     if (one.outcome.empty()) {
       one.outcome = "failure";
       one.type = finding.rule;
+      if (finding.place) one.source = finding.place->path;
       const Headline* headline = report_.headline_of(finding);
       one.message = headline != nullptr ? headline->title : finding.message;
     }

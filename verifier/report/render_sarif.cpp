@@ -20,6 +20,12 @@ namespace {
 constexpr size_t kResultLimit = 5000;
 constexpr size_t kRunLimit = 20;
 constexpr size_t kDescriptionLimit = 1000;
+constexpr size_t kFlowLimit = 500;
+/// An upload may have 10 MB once it is compressed. Results that fit uncompressed always do.
+constexpr size_t kUploadLimit = 9'000'000;
+constexpr size_t kAlertTextLimit = 4000;
+
+enum class SarifReader : uint8_t { kAny, kCodeScanning };
 
 /// Braces would be placeholders, and `[text](target)` a link.
 Json message(std::string_view printable_lines) {
@@ -51,7 +57,7 @@ Place stand_in_for(std::string_view path) {
 /// From the kernel inwards. A frame outside the repository is told at the nearest place before it.
 Json code_flow(std::string_view title, const std::vector<ReportFrame>& chain, Place place) {
   Json steps = Json::array();
-  for (size_t index = chain.size(); index-- > 0;) {
+  for (size_t index = std::min(chain.size(), kFlowLimit); index-- > 0;) {
     const ReportFrame& frame = chain[index];
     const FramePattern& fields = frame.fields;
     if (frame.path && frame.source) place = {*frame.path, fields.line.value_or(1)};
@@ -103,15 +109,29 @@ struct Run {
   }
 };
 
+void keep_within_upload(Json& results) {
+  size_t size = 0;
+  const auto past = std::find_if(results.begin(), results.end(), [&](const Json& result) {
+    return (size += to_text(result, -1).size()) > kUploadLimit;
+  });
+  results.erase(past, results.end());
+}
+
 class SarifRenderer {
  public:
-  explicit SarifRenderer(const Report& report)
-      : report_(report), identities_(identities_of(report)), toolchains_(toolchain_names(report)) {}
+  SarifRenderer(const Report& report, SarifReader reader)
+      : report_(report),
+        is_for_alerts_(reader == SarifReader::kCodeScanning),
+        identities_(identities_of(report)),
+        toolchains_(toolchain_names(report)) {}
 
   Json render() {
     // A toolchain without results needs its run too, which closes its earlier alerts.
     for (const std::string& toolchain : toolchains_) run_of(toolchain);
     if (runs_.empty()) run_of("");
+    if (is_for_alerts_) {
+      for (const Rule* rule : all_rules()) run_of("").rules.emplace_back(rule->id);
+    }
     if (report_.matrix) add_refusals(*report_.matrix);
     add_gaps();
     std::vector<size_t> order(report_.findings.size());
@@ -121,8 +141,12 @@ class SarifRenderer {
       return std::tuple(finding.fails, finding.counts(), finding.is_new(), finding.severity);
     });
     for (const size_t index : order) {
-      if (++results_ <= kResultLimit) add_finding(report_.findings[index], identities_[index]);
+      const ReportFinding& finding = report_.findings[index];
+      // GitHub ignores suppressions, and would open an alert.
+      if (is_for_alerts_ && !finding.counts() && !finding.fails) continue;
+      if (++results_ <= kResultLimit) add_finding(finding, identities_[index]);
     }
+    if (is_for_alerts_) keep_within_upload(run_of("").results);
     return {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
             {"version", "2.1.0"},
             {"runs",
@@ -130,7 +154,10 @@ class SarifRenderer {
   }
 
  private:
+  /// Alerts share one run. GitHub closes one only by a later run of its category, and after an
+  /// upgrade the old toolchain would have none.
   Run& run_of(const std::string& toolchain) {
+    if (is_for_alerts_) return runs_[""];
     const std::string category =
         toolchain.empty() ? "front-end" : replace_all(printable(toolchain), "/", "_");
     return runs_[runs_.contains(category) || runs_.size() + 1 < kRunLimit ? category : "others"];
@@ -143,10 +170,11 @@ class SarifRenderer {
         if (++results_ > kResultLimit) continue;
         const Cell& cell = matrix.cells[index];
         const MatrixRow& row = matrix.rows[cell.row];
-        run_of(matrix.toolchains[cell.toolchain].name)
-            .add(std::string(kRefusal), Severity::kError,
-                 printable(name_of(row) + ": " + cell.reason), stand_in_for(row.input),
-                 uri_of(name_of(row)));
+        const std::string& toolchain = matrix.toolchains[cell.toolchain].name;
+        const std::string name = name_of(row) + (is_for_alerts_ ? " on " + toolchain : "");
+        run_of(toolchain).add(std::string(kRefusal), Severity::kError,
+                              printable(name + ": " + cell.reason), stand_in_for(row.input),
+                              uri_of(name));
       }
     }
   }
@@ -168,11 +196,12 @@ class SarifRenderer {
         finding.place.value_or(stand_in_for(report_.artifacts[finding.artifact].path));
     const Severity level =
         finding.counts() ? finding.severity : std::min(finding.severity, Severity::kWarning);
-    Json& result = run_of(toolchains_[finding.artifact])
-                       .add(finding.rule, level,
-                            printable(finding.message) + '\n' + finding_text(report_, finding) +
-                                headline_text(report_, finding),
-                            place, identity);
+    const std::string text = printable(finding.message) + '\n' + finding_text(report_, finding) +
+                             headline_text(report_, finding);
+    Json& result =
+        run_of(toolchains_[finding.artifact])
+            .add(finding.rule, level, is_for_alerts_ ? abbreviate(text, kAlertTextLimit) : text,
+                 place, identity);
     if (!finding.chain.empty())
       result["codeFlows"].push_back(code_flow("actual", finding.chain, place));
     if (!finding.expected.empty())
@@ -200,11 +229,12 @@ class SarifRenderer {
       notifications.push_back(notification("note", "not checked: " + gap.items));
       notifications.back()["descriptor"] = {{"id", printable(gap.id)}};
     }
-    if (results_ > kResultLimit) {
+    const size_t shown = is_for_alerts_ ? run.results.size() : kResultLimit;
+    if (results_ > shown) {
       notifications.push_back(notification(
           "warning",
-          fmt::format("Only the first {} of {} results are here. The JSON report has all.",
-                      kResultLimit, results_)));
+          fmt::format("Only the first {} of {} results are here. The JSON report has all.", shown,
+                      results_)));
     }
     const Json driver = {{"name", "Plumbline"},
                          {"semanticVersion", PLUMBLINE_VERSION},
@@ -212,13 +242,17 @@ class SarifRenderer {
     const Json invocation = {{"executionSuccessful", report_.verdict != Verdict::kError},
                              {"exitCode", exit_code_of(report_.verdict)},
                              {"toolExecutionNotifications", notifications}};
-    return {{"tool", {{"driver", driver}}},
-            {"automationDetails", {{"id", fmt::format("plumbline/{}/", category)}}},
-            {"invocations", Json::array({invocation})},
-            {"results", run.results}};
+    Json written = {{"tool", {{"driver", driver}}}};
+    // For alerts, the category is left to the upload.
+    if (!is_for_alerts_)
+      written["automationDetails"] = {{"id", fmt::format("plumbline/{}/", category)}};
+    written["invocations"] = Json::array({invocation});
+    written["results"] = run.results;
+    return written;
   }
 
   const Report& report_;
+  bool is_for_alerts_;
   std::vector<std::string> identities_;
   std::vector<std::string> toolchains_;
   std::map<std::string, Run> runs_;
@@ -228,7 +262,11 @@ class SarifRenderer {
 }  // namespace
 
 std::string render_sarif(const Report& report) {
-  return to_text(SarifRenderer(report).render(), 2) + '\n';
+  return to_text(SarifRenderer(report, SarifReader::kAny).render(), 2) + '\n';
+}
+
+std::string render_code_scanning(const Report& report) {
+  return to_text(SarifRenderer(report, SarifReader::kCodeScanning).render(), -1) + '\n';
 }
 
 }  // namespace plumbline

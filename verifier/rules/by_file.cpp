@@ -1,5 +1,6 @@
 #include "rules/by_file.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -17,8 +18,15 @@ bool is_generated(const SourcePath& file) {
   return name == "<unknown>" || name == "-" || is_tile_ir_listing(name);
 }
 
-void report_files(const Function& function, const std::function<bool(const SourcePath&)>& objects,
-                  std::string_view complaint, Findings& findings) {
+void report_files(const FunctionSubject& subject,
+                  const std::function<bool(const SourcePath&)>& objects, std::string_view complaint,
+                  Findings& findings) {
+  const Function& function = subject.function;
+  // As a rule there is no such file at all, and an artifact has far fewer files than frames.
+  const auto& paths = subject.artifact.locations.paths();
+  if (paths.size() < function.instructions.size() &&
+      std::ranges::none_of(paths, [&](const auto& one) { return objects(one.second); }))
+    return;
   // A file's index in `findings`, or nothing if there is no objection to it.
   std::unordered_map<const SourcePath*, std::optional<size_t>> files;
   const SourcePath* last_clean = nullptr;

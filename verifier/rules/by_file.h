@@ -15,9 +15,10 @@ bool is_tile_ir_listing(std::string_view file_name);
 /// That listing, `<unknown>` or `-`.
 bool is_generated(const SourcePath& file);
 
-/// One finding for each objectionable file that a row or an inlined call of `function` names. Its
+/// One finding for each objectionable file that a row or an inlined call of the function names. Its
 /// message is the file, then `complaint`. A file that is only listed in a table does not count.
-void report_files(const Function& function, const std::function<bool(const SourcePath&)>& objects,
-                  std::string_view complaint, Findings& findings);
+void report_files(const FunctionSubject& subject,
+                  const std::function<bool(const SourcePath&)>& objects, std::string_view complaint,
+                  Findings& findings);
 
 }  // namespace plumbline

@@ -65,13 +65,13 @@ bool is_inside_heading(Heading before) {
   const auto opens_bracket = [](const Token& token) { return token.bracket_step() > 0; };
   if (before.empty() || std::ranges::none_of(before, opens_bracket)) return false;
   const std::string_view previous = before.back().text;
+  if (previous != ",") return previous == "<" || previous == "=";
   // Rust's `where` clause may end with a comma.
   const auto count = [&](std::string_view sign) {
     return std::ranges::count(std::ranges::find(before, "where", &Token::text), before.end(), sign,
                               &Token::text);
   };
-  const bool ends_clause = count("where") > 0 && count("<") <= count(">");
-  return (previous == "," && !ends_clause) || previous == "<" || previous == "=";
+  return count("where") == 0 || count("<") > count(">");
 }
 
 /// Past Rust's `#[...]`. The mask of C++ has no `#`.
@@ -88,6 +88,18 @@ size_t keyword_of(Heading heading, const Token& first) {
   return at < heading.size() ? heading[at].offset : first.offset;
 }
 
+/// The offset of the next bracket or semicolon, or the size.
+size_t next_delimiter(std::string_view code, size_t at) {
+  static constexpr auto kIsDelimiter = [] {
+    std::array<bool, 256> table{};
+    for (const char byte : std::string_view("{}()[];")) table[byte] = true;
+    return table;
+  }();
+  while (at < code.size() && !kIsDelimiter[static_cast<uint8_t>(code[at])]) ++at;
+  return at;
+}
+
+/// Only headings are cut into tokens, as most of a file is statements.
 std::vector<FunctionExtent> brace_extents(std::string_view code, std::string (*name_of)(Heading)) {
   struct OpenBrace {
     /// Empty if the braces are no function's body.
@@ -96,37 +108,46 @@ std::vector<FunctionExtent> brace_extents(std::string_view code, std::string (*n
     std::optional<size_t> heading_start;
     int brackets_outside;
   };
-  const std::vector<Token> tokens = tokens_of(code, false);
+  std::vector<Token> tokens;
   std::vector<FunctionExtent> extents;
   std::vector<OpenBrace> open;
+  // The heading in hand has the tokens from `start` on, and then the text from `uncut` on.
   size_t start = 0;
+  size_t uncut = 0;
   int brackets = 0;
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    const Token& token = tokens[at];
-    if (token.text == "{") {
-      const Heading heading = Heading(tokens).subspan(start, at - start);
+  const auto end_heading = [&](size_t at) {
+    start = tokens.size();
+    uncut = at + 1;
+  };
+  for (size_t at = 0; (at = next_delimiter(code, at)) < code.size(); ++at) {
+    if (code[at] == '{') {
+      add_tokens(code.substr(0, at + 1), uncut, false, tokens);
+      const Heading heading = Heading(tokens).subspan(start, tokens.size() - 1 - start);
+      const size_t body = code.find_first_not_of(" \t\f\n\\", at + 1);
       open.push_back(is_inside_heading(heading)
                          ? OpenBrace{{}, start, brackets}
                          : OpenBrace{{.name = name_of(heading),
                                       .first = tokens[start].offset,
-                                      .mark = token.offset,
+                                      .mark = at,
                                       .keyword = keyword_of(heading, tokens[start]),
-                                      .body = tokens[std::min(at + 1, tokens.size() - 1)].offset},
+                                      .body = body != std::string_view::npos ? body : at},
                                      {},
                                      brackets});
       brackets = 0;
-      start = at + 1;
-    } else if (token.text == "}" && !open.empty()) {
+      end_heading(at);
+    } else if (code[at] == '}' && !open.empty()) {
       OpenBrace& closed = open.back();
-      closed.function.last = token.offset;
-      if (!closed.function.name.empty()) extents.push_back(closed.function);
+      closed.function.last = at;
+      if (!closed.function.name.empty()) extents.push_back(std::move(closed.function));
       brackets = closed.brackets_outside;
-      start = closed.heading_start.value_or(at + 1);
+      if (closed.heading_start) add_tokens(code.substr(0, at + 1), uncut, false, tokens);
+      end_heading(at);
+      start = closed.heading_start.value_or(start);
       open.pop_back();
-    } else if (token.text == ";" && brackets <= 0) {
-      start = at + 1;
+    } else if (code[at] == ';' && brackets <= 0) {
+      end_heading(at);
     } else {
-      brackets += token.bracket_step();
+      brackets += Token{code.substr(at, 1)}.bracket_step();
     }
   }
   return extents;

@@ -22,7 +22,8 @@ class Masker {
           at + std::strcspn(&masked_[at], language_ == Language::kRust ? "#/\"'r" : "#/\"'R"),
           text_.size() - 1);
       if (const size_t end = comment_end(at); end > at) {
-        for (; at < end; ++at) masked_[at] = text_[at] == '\n' ? '\n' : ' ';
+        blank_out(at, end);
+        at = end;
       } else if (const size_t close = string_end(at); close > at) {
         for (; at < close; ++at) masked_[at] = '"';
       } else {
@@ -33,6 +34,15 @@ class Masker {
   }
 
  private:
+  /// But for the newlines.
+  void blank_out(size_t at, size_t end) {
+    while (at < end) {
+      const size_t newline = std::min(text_.substr(0, end).find('\n', at), end);
+      std::memset(&masked_[at], ' ', newline - at);
+      at = newline + 1;
+    }
+  }
+
   bool has(size_t at, std::string_view word) const { return text_.substr(at).starts_with(word); }
 
   size_t after(std::string_view word, size_t from) const {

@@ -1,9 +1,10 @@
 #include "source/review.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <tuple>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -21,6 +22,16 @@ bool is_python(const Frame& frame) {
   return language_of(frame.file->normal) == Language::kPython;
 }
 
+/// A frame, whether it is inlined, and whether it is a caller.
+using FrameKey = std::tuple<const Subprogram*, const SourcePath*, uint32_t, bool, bool>;
+
+struct FrameKeyHash {
+  size_t operator()(const FrameKey& key) const {
+    const std::hash<const void*> address;
+    return (address(std::get<0>(key)) * 31 + address(std::get<1>(key))) * 31 + std::get<2>(key);
+  }
+};
+
 class Reviewer {
  public:
   Reviewer(const Function& function, Producer producer, SourceFinder& sources)
@@ -37,15 +48,9 @@ class Reviewer {
   }
 
   SourceReview review() && {
+    read_ahead();
     review_definition(function_.debug.subprogram);
-    for (const auto& [chain, instructions] : chains_) {
-      for (const Chain* rest = chain; rest != nullptr; rest = rest->caller) {
-        SourceFault* fault = review_frame(*rest, rest != chain);
-        if (fault != nullptr)
-          fault->instructions.insert(fault->instructions.end(), instructions.begin(),
-                                     instructions.end());
-      }
-    }
+    for (const InstructionsOfChain& group : chains_) review_chain(group);
     for (const Scope& scope : function_.debug.inlined_calls()) {
       review_definition(scope.callee);
       SourceFault* fault = review_frame(*scope.call_path, true);
@@ -60,6 +65,28 @@ class Reviewer {
   }
 
  private:
+  void read_ahead() {
+    std::unordered_set<const SourcePath*> seen;
+    for (const auto& [chain, instructions] : chains_) {
+      if (chain->frame.line != 0 && seen.insert(chain->frame.file).second)
+        sources_.read_ahead(chain->frame.file->normal);
+    }
+  }
+
+  void review_chain(const InstructionsOfChain& group) {
+    const Chain* sound = group.chain->caller;
+    const Chain* rest = group.chain;
+    for (; rest != nullptr; rest = rest->caller) {
+      const bool is_caller = rest != group.chain;
+      if (is_caller && sound_callers_.contains(rest)) break;
+      SourceFault* fault = review_frame(*rest, is_caller);
+      if (fault == nullptr) continue;
+      std::ranges::copy(group.instructions, std::back_inserter(fault->instructions));
+      sound = rest->caller;
+    }
+    for (; sound != rest; sound = sound->caller) sound_callers_.insert(sound);
+  }
+
   std::string_view name_of(const Subprogram* subprogram) {
     const auto [known, is_new] = names_.try_emplace(subprogram);
     if (is_new && subprogram != nullptr) known->second = plain_function_name(subprogram->name);
@@ -80,8 +107,9 @@ class Reviewer {
 
   void note_inlined(const Chain* chain) {
     for (; chain->caller != nullptr; chain = chain->caller) {
-      inlined_lines_.emplace(chain->frame.file, chain->frame.line);
-      has_python_frames_ = has_python_frames_ || is_python(chain->frame);
+      if (!noted_.insert(chain).second) return;
+      if (inlined_lines_.emplace(chain->frame.file, chain->frame.line).second)
+        has_python_frames_ = has_python_frames_ || is_python(chain->frame);
     }
   }
 
@@ -158,10 +186,11 @@ class Reviewer {
 
   void review_decorator(const Chain& row, const std::vector<const Instruction*>& instructions) {
     const SourceFile* file = row.frame.line != 0 ? find(*row.frame.file) : nullptr;
-    if (file == nullptr || std::ranges::none_of(file->functions_holding(row.frame.line),
-                                                [&](const SourceFunction* one) {
-                                                  return row.frame.line < one->keyword;
-                                                }))
+    // The scan of C++ finds no attributes, so nothing lies before a function's keyword.
+    if (file == nullptr || file->language() == Language::kCpp ||
+        std::ranges::none_of(
+            file->functions_holding(row.frame.line),
+            [&](const SourceFunction* one) { return row.frame.line < one->keyword; }))
       return;
     const Subprogram* claimed = claimed_function(row, *file);
     if (claimed == nullptr || !is_decorator_of(*file, row.frame.line, name_of(claimed))) return;
@@ -242,12 +271,14 @@ class Reviewer {
   std::vector<std::string_view> row_names_;
   std::set<std::string_view> is_row_name_;
   std::set<std::pair<const SourcePath*, uint32_t>> inlined_lines_;
-  std::map<std::tuple<const Subprogram*, const SourcePath*, uint32_t, bool, bool>,
-           std::optional<size_t>>
-      frames_;
+  /// The chains whose lines are among those.
+  std::unordered_set<const Chain*> noted_;
+  /// The chains that have no fault as callers.
+  std::unordered_set<const Chain*> sound_callers_;
+  std::unordered_map<FrameKey, std::optional<size_t>, FrameKeyHash> frames_;
   std::set<const Subprogram*> definitions_;
-  std::map<const Subprogram*, std::string_view> names_;
-  std::map<const SourcePath*, const SourceFile*> files_;
+  std::unordered_map<const Subprogram*, std::string_view> names_;
+  std::unordered_map<const SourcePath*, const SourceFile*> files_;
   SourceReview review_;
 };
 

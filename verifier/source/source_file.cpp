@@ -39,7 +39,9 @@ bool has_whole(std::string_view code, std::string_view words) {
 
 SourceFile::SourceFile(std::string path, std::string_view text)
     : path_(std::move(path)), language_(language_of(path_)) {
-  text_ = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  text_ = text.find('\r') == std::string_view::npos
+              ? std::string(text)
+              : replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
   if (!text_.empty() && text_.back() != '\n') text_.push_back('\n');
   for (size_t start = 0; start < text_.size(); start = text_.find('\n', start) + 1)
     line_starts_.push_back(start);

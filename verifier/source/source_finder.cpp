@@ -96,6 +96,13 @@ const SourceFile* SourceFinder::find(const std::string& path) {
   return file ? &*file : nullptr;
 }
 
+void SourceFinder::read_ahead(const std::string& path) {
+  std::unique_lock lock(mutex_);
+  if (std::exchange(searches_[path].is_read_ahead, true)) return;
+  lock.unlock();
+  if (const SourceFile* file = find(path)) file->functions();
+}
+
 std::string SourceFinder::obstacle(const std::string& path) {
   return search(path).obstacle;
 }

@@ -33,6 +33,9 @@ class SourceFinder {
   /// if there is none. Only files named as source code are opened, so that an artifact cannot draw
   /// any other file into a report.
   const SourceFile* find(const std::string& path);
+  /// Finds and scans a file that will be asked for, unless another thread has begun to. So threads
+  /// that need the same files share the work, and do not wait for each other.
+  void read_ahead(const std::string& path);
   /// Why `find` gave nothing though the file is there, such as its encoding; else empty.
   std::string obstacle(const std::string& path);
 
@@ -49,6 +52,7 @@ class SourceFinder {
  private:
   struct Search {
     std::once_flag is_done;
+    bool is_read_ahead = false;
     std::optional<SourceFile> file;
     std::string obstacle;
   };

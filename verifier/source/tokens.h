@@ -21,5 +21,8 @@ struct Token {
 };
 
 std::vector<Token> tokens_of(std::string_view code, bool with_newlines);
+/// Appends those from the offset `begin` on.
+void add_tokens(std::string_view code, size_t begin, bool with_newlines,
+                std::vector<Token>& tokens);
 
 }  // namespace plumbline

@@ -4,7 +4,7 @@
 
 namespace plumbline {
 
-uint64_t ByteCursor::uleb() {
+uint64_t ByteCursor::long_uleb() {
   uint64_t value = 0;
   for (unsigned shift = 0;; shift += 7) {
     const uint64_t next = byte();

@@ -34,7 +34,10 @@ class ByteCursor {
   }
   uint8_t byte() { return fixed<uint8_t>(); }
 
-  uint64_t uleb();
+  uint64_t uleb() {
+    if (at_end() || static_cast<uint8_t>(bytes_[offset_]) >= 0x80) return long_uleb();
+    return bytes_[offset_++];
+  }
   int64_t sleb();
   /// A ULEB count of items of at least `item_size` bytes, so it is safe to allocate that many.
   size_t count(size_t item_size = 1);
@@ -42,6 +45,7 @@ class ByteCursor {
   void align_to(uint64_t alignment);
 
  private:
+  uint64_t long_uleb();
   [[noreturn]] void fail_truncated(uint64_t wanted) const;
 
   std::string_view bytes_;

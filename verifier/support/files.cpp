@@ -45,6 +45,10 @@ MappedFile::~MappedFile() {
   if (address_ != nullptr) munmap(address_, size_);
 }
 
+void MappedFile::release_pages() const {
+  if (address_ != nullptr) madvise(address_, size_, MADV_DONTNEED);
+}
+
 TemporaryDirectory::TemporaryDirectory()
     : TemporaryDirectory(environment_variable("TMPDIR").value_or("/tmp")) {}
 

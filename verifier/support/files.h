@@ -33,6 +33,8 @@ class MappedFile {
   ~MappedFile();
 
   std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
+  /// Gives back the memory of what has been read. The bytes stay valid.
+  void release_pages() const;
 
  private:
   void* address_ = nullptr;

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -44,18 +45,31 @@ fs::path folder_of(Component component) {
   return fs::path(cache_directory()) / to_string(component);
 }
 
+constexpr auto kInstallScript = std::to_array<char>({
+#include "install_package.py.inc"
+});
+
+/// That of the virtual environment that has this program, whose settings name the user's index.
+std::string installing_python() {
+  if (const std::optional<std::string> chosen = environment_variable("PLUMBLINE_PYTHON"))
+    return *chosen;
+  std::error_code ignored;
+  const fs::path programs = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  return fs::exists(programs.parent_path() / "pyvenv.cfg", ignored) ? programs / "python3"
+                                                                    : "python3";
+}
+
 void fetch(Component component, const std::string& version, const fs::path& target) {
   const std::string requirement = requirement_of(component, version);
   fmt::print(stderr, "Installing {} {} ({}) into {}\n", to_string(component), version, requirement,
              (folder_of(component) / version).string());
   const Completion pip = run({
-      .arguments = {environment_variable("PLUMBLINE_PYTHON").value_or("python3"), "-m", "pip",
-                    "install", "--no-deps", "--no-compile", "--no-input", "--only-binary=:all:",
+      .arguments = {installing_python(), "-c",
+                    std::string(kInstallScript.begin(), kInstallScript.end()), "install",
+                    "--no-deps", "--no-compile", "--no-input", "--only-binary=:all:",
                     "--disable-pip-version-check", "--target", target, requirement},
       .time_limit = time_limit(kInstallTimeLimit),
-      // Python would otherwise run a pip.py in the working directory, which may be a stranger's.
-      .environment = {{"PYTHONSAFEPATH", "1"},
-                      {"PIP_ROOT_USER_ACTION", "ignore"},
+      .environment = {{"PIP_ROOT_USER_ACTION", "ignore"},
                       {"PIP_USER", "0"},
                       {"PIP_REQUIRE_VIRTUALENV", "0"}},
       .show_output = true,

@@ -16,9 +16,12 @@ class CheckError(Exception):
 @functools.cache
 def program(name: Literal["plumbline", "plumbc"] = "plumbline") -> Path:
     """The wheel's own, whatever is on PATH."""
-    for file in importlib.metadata.files("plumbline-gpu") or []:
+    distribution = importlib.metadata.distribution("plumbline-gpu")
+    for file in distribution.files or []:
         if file.name == name and file.parent.name == "bin":
-            return Path(file.locate()).resolve()
+            # `pip install --target` moves the programs, and leaves their old place in its record.
+            moved = Path(str(distribution.locate_file(f"bin/{name}")))
+            return (moved if moved.is_file() else Path(file.locate())).resolve()
     raise CheckError(f"plumbline-gpu was installed without {name}")
 
 

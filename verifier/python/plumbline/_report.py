@@ -7,7 +7,9 @@ from typing import Any, Literal, TypeVar
 
 from plumbline._programs import run
 
-Format = Literal["text", "json", "markdown", "github", "sarif", "junit", "html", "baseline"]
+Format = Literal[
+    "text", "json", "markdown", "github", "sarif", "junit", "html", "baseline", "code-scanning"
+]
 
 
 class LimitationWarning(UserWarning):

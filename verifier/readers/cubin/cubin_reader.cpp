@@ -92,12 +92,13 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
                     .arch = cubin::architecture_of(image),
                     .tools = cubin::tools_of(image)};
   artifact.is_linked = image.is_linked() && cubin::has_units(image);
+  artifact.is_whole_program = image.is_linked() && !artifact.is_linked;
+  const bool has_dies = !image.bytes_of(".debug_info").empty();
   cubin::LineTable lines;
   std::vector<cubin::CodeSection> sections;
   const auto read_locations = [&] {
     add_functions(image, artifact);
     // DIEs may know a function by another name than its symbol shows.
-    const bool has_dies = !image.bytes_of(".debug_info").empty();
     if (has_dies || !may_skim(image, artifact, options)) {
       lines = within(".debug_line", [&] {
         return cubin::read_line_table(
@@ -110,7 +111,6 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
     artifact.is_skimmed = may_skim(image, artifact, options);
     if (artifact.is_skimmed) return;
     sections = cubin::code_sections(image, lines, artifact);
-    if (has_dies) cubin::add_register_map(image, artifact);
   };
   // The two take about as long, and share nothing.
   std::shared_ptr<const cubin::EmbeddedPtx> ptx;
@@ -125,6 +125,7 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   });
   if (artifact.is_skimmed) return artifact;
   if (ptx == nullptr) read_embedded();
+  if (has_dies) cubin::add_register_map(image, artifact, jobs);
   cubin::add_instructions(image, lines, ptx, sections, artifact.locations, jobs);
   for (const Function& function : artifact.functions) {
     artifact.mode = std::max(artifact.mode, function.debug.mode);

@@ -90,7 +90,9 @@ class Classifier {
   static constexpr size_t kLinesToCallee = 8;
 
   uint32_t read(std::string_view text) {
-    const ptx::Module fragment = ptx::parse_fragment(text.substr(0, text.find(';')));
+    // With its semicolon, or the parser would throw at each declaration.
+    const size_t end = std::min(text.find(';'), text.size());
+    const ptx::Module fragment = ptx::parse_fragment(text.substr(0, end + 1));
     const ptx::Instruction* strongest = ptx::strongest_of(fragment.functions.front());
     if (strongest == nullptr) return 0;
     const auto [kind, is_generic, callee] = ptx::effect_of(*strongest);

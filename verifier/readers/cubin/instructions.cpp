@@ -74,6 +74,13 @@ EmbeddedPtx::Stretch stretch_at(std::span<const EmbeddedPtx::Stretch>& rest, uin
   return !rest.empty() && rest.front().begin <= offset ? rest.front() : EmbeddedPtx::Stretch();
 }
 
+/// Where the first stretch begins that has a kind and ends after `offset`. Drops those before it.
+uint64_t next_with_kind(std::span<const EmbeddedPtx::Stretch>& rest, uint64_t offset) {
+  while (!rest.empty() && (rest.front().end <= offset || rest.front().summary == 0))
+    rest = rest.subspan(1);
+  return rest.empty() ? UINT64_MAX : rest.front().begin;
+}
+
 /// What the tables say of one machine instruction.
 struct Facts {
   uint64_t offset = 0;
@@ -147,18 +154,29 @@ class Cutter {
     const std::vector<Function*> owners = owners_of(image_, section);
     std::vector<MachineCode> codes(section.functions.size(), {ptx_, section.index});
     for (MachineCode& code : codes) code.arch = arch_;
+    if (codes.size() == 1) codes.front().opcodes.reserve(owners.size());
     StateFinder rows(lines_, section.index);
     note_rows_before(section, rows.states(), codes);
     StateFinder mapped(map_.table(), section.index);
     std::span<const EmbeddedPtx::Stretch> stretches = ptx_->stretches(section.index);
+    std::span<const EmbeddedPtx::Stretch> notable = stretches;
     const LineState* previous_row = nullptr;
+    // Up to there the tables say nothing new, so most instructions only lengthen the last run.
+    uint64_t plain_until = 0;
     for (size_t index = 0; index < owners.size(); ++index) {
       Function* const owner = owners[index];
       if (owner == nullptr) continue;
       const uint64_t offset = index * kInstructionSize;
-      Facts facts{.offset = offset,
-                  .first_bytes = ByteCursor(bytes.substr(offset)).fixed<uint16_t>(),
-                  .stretch = stretch_at(stretches, offset)};
+      const auto first_bytes = ByteCursor(bytes.substr(offset)).fixed<uint16_t>();
+      MachineCode& code = codes[owner - section.functions.data()];
+      if (offset < plain_until && owner == owners[index - 1] &&
+          instruction_kind(first_bytes) == InstructionKind::kOther) {
+        code.opcodes.push_back(first_bytes);
+        owner->instructions.back().end += kInstructionSize;
+        continue;
+      }
+      Facts facts{
+          .offset = offset, .first_bytes = first_bytes, .stretch = stretch_at(stretches, offset)};
       const LineState* row = rows.at(offset);
       facts.starts_row = std::exchange(previous_row, row) != row && row != nullptr;
       if (row != nullptr) {
@@ -170,7 +188,11 @@ class Cutter {
         facts.entry = map_.entry_at(*listed);
         facts.listed_line = listed->line;
       }
-      add_machine_instruction(facts, *owner, codes[owner - section.functions.data()]);
+      add_machine_instruction(facts, *owner, code);
+      const bool is_plain = instruction_kind(first_bytes) == InstructionKind::kOther;
+      plain_until = is_plain ? std::min({rows.end_of_state(offset), mapped.end_of_state(offset),
+                                         next_with_kind(notable, offset)})
+                             : 0;
     }
     for (size_t index = 0; index < codes.size(); ++index)
       section.functions[index].complete(std::make_shared<MachineCode>(std::move(codes[index])));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -62,6 +63,12 @@ class StateFinder {
   const LineState* at(uint64_t offset) {
     while (next_ < states().size() && states()[next_].offset <= offset) ++next_;
     return next_ > 0 && offset < sequence_->end ? &states()[next_ - 1] : nullptr;
+  }
+  /// Where the state that `at` has given for `offset` ends.
+  uint64_t end_of_state(uint64_t offset) const {
+    if (offset >= sequence_->end) return UINT64_MAX;
+    return next_ < states().size() ? std::min(states()[next_].offset, sequence_->end)
+                                   : sequence_->end;
   }
   /// Empty if the section has no sequence.
   const std::vector<LineState>& states() const { return sequence_->states; }

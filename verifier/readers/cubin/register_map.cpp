@@ -7,6 +7,7 @@
 
 #include "support/byte_cursor.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace plumbline::cubin {
@@ -58,7 +59,8 @@ class WantedRegisters {
   Slot& slot_of(RegisterKey key) {
     constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
     size_t index = key * kGoldenRatio >> (std::countl_zero(slots_.size()) + 1);
-    while (slots_[index].key != key && slots_[index].key != 0) index = (index + 1) % slots_.size();
+    while (slots_[index].key != key && slots_[index].key != 0)
+      index = (index + 1) & (slots_.size() - 1);
     return slots_[index];
   }
 
@@ -137,7 +139,7 @@ std::unordered_map<std::string_view, MapEntries> entries_by_function(const ElfIm
 
 }  // namespace
 
-void add_register_map(const ElfImage& image, Artifact& artifact) {
+void add_register_map(const ElfImage& image, Artifact& artifact, size_t jobs) {
   const auto object = [&](std::string detail) {
     artifact.irregularities.push_back({Irregularity::Kind::kRegisterMap, std::move(detail)});
   };
@@ -147,16 +149,19 @@ void add_register_map(const ElfImage& image, Artifact& artifact) {
   } catch (const Error& error) {
     return object(fmt::format("the register map cannot be read: {}", error.what()));
   }
-  for (Function& function : artifact.functions) {
+  for_each_in_order(artifact.functions.size(), jobs, [&](size_t index) -> Finish {
+    Function& function = artifact.functions[index];
     const std::vector<Storage*> registers = registers_of(function);
-    if (registers.empty()) continue;
+    if (registers.empty()) return {};
     if (const auto found = entries.find(function.symbol); found != entries.end()) {
       add_places(ByteCursor(found->second.bytes), found->second.types, registers, function);
-    } else {
+      return {};
+    }
+    return [&] {
       object(fmt::format("the register map lacks {}, which has variables in registers",
                          abbreviate(function.symbol, 200)));
-    }
-  }
+    };
+  });
 }
 
 }  // namespace plumbline::cubin

@@ -7,7 +7,7 @@ namespace {
 void check_escaped_file_name(const FunctionSubject& subject, Findings& findings) {
   if (!capabilities(subject.function).addresses || subject.function.debug.mode == Mode::kNone)
     return;
-  report_files(subject.function, &SourcePath::is_escaped,
+  report_files(subject, &SourcePath::is_escaped,
                "has escapes in place of the path's own characters", findings);
 }
 

@@ -7,7 +7,7 @@ namespace {
 void check_generated_file(const FunctionSubject& subject, Findings& findings) {
   if (!capabilities(subject.function).optimised || subject.function.debug.mode == Mode::kNone)
     return;
-  report_files(subject.function, is_generated, "is a generated file", findings);
+  report_files(subject, is_generated, "is a generated file", findings);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ void check_manifest_unlisted_file(const FunctionSubject& subject, Findings& find
   if (manifest == nullptr || !manifest->files || subject.function.debug.mode == Mode::kNone) return;
   const size_t before = findings.size();
   report_files(
-      subject.function, [&](const SourcePath& file) { return !manifest->allows_file(file.normal); },
+      subject, [&](const SourcePath& file) { return !manifest->allows_file(file.normal); },
       "is not among the manifest's files", findings);
   for (Finding& finding : std::span(findings).subspan(before)) finding.promise = kFilesPlace;
 }

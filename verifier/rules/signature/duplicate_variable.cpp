@@ -23,7 +23,7 @@ std::vector<const Variable*> first_alike(std::span<const Variable> variables, co
   keys.reserve(variables.size());
   for (const Variable& one : variables)
     keys.emplace_back(one.scope.value_or(UINT32_MAX), key_of(one), keys.size());
-  std::ranges::sort(keys);
+  std::ranges::stable_sort(keys);  // They are nearly in order, which a quicksort takes badly.
   std::vector<const Variable*> firsts(variables.size());
   for (size_t at = 0, first = 0; at < keys.size(); ++at) {
     const auto& [scope, key, index] = keys[at];

@@ -9,7 +9,7 @@ void check_placeholder_file(const FunctionSubject& subject, Findings& findings) 
   const auto objects = [&](const SourcePath& file) {
     return is_placeholder(file.text) && !(is_told_elsewhere && is_generated(file));
   };
-  report_files(subject.function, objects, "is a placeholder, not a file", findings);
+  report_files(subject, objects, "is a placeholder, not a file", findings);
 }
 
 }  // namespace

@@ -8,8 +8,7 @@ namespace {
 
 void check_invented_file(const FunctionSubject& subject, Findings& findings) {
   report_files(
-      subject.function,
-      [&](const SourcePath& file) { return !subject.legal_chains->names_file(file); },
+      subject, [&](const SourcePath& file) { return !subject.legal_chains->names_file(file); },
       fmt::format("is not a file of this kernel in the {}", subject.legal_chains->earlier_noun()),
       findings);
 }

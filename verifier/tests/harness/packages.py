@@ -1,6 +1,8 @@
 """What ci/package built, installed outside the checkout."""
 
 import functools
+import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -53,6 +55,28 @@ def unpacked_tarball():
         archive.extractall(Path(OUTSIDE.name, "tarball"))
     (prefix,) = Path(OUTSIDE.name, "tarball").iterdir()
     return prefix
+
+
+def source_as_built():
+    """A copy of the source, and the variables with which ccache has each of its objects already."""
+    source = Path("source").resolve()
+    for name in ("verifier", "compiler", "docs", "ci"):
+        shutil.copytree(ROOT / name, source / name)
+    for name in ("CMakeLists.txt", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    return source, {
+        "SKBUILD_BUILD_DIR": "build",
+        "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
+        "CCACHE_BASEDIR": source,
+        "CCACHE_NOHASHDIR": 1,
+        "CMAKE_ARGS": " ".join(
+            f"-D{name}={value}"
+            for name, value in re.findall(
+                r"(?m)^(CMAKE_CXX_COMPILER|PLUMBLINE_WARNINGS_AS_ERRORS):\w+=(.*)",
+                (ROOT / "build/CMakeCache.txt").read_text(),
+            )
+        ),
+    }
 
 
 def run(*command, cwd=None, **variables):

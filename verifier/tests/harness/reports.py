@@ -14,7 +14,7 @@ from harness.kernels import copy_of_demo
 from harness.modules import module
 from harness.programs import BIN, ROOT, plumbline, tool
 
-FORMATS = ["text", "json", "markdown", "github", "sarif", "junit", "html"]
+FORMATS = ["text", "json", "markdown", "github", "sarif", "junit", "html", "code-scanning"]
 HOSTILE = [
     "<script>document.title='run'</script><img src=x>",
     "`a`` ``` [link](http://x) @someone #1 *b*",
@@ -93,7 +93,7 @@ def sarif(text):
     """Its runs by category, held to the schema and to what GitHub asks besides."""
     log = json.loads(text)
     sarif_schema().validate(log)
-    runs = {run["automationDetails"]["id"]: run for run in log["runs"]}
+    runs = {run.get("automationDetails", {}).get("id"): run for run in log["runs"]}
     assert 1 <= len(runs) == len(log["runs"]) <= 20
     assert sum(len(run["results"]) for run in runs.values()) <= 5000
     for run in runs.values():
@@ -122,7 +122,7 @@ def sarif_place(location):
 
 
 def junit(text):
-    """Each case's outcome, by its name."""
+    """Each case's outcome, by its name, but for the one that lists the gaps."""
     suites = JUnitXml.fromstring(text.encode())
     cases = [case for suite in suites for case in suite]
     outcomes = {
@@ -134,4 +134,8 @@ def junit(text):
         kinds.count("Failure"),
         kinds.count("Error"),
     )
-    return {" ".join(name): "".join(outcome) for name, outcome in outcomes.items()}
+    return {
+        " ".join(name): "".join(outcome)
+        for name, outcome in outcomes.items()
+        if outcome != ["Skipped"]
+    }

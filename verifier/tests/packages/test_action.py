@@ -5,17 +5,19 @@ import json
 import os
 import re
 import shutil
+import sys
 import threading
 import types
 import urllib.parse
+import zipfile
 from pathlib import Path
 
 import pytest
 import yaml
 
-from harness.packages import OUTSIDE, built, run, succeeds
+from harness.packages import OUTSIDE, built, run, source_as_built, succeeds
 from harness.programs import LOSSY, ROOT, SOUND
-from harness.reports import annotations, project
+from harness.reports import annotations, junit, project, sarif, sarif_place
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
@@ -75,17 +77,22 @@ def github():
         server.shutdown()
 
 
-def run_action(github, token="may-write", event=None, **inputs):
-    """Steps that use another action are only recorded. The wheel's cache is always a hit."""
-    temporary = Path(OUTSIDE.name, "runner")
+def run_action(github, token="may-write", event=None, source=None, **inputs):
+    """Steps that use another action are only recorded. The wheel's cache is a hit, unless `source`
+    gives the Action's folder and the variables to build it with."""
+    temporary = Path(OUTSIDE.name, "runner" if source is None else "new runner")
     (temporary / "plumbline/wheel").mkdir(parents=True, exist_ok=True)
-    shutil.copy(built(".whl"), temporary / "plumbline/wheel")
+    if source is None:
+        shutil.copy(built(".whl"), temporary / "plumbline/wheel")
     Path("event.json").write_text(json.dumps(event or {"pull_request": {"number": 7}}))
     given = (
         {name: one["default"] for name, one in ACTION["inputs"].items()} | inputs | {"token": token}
     )
     values = {f"inputs.{name}": str(value) for name, value in given.items()}
-    values |= {"runner.temp": str(temporary), "steps.wheel.outputs.cache-hit": "true"}
+    values |= {
+        "runner.temp": str(temporary),
+        "steps.wheel.outputs.cache-hit": str(source is None).lower(),
+    }
     variables = {
         "GITHUB_ACTION_PATH": ROOT,
         "GITHUB_API_URL": f"http://127.0.0.1:{github.server_port}",
@@ -95,9 +102,10 @@ def run_action(github, token="may-write", event=None, **inputs):
         "GITHUB_RUN_ID": 1,
         "GITHUB_SERVER_URL": "https://github.example",
         "GITHUB_STEP_SUMMARY": os.path.abspath("summary"),
+        "GITHUB_WORKFLOW_REF": "team/kernels/.github/workflows/gate.yml@refs/heads/main",
         "RUNNER_TEMP": temporary,
         "no_proxy": "127.0.0.1",
-    }
+    } | (source or {})
 
     def expanded(text):
         return re.sub(r"\$\{\{ (\S+) }}", lambda match: values[match[1]], str(text))
@@ -133,6 +141,7 @@ def run_action(github, token="may-write", event=None, **inputs):
         job.exit_code, job.log = done.returncode, job.log + done.stdout
         for name, value in re.findall(r"(?m)^(.*?)=(.*)$", Path("output").read_text()):
             values[f"steps.{step['id']}.outputs.{name}"] = value
+    job.sarif = values.get("steps.run.outputs.sarif")
     job.attached = next((Path(given["path"]) for name, given in job.used if "upload" in name), None)
     return job
 
@@ -145,7 +154,7 @@ def test_the_first_run_comments_and_the_next_updates(github):
     assert job.exit_code == 1, job.log
     assert {one["level"] for one in annotations(job.log)} >= {"error", "warning"}
     assert json.loads((job.attached / "report.json").read_text())["verdict"] == "fail"
-    assert "actions/cache/save@v4" in dict(job.used)
+    assert "actions/cache/save@v5" in dict(job.used)
     assert Path("summary").read_text() in github.comments[120]["body"]
     assert "Plumbline: FAIL" in github.comments[120]["body"]
 
@@ -165,6 +174,70 @@ def test_a_read_only_token_costs_only_the_comment(github, faults, exit_code):
     assert Path("summary").read_text().startswith("## Plumbline")
 
 
+def test_it_builds_its_own_source_where_no_wheel_is_cached(github):
+    source, variables = source_as_built()
+    before = set(source.iterdir())
+    job = run_action(github, files=project()[0], source={"GITHUB_ACTION_PATH": source, **variables})
+    assert job.exit_code == 0, job.log
+    (saved,) = (
+        Path(given["path"])
+        for name, given in job.used
+        if "save" in name and "wheel" in given["key"]
+    )
+    with zipfile.ZipFile(next(saved.iterdir())) as ours, zipfile.ZipFile(built(".whl")) as packed:
+        assert set(ours.namelist()) <= set(packed.namelist())
+        assert {name for name in packed.namelist() if ".data/" in name and name[-1] != "/"} <= set(
+            ours.namelist()
+        )
+    assert set(source.iterdir()) - before == {source / "build"}
+
+
+def uploaded(github, **inputs):
+    """The category, and each alert's rule and file by its fingerprint."""
+    job = run_action(github, comment="false", **inputs)
+    ((category, run),) = sarif(Path(job.sarif).read_text()).items()
+    return category, {
+        one["partialFingerprints"]["primaryLocationLineHash"]: (
+            one["ruleId"],
+            sarif_place(one["locations"][0])[0],
+        )
+        for one in run["results"]
+    }
+
+
+def test_an_alert_outlasts_moved_lines_and_an_upgrade_and_closes_with_its_fault(github):
+    succeeds("git", "init", "--quiet")
+    inputs = {"files": "src/k.bc", "arguments": "--mode=line"}
+    project("--inject=unlocated-effect")
+    succeeds("git", "add", "src/kernel.py", "src/helpers.py")
+    category, alerts = uploaded(github, toolchain=LOSSY, **inputs)
+    assert category == "plumbline/gate/plumbline/"
+    assert set(alerts.values()) == {("unlocated-effect", "src/kernel.py")}
+    project("--inject=unlocated-effect", edit=lambda text: "\n\n\n" + text)
+    assert alerts.items() <= uploaded(github, toolchain=SOUND, **inputs)[1].items()
+    project()
+    assert uploaded(github, toolchain=LOSSY, **inputs) == (category, {})
+    assert uploaded(github, name="other", **inputs)[0] != category
+
+
+def test_an_alert_about_files_that_were_not_committed_is_on_the_workflow(github):
+    succeeds("git", "init", "--quiet")
+    _, alerts = uploaded(github, files=project("--inject=unlocated-effect")[0])
+    assert set(alerts.values()) == {("unlocated-effect", ".github/workflows/gate.yml")}
+
+
+def test_the_gitlab_recipe_runs_as_printed():
+    job = yaml.safe_load((ROOT / "docs/gitlab-ci.yml").read_text())["plumbline"]
+    project("--inject=unlocated-effect", folder="kernels")
+    Path("Makefile").write_text(".PHONY: kernels\nkernels:\n\tmkdir build && cp -r kernels build\n")
+    succeeds(sys.executable, "-m", "venv", "image")
+    path = f"{os.path.abspath('image/bin')}:/usr/bin:/bin"
+    done = run("bash", "-ec", "\n".join(job["script"]), PATH=path, PLUMBLINE_WHEEL=built(".whl"))
+    assert done.returncode == 1, done.stdout
+    assert "Failure" in junit(Path(job["artifacts"]["reports"]["junit"]).read_text()).values()
+    assert all(Path(one).exists() for one in job["artifacts"]["paths"])
+
+
 def test_inputs_are_data(github):
     name = "$(touch forged) `touch forged`; 'a\" [b].bc"
     Path(project()[0]).rename(name)
@@ -180,7 +253,8 @@ def test_inputs_are_data(github):
 
 @pytest.mark.parametrize("inputs", [{"files": "absent/*.bc"}, {}, {"arguments": "--help"}])
 def test_a_run_that_checked_nothing_fails_and_says_so(github, inputs):
-    assert run_action(github, **inputs).exit_code == 2
+    job = run_action(github, **inputs)
+    assert (job.exit_code, job.sarif) == (2, "")
     assert "COULD NOT CHECK" in github.comments[0]["body"]
 
 

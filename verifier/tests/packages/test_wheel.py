@@ -1,8 +1,5 @@
-import os
 import re
-import shutil
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -56,21 +53,41 @@ def test_one_build_serves_the_tests_the_wheel_and_the_tarball():
         assert len({build_id(folder / name) for folder in folders}) == 1
 
 
-def test_pip_builds_the_same_wheel_from_source():
-    """As for `pip install git+URL`, and the Action. ccache has each object already."""
-    for name in ("verifier", "compiler", "docs"):
-        shutil.copytree(ROOT / name, Path("source", name))
-    for name in ("CMakeLists.txt", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, "source")
-    names = "CMAKE_CXX_COMPILER|CMAKE_CXX_COMPILER_LAUNCHER|PLUMBLINE_WARNINGS_AS_ERRORS"
-    cache = (
-        (ROOT / "build/CMakeCache.txt").read_text().replace(str(ROOT), os.path.abspath("source"))
-    )
-    settings = [f"cmake.define.{n}={v}" for n, v in re.findall(rf"(?m)^({names}):\w+=(.*)", cache)]
-    options = [f"--config-settings={one}" for one in [*settings, "build-dir=build"]]
-    succeeds(sys.executable, "-m", "pip", "wheel", "--no-deps", "./source", *options)
-    with zipfile.ZipFile(built(".whl").name) as ours, zipfile.ZipFile(built(".whl")) as packed:
-        assert sorted(ours.namelist()) == sorted(packed.namelist())
+def test_auditwheel_accepts_the_wheel():
+    assert "-manylinux_2_28_" in built(".whl").name
+    verdict = " ".join(succeeds(sys.executable, "-m", "auditwheel", "show", built(".whl")).split())
+    assert int(re.search(r'platform tag: "manylinux_2_(\d+)_', verdict)[1]) <= 28
+
+
+def test_the_programs_run_with_glibc_2_28():
+    (loader,) = (ROOT / "build/portable").glob("*/sysroot/lib64/ld-2.28.so")
+    old = [loader, "--inhibit-cache", "--library-path", loader.parent]
+    programs = unpacked_tarball() / "bin"
+    for name in ("plumbline", "plumbc"):
+        needed = re.findall(r"GLIBC_2\.(\d+)", tool("objdump", "-T", programs / name))
+        assert max(map(int, needed)) <= 28
+        assert "PATH" not in tool("readelf", "--dynamic", programs / name)
+    source = copy_of_demo()
+    kernel = [source / "kernel.py", "--kernel=scale", "--args=f32[?],f32[?],f32"]
+    succeeds(*old, programs / "plumbc", *kernel, "-ok.bc")
+    check = ["check", "k.bc", f"--manifest={source}/manifest.json", f"--toolchain={SOUND}"]
+    assert "\nPASS" in succeeds(*old, programs / "plumbline", *check, "--no-cache", "--cross-check")
+
+
+@pytest.mark.parametrize(
+    "prefix", [lambda: wheel_environment().parent, unpacked_tarball], ids=["wheel", "tarball"]
+)
+def test_each_licence_is_there_in_full(prefix):
+    texts = {
+        one.name: one.read_text() for one in (prefix() / "share/doc/plumbline/licences").iterdir()
+    }
+    assert len(texts) == 17
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in texts["LGPL-2.1"]
+    assert "Version 3, 29 June 2007" in texts["LGPL-3"]
+    assert "TERMS AND CONDITIONS" in texts["GPL-3"]
+    assert "LLVM Exceptions" in texts["llvm-19-dev"]
+    assert "GCC RUNTIME LIBRARY EXCEPTION" in texts["libstdc++6"]
+    assert "Linking again" in texts["NOTICE"]
 
 
 def test_the_api_keeps_assemblies_where_it_is_told():

@@ -100,6 +100,27 @@ def test_a_toolkit_library_without_debug_information_gives_one_finding():
     assert check(RUNTIME / "libcudadevrt.a", "--mode", "none")["verdict"] == "pass"
 
 
+def test_a_large_library_is_checked_in_parts_and_each_image_once():
+    whole = nvcc("kernels.cu", "whole.o", "-arch=sm_90", "-lineinfo", kind="-c")
+    unit = nvcc("kernels.cu", "unit.o", "-arch=sm_90", "-lineinfo", "-rdc=true", kind="-c")
+    bare = nvcc("kernels.cu", "bare.o", "-arch=sm_90", kind="-c")
+    tool("ar", "qcS", "small.a", whole, unit, bare)
+    tool("ar", "qcS", "large.a", unit, *[whole] * 99, bare, *[whole] * 99, unit)
+
+    def outline(report):
+        return {
+            (one["kind"], function["symbol"], tuple(function["compared_with"]))
+            for one in report["artifacts"]
+            for function in one["functions"]
+        }, {(one["rule"], one["limitation"]) for one in report["findings"]}
+
+    large = check("large.a", "--no-locations")
+    assert len({one["member"] for one in large["artifacts"]}) == len(large["artifacts"]) == 402
+    assert outline(large) == outline(check("small.a"))
+    assert large["artifacts"][-1]["member"].startswith("unit.o")
+    assert large["verdict"] == "fail"
+
+
 def test_a_kernel_of_the_ptx_must_be_in_the_container(built):
     ptx = nvcc("kernels.cu", "k.ptx", "-arch=sm_80", "-lineinfo", kind="-ptx")
     assert "kernel-missing" in check(ptx, built / "other_unit.o").rules

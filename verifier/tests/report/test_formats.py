@@ -1,6 +1,7 @@
 import json
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -103,6 +104,9 @@ def test_each_format_keeps_to_its_readers_limits_and_says_so():
     assert len(run["results"]) == 5000
     notifications = run["invocations"][0]["toolExecutionNotifications"]
     assert any("5000 of 5100" in one["message"]["text"] for one in notifications)
+    assert len(texts["code-scanning"]) < 10_000_000
+    assert " of 5100 results" in texts["code-scanning"]
+    assert len(texts["junit"]) < 30_000_000
 
 
 def test_an_annotation_is_on_the_true_line_relative_to_the_repository(monkeypatch):
@@ -147,6 +151,37 @@ def test_sarif_has_the_chain_the_rule_and_a_category_for_each_toolchain():
     assert "inlined-frame-named-after-kernel" in store["suppressions"][0]["justification"]
     explained = " ".join(plumbline("explain", "wrong-name").stdout.split())
     assert run["tool"]["driver"]["rules"][store["ruleIndex"]]["help"]["text"] in explained
+
+
+def test_code_scanning_gets_only_what_counts_in_one_run():
+    arguments = ["--toolchain=13.5.79", *TOOLCHAINS, "--mode=line"]
+    texts = rendered(*project("--inject=unlocated-effect"), *arguments, command="triage")[1]
+    findings = json.loads(texts["json"])["findings"]
+    ((category, run),) = sarif(texts["code-scanning"]).items()
+    assert category is None
+    assert any(one["limitation"] for one in findings)
+    assert {one["partialFingerprints"]["plumbline/v1"] for one in run["results"]} == {
+        one["identity"] for one in findings if not one["limitation"]
+    }
+    assert "suppressions" not in texts["code-scanning"]
+
+
+def test_junit_has_in_its_cases_all_that_gitlab_shows():
+    """It reads a case's file and the content of its outcome, and nothing else of a suite."""
+    texts = rendered(
+        *project(WRONG_CONSTANTS), "--arch=sm_90", "--toolchain=13.2.86", command="triage"
+    )[1]
+    cases = ElementTree.fromstring(texts["junit"]).findall("*/testcase")
+    outcomes = {one.tag: (case, one) for case in cases for one in case if one.tag != "system-out"}
+    assert outcomes["failure"][0].get("file") == "src/kernel.py"
+    assert "not checked [" in outcomes["skipped"][1].text
+    assert outcomes["error"][1].text == outcomes["error"][1].get("message")
+
+
+def test_junit_names_no_attachment():
+    assert "[[ATTACHMENT|" not in "".join(
+        ElementTree.fromstring(rendered(hostile("[[ATTACHMENT|secret]]"))[1]["junit"]).itertext()
+    )
 
 
 def test_merged_checks_keep_their_toolchains_apart():

@@ -1,10 +1,8 @@
 import json
-import shlex
 import signal
 import subprocess
 import sys
 import time
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -25,36 +23,16 @@ from harness.programs import (
     plumbline,
     script,
 )
+from harness.small_wheels import BANNER, write_small_wheels
 
 pytestmark = pytest.mark.assembler
-BANNER = "Cuda compilation tools, release 13.4, V{}"
 NO_ROOT = dict.fromkeys(ROOT_VARIABLES)
-
-
-def wheel(package, version, member, content):
-    name = f"{package}-{version}"
-    entry = zipfile.ZipInfo(f"nvidia/cu13/{member}")
-    entry.external_attr = 0o100755 << 16
-    with zipfile.ZipFile(f"wheels/{name}-py3-none-any.whl", "w") as archive:
-        archive.writestr(entry, content)
-        archive.writestr(
-            f"{name}.dist-info/METADATA",
-            f"Metadata-Version: 2.1\nName: {package}\nVersion: {version}\n",
-        )
-        archive.writestr(f"{name}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        archive.writestr(f"{name}.dist-info/RECORD", "")
 
 
 @pytest.fixture
 def offline():
     """An empty cache, and a pip that sees only small wheels which call the real tools."""
-    Path("wheels").mkdir()
-    real = component_files(SOUND)
-    for package, tool in [("nvidia_cuda_tileiras", "tileiras"), ("nvidia_cuda_nvcc", "ptxas")]:
-        body = f'#!/bin/sh\nexec {shlex.quote(str(real[tool]))} "$@"\n'
-        wheel(package, SOUND, f"bin/{tool}", body)
-    for version, says in [(SOUND, SOUND), ("13.3.33", "13.3.33"), ("13.2.86", "13.0.1")]:
-        wheel("nvidia_nvvm", version, "lib/libnvvm.so.4", BANNER.format(says))
+    write_small_wheels()
     return {
         "XDG_CACHE_HOME": Path("my cache").resolve(),
         "PIP_NO_INDEX": "1",
