@@ -1,4 +1,7 @@
-"""Writes the built-in limitations into docs/limitations.md. `--check` only compares."""
+"""Writes the built-in limitations into docs/limitations.md and docs/defects.md.
+
+`--check` only compares.
+"""
 
 import json
 import re
@@ -7,8 +10,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import known_defects
+
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = ROOT / "docs" / "limitations.md"
+DEFECTS = ROOT / "docs" / "defects.md"
 TABLE = ROOT / "verifier" / "limitations" / "limitations.json"
 GENERATED = re.compile(r"(?s)(?<=<!-- generated -->\n).*(?=<!-- end -->)")
 
@@ -69,12 +75,15 @@ def tables() -> str:
 
 
 def main() -> None:
-    written = MANUAL.read_text()
-    current = GENERATED.sub(lambda _: tables(), written)
-    if "--check" not in sys.argv:
-        MANUAL.write_text(current)
-    elif current != written:
-        sys.exit(f"{MANUAL} is out of date; run {sys.argv[0]}")
+    pages = {
+        MANUAL: GENERATED.sub(lambda _: tables(), MANUAL.read_text()),
+        DEFECTS: known_defects.page(json.loads(TABLE.read_text())["limitations"]),
+    }
+    for path, current in pages.items():
+        if "--check" not in sys.argv:
+            path.write_text(current)
+        elif current != path.read_text():
+            sys.exit(f"{path} is out of date; run {sys.argv[0]}")
 
 
 if __name__ == "__main__":

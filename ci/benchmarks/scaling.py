@@ -1,12 +1,15 @@
 """What ten times the input costs a check, and what a second core saves on a library."""
 
 import itertools
+import json
 import os
 import shlex
 import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import numpy as np
 
 from timing import (
     BIN,
@@ -77,6 +80,12 @@ def scopes(count: int) -> Command:
     return with_snapshot(compiled(f"scopes{count}", [calls(count)], "-G"))
 
 
+def variables(count: int) -> Command:
+    body = [f"  float item{number} = out[{number}];" for number in range(count)]
+    body += [f"  *out = item{number};" for number in range(count)]
+    return with_snapshot(compiled(f"variables{count}", [body], "-G"))
+
+
 def entries(count: int) -> Command:
     """A snapshot of bytecode has one for each constant."""
     name = f"entries{count}"
@@ -109,6 +118,35 @@ def loose_files(count: int) -> Command:
     return files
 
 
+def folder(count: int) -> Command:
+    stages = compiled(f"build{count}", [calls(4)])
+    for number in range(count):
+        Path(f"folder{count}/{number}").mkdir(parents=True)
+        for stage in stages:
+            shutil.copy(stage, f"folder{count}/{number}")
+    return [f"folder{count}"]
+
+
+def objects(count: int) -> Command:
+    """An archive of one small object, with its PTX and its cubin, over and over."""
+    nvcc: Command = [NVIDIA / "nvcc", "-c", "-arch=sm_90", "-lineinfo"]
+    run([*nvcc, FIXTURES / "cuda/kernels.cu", "-o", f"object{count}.o"])
+    run(["ar", "qcS", f"objects{count}.a", *[f"object{count}.o"] * count])
+    return [f"objects{count}.a"]
+
+
+def steps(count: int) -> Command:
+    """A loop of so many turns, whose last stop is held to a trace."""
+    name = f"steps{count}"
+    body = ["  int last = 0;", f"  for (int turn = 0; turn < {count}; ++turn) last = turn;"]
+    stages = compiled(name, [[*body, "  *out = last;", "  *out = last;"]], "-G")
+    line = Path(f"{name}.cu").read_text().splitlines().index("  *out = last;") + 1
+    stop = {"file": f"{name}.cu", "line": line, "values": {"last": count - 1}}
+    Path(f"{name}.json").write_text(json.dumps({"schema_version": 1, "stops": [stop]}))
+    np.save(f"{name}.npy", np.zeros(1, np.float32))
+    return [*stages, f"--args={name}.npy", f"--expect={name}.json"]
+
+
 def library(count: int) -> Command:
     """The fixtures' own kernels and Thrust's, for several architectures, over and over."""
     units = []
@@ -127,10 +165,14 @@ DIMENSIONS: dict[str, tuple[Callable[[int], Command], int]] = {
     "chains of one function, PTX alone": (ptx_chains, 1000),
     "the same with its cubin": (chains, 1000),
     "inlined calls of one function, `-G`": (scopes, 500),
+    "variables of one function": (variables, 300),
     "manifest entries": (entries, 1000),
     "promised chains that are missing": (missing_chains, 500),
     "loose files of one kernel": (loose_files, 200),
+    "builds in a folder": (folder, 100),
     "cubins in a library": (library, 200),
+    "objects in an archive": (objects, 400),
+    "turns of a loop under `step`": (steps, 100_000),
 }
 
 
@@ -142,7 +184,8 @@ def main() -> None:
         )
     print_heading("what grows", "from", "before", "ten times as many", "time", "memory")
     for (title, (make, count)), pair in zip(DIMENSIONS.items(), inputs, strict=True):
-        checks: list[Command] = [[PLUMBLINE, "check", *files] for files in pair]
+        verb = "step" if make is steps else "check"
+        checks: list[Command] = [[PLUMBLINE, verb, *files] for files in pair]
         less, more = costs(*checks, may_fail=tuple(checks) if make is missing_chains else ())
         factors = (more.seconds / less.seconds, more.megabytes / less.megabytes)
         print_row(title, count, less, more, *(f"{factor:.1f}" for factor in factors))

@@ -8,6 +8,9 @@ set_property(SOURCE gate/plumbline.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(plumbline_prelinked EXCLUDE_FROM_ALL gate/plumbline.cpp cmake/own_stdout.c)
 set_target_properties(plumbline_prelinked PROPERTIES SUFFIX .o EXPORT_COMPILE_COMMANDS OFF
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+# CMake would compile for a program.
+set_property(TARGET plumbline_prelinked PROPERTY POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(plumbline_prelinked PRIVATE -fPIC)
 target_link_libraries(plumbline_prelinked PRIVATE plumbline_gate
                       $<$<BOOL:${PLUMBLINE_PORTABLE_ROOT}>:plumbline_newer_libc>)
 target_link_options(plumbline_prelinked PRIVATE -r -nostdlib LINKER:--force-group-allocation

@@ -128,9 +128,12 @@ bool ends_in_own_code(const Evidence& evidence, uint32_t call) {
 
 bool stops_in_hull_of_call(const Evidence& evidence) {
   const Discrepancy* seen = evidence.finding.discrepancy;
-  if (source_at_stop(evidence) == nullptr || !seen->call) return false;
-  const Subprogram& callee = *evidence.subject.function.debug.scopes[*seen->call].callee;
-  return !lies_in(evidence, seen->chain->frame, callee) && ends_in_own_code(evidence, *seen->call);
+  return source_at_stop(evidence) != nullptr &&
+         std::ranges::any_of(seen->calls, [&](uint32_t call) {
+           const Subprogram& callee = *evidence.subject.function.debug.scopes[call].callee;
+           return !lies_in(evidence, seen->chain->frame, callee) &&
+                  ends_in_own_code(evidence, call);
+         });
 }
 
 bool is_boolean_in_later_selection(const Evidence& evidence) {
@@ -175,8 +178,9 @@ constexpr auto kValuePredicates = std::to_array<Predicate>({
      .description = "the source assigns the variable on several lines, and has it on no other",
      .holds = is_unread_local},
     {.name = "stop-in-hull",
-     .description = "the stop is in the range of an inlined call and on no line of its callee, and "
-                    "that range ends in the callee's code",
+     .description =
+         "the stop, or after the first hit another on its line, is in the range of an inlined call "
+         "and on no line of its callee, and that range ends in the callee's code",
      .holds = stops_in_hull_of_call},
     {.name = "line-only-jumps",
      .description = "the cubin has no code on a line whose PTX only jumps to the next instruction",

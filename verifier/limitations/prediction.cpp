@@ -49,14 +49,7 @@ class Predictor {
     Steps steps;
     if (const Links* links = subject_.lineage->to_ptx()) {
       const Range range = range_at_fault(finding_, instruction);
-      const std::span<const PredictedRow> rows = links->predicted_in(range);
-      const auto is_effect = [](const PredictedRow& row) {
-        return effect_of(row.source->kind) != InstructionKind::kOther;
-      };
-      const bool is_about_effect = finding_.link == nullptr && std::ranges::any_of(rows, is_effect);
-      for (const PredictedRow& row : rows) {
-        // Other code that shares the row of a write has origins of its own.
-        if (is_about_effect && !is_effect(row) && is_row(*instruction.chain, row)) continue;
+      for (const PredictedRow& row : links->predicted_in(range)) {
         // Code on line 0 has no true location, and lets the row before it run on.
         const bool runs_on = row.begin < range.begin && is_row(*instruction.chain, row);
         if (!explain_row(*instruction.chain, row, steps) && !runs_on) return false;

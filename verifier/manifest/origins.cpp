@@ -18,8 +18,12 @@ PromisedOrigins::PromisedOrigins(const Function& function, const Function* earli
   }
   for (const Instruction& operation : earlier->instructions) {
     if (operation.chain == nullptr) continue;
-    for (const size_t key : matcher.keys_of(operation.chain))
-      operations_[key].push_back(&operation);
+    for (const Chain& chain : chains_of(operation)) {
+      for (const size_t key : matcher.keys_of(&chain)) {
+        std::vector<const Instruction*>& alike = operations_[key];
+        if (alike.empty() || alike.back() != &operation) alike.push_back(&operation);
+      }
+    }
   }
 }
 
@@ -28,8 +32,11 @@ std::vector<Instruction> PromisedOrigins::of(const ManifestEntry& entry,
   std::vector<Instruction> promised;
   if (earlier_ != nullptr) {
     for (const Instruction* operation : operations_[PatternMatcher::key_of(pattern)]) {
+      const auto is_promised = [&](const Chain& chain) {
+        return matcher_.matches(pattern, &chain);
+      };
       if (selects_operation(entry, *operation, *earlier_) &&
-          matcher_.matches(pattern, operation->chain))
+          std::ranges::any_of(chains_of(*operation), is_promised))
         promised.push_back(*operation);
     }
   } else if (const Chain* chain =
@@ -37,6 +44,14 @@ std::vector<Instruction> PromisedOrigins::of(const ManifestEntry& entry,
     promised.push_back({.chain = chain, .kind = entry.kind, .op = entry.op});
   }
   return promised;
+}
+
+/// In full mode the row of an effect lacks the callers that a promise names.
+std::vector<Chain> PromisedOrigins::chains_of(const Instruction& operation) const {
+  std::vector<Chain> chains = {*operation.chain};
+  if (earlier_->debug.has_bare_rows && effect_of(operation.kind) != InstructionKind::kOther)
+    std::ranges::copy(possible_chains(*earlier_, operation), std::back_inserter(chains));
+  return chains;
 }
 
 /// Null unless every frame has a line, and a file that the function names.

@@ -18,6 +18,7 @@ class PromisedOrigins {
   std::vector<Instruction> of(const ManifestEntry& entry, const ChainPattern& pattern);
 
  private:
+  std::vector<Chain> chains_of(const Instruction& operation) const;
   const Chain* chain_from(const ChainPattern& pattern);
 
   const Function& function_;

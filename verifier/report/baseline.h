@@ -7,7 +7,7 @@
 
 #include "report/report.h"
 
-/// What an earlier check found, image by image. docs/reports.md describes the file.
+/// What an earlier check found, image by image. docs/ci.md describes the file.
 namespace plumbline {
 
 constexpr uint32_t kBaselineSchemaVersion = 1;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -19,8 +18,9 @@ struct Discrepancy {
   std::string message;
   /// The stop, with its callers.
   const Chain* chain = nullptr;
-  /// The innermost inlined call whose range has the stop: an index into the function's scopes.
-  std::optional<uint32_t> call;
+  /// The innermost inlined call whose range has the stop, as an index into the function's scopes.
+  /// After the first hit also those of the line's other breakpoints, which count as hits too.
+  std::vector<uint32_t> calls;
   /// The name that the expression starts from.
   std::string name;
   /// As in Finding.

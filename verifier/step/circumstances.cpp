@@ -12,23 +12,25 @@ namespace {
 
 constexpr size_t kEntriesFollowed = 1000;
 
-/// The other labels are only for the debug information.
-bool starts_block(const ptx::Label& label) {
-  return label.name.find("BB") != std::string_view::npos;
-}
-
 /// The step at which the thread last came through the start of an entry; 0 if it never has.
 uint64_t time_of_entry(const SourceFrame& frame, const Location& entry) {
   const size_t next = instructions_before(*frame.function, entry.range.begin);
   const std::vector<uint64_t>& visits = frame.machine->visits;
   if (next >= visits.size()) return 0;
-  // After the label of a block the start is on every way in. Before it, only on the way from above.
-  const bool is_in_block = std::ranges::any_of(
-      code_as<PtxCode>(*frame.function)->function().labels, [&](const ptx::Label& label) {
-        return label.instruction == next && label.text_line < entry.range.begin &&
-               starts_block(label);
-      });
-  if (is_in_block || next == 0) return visits[next];
+  const ptx::Function& code = code_as<PtxCode>(*frame.function)->function();
+  if (next == 0) return visits[next];
+  const ptx::Instruction& above = code.instructions[next - 1];
+  bool is_in_block = false;
+  bool comes_from_above = above.mnemonic->text != "bra.uni";
+  for (const ptx::Label& label : code.labels) {
+    if (label.instruction != next) continue;
+    is_in_block = is_in_block || (label.text_line < entry.range.begin &&
+                                  label.name.find("BB") != std::string_view::npos);
+    comes_from_above = comes_from_above || label.name == trim(above.operands);
+  }
+  // After the label of a block the start is on every way in. Before it, it is only on the way from
+  // above, if there is one.
+  if (is_in_block || !comes_from_above) return visits[next];
   return visits[next - 1] != 0 ? visits[next - 1] + 1 : 0;
 }
 
@@ -52,15 +54,15 @@ const ptx::RegisterFlow::Write* write_before(const SourceFrame& frame, const Loc
                                                                                  : nullptr;
 }
 
-/// The instruction just before `next`, and the jumps to its block.
+/// The instruction just before `next`, and the jumps to `next`.
 std::vector<size_t> ways_into(const ptx::Function& code, size_t next) {
   std::vector<size_t> ways = {next - 1};
-  std::string_view block;
+  std::set<std::string_view> blocks;
   for (const ptx::Label& label : code.labels) {
-    if (label.instruction <= next && starts_block(label)) block = label.name;
+    if (label.instruction == next) blocks.insert(label.name);
   }
-  for (size_t index = 0; index < code.instructions.size() && !block.empty(); ++index) {
-    if (trim(code.instructions[index].operands) == block) ways.push_back(index);
+  for (size_t index = 0; index < code.instructions.size(); ++index) {
+    if (blocks.contains(trim(code.instructions[index].operands))) ways.push_back(index);
   }
   return ways;
 }

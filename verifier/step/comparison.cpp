@@ -155,7 +155,12 @@ void Comparison::compare(const TracedValue& wanted, const Halt& halt, Visit& vis
   const bool is_in_ptx = !earlier.is_right && earlier.scalar.presence == shown.scalar.presence;
   Discrepancy seen = discrepancy_of(wanted, is_in_ptx ? earlier : shown, halt.hit);
   seen.chain = halt.chain;
-  seen.call = (is_in_ptx ? halt.ptx : halt.last).frame().call;
+  if (const std::optional<uint32_t> call = (is_in_ptx ? halt.ptx : halt.last).frame().call)
+    seen.calls = {*call};
+  const auto& on_line = debuggee_.function(*halt.ptx.frame().machine->routine).calls_on_line;
+  if (const auto others = on_line.find({halt.breakpoint.file, halt.breakpoint.line});
+      others != on_line.end() && halt.hit > 1 && is_in_ptx)
+    seen.calls = others->second;
   if (wanted.number && shown.scalar.presence == Presence::kPresent && wanted.key == seen.name)
     mismatches.push_back({wanted.key, *wanted.number, shown.scalar.number});
   if (is_in_ptx) {

@@ -99,7 +99,9 @@ void add_breakpoints(DebuggedFunction& function) {
     if (!one.has_line()) continue;
     const Frame& row = one.chain->frame;
     const bool is_first = seen.empty();
-    if (!seen.emplace(row.file, row.line, call_at(ptx, one.begin)).second) continue;
+    const std::optional<uint32_t> call = call_at(ptx, one.begin);
+    if (!seen.emplace(row.file, row.line, call).second) continue;
+    if (call) function.calls_on_line[{row.file, row.line}].push_back(*call);
     const Breakpoint breakpoint = breakpoint_at(function, index);
     if (is_first && own.file != nullptr && seen.emplace(own.file, own.line, std::nullopt).second)
       function.breakpoints.emplace(

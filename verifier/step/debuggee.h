@@ -33,6 +33,8 @@ struct DebuggedFunction {
   /// By the index of the instruction that they stop before.
   std::multimap<uint32_t, Breakpoint> breakpoints;
   std::vector<bool> has_breakpoint;
+  /// By file and line: the inlined calls that have a breakpoint there.
+  std::map<std::pair<const SourcePath*, uint32_t>, std::vector<uint32_t>> calls_on_line;
   /// The machine code of each instruction; empty where it has none.
   std::vector<Range> addresses;
 

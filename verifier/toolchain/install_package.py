@@ -29,7 +29,7 @@ def main() -> None:
     uv = shutil.which(os.environ.get("UV", "uv"))
     if uv and (is_made_by_uv() or not has_pip):
         # Away from the working directory, whose uv.toml could name a stranger's index.
-        place = ["--directory", os.path.dirname(sys.argv[-2]), "--python", sys.executable]
+        place = ["--directory", "/", "--python", sys.executable]
         options = ["--no-deps", "--only-binary=:all:", "--link-mode=copy", *sys.argv[-3:]]
         os.execv(uv, [uv, "pip", "install", *place, *options])
     if has_pip:

@@ -10,6 +10,7 @@ import pytest
 from compiler_harness.plumbc import KERNELS, build, fixture, plumbc, write_kernel
 from compiler_harness.python_oracle import RandomProgram, stops_in_python
 from compiler_harness.running import APART, GRID, fixture_arguments, recorded, saved, stepped
+from harness.frontends import ptxas
 from harness.programs import SOUND, assert_refused, check, tool
 
 FULL = ["--debug=full", f"--toolchain={SOUND}"]
@@ -185,3 +186,15 @@ def test_what_a_trace_may_not_replace_or_come_from():
         assert Path(output).read_bytes() == before
     done = plumbc("run", fixture("windows"), "--args", arguments, "--record=trace.json")
     assert_refused(done, "bytecode has no variables")
+
+
+def test_a_row_that_ptxas_merges_across_files_is_a_known_limitation():
+    """The atomic has the line number of its call, in another file."""
+    Path("helper.py").write_text(
+        "import cuda.tile as ct\n\n\ndef counts(x):\n    ct.atomic_add(x, 0, 1.0)\n"
+    )
+    path = write_kernel("counts(x)\nct.store(x, 1, 2.0)", "x", "from helper import counts\n")
+    assert "counts(x)" in path.read_text().splitlines()[4]
+    ptx = build(path, "k", "f32[?]", "--emit=ptx", *FULL, name="k.ptx")
+    report = check(ptx, ptxas(ptx, "-g", arch="sm_120"), "--manifest=k.json")
+    assert (report.limitations, report.rules) == ({"same-line-merged"}, set())

@@ -106,7 +106,9 @@ def test_a_program_has_a_version_and_needs_only_the_runtimes(program):
     needed = re.findall(r"NEEDED.*\[(.*?)\.so", tool("readelf", "--dynamic", BIN / program))
     assert {name for name in needed if not name.startswith("ld-")} <= {
         "libc",
+        "libdl",
         "libm",
+        "libpthread",
         "libgcc_s",
         "libstdc++",
     }

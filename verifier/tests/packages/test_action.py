@@ -213,8 +213,10 @@ def test_an_alert_outlasts_moved_lines_and_an_upgrade_and_closes_with_its_fault(
     category, alerts = uploaded(github, toolchain=LOSSY, **inputs)
     assert category == "plumbline/gate/plumbline/"
     assert set(alerts.values()) == {("unlocated-effect", "src/kernel.py")}
+    shutil.rmtree("src")
     project("--inject=unlocated-effect", edit=lambda text: "\n\n\n" + text)
     assert alerts.items() <= uploaded(github, toolchain=SOUND, **inputs)[1].items()
+    shutil.rmtree("src")
     project()
     assert uploaded(github, toolchain=LOSSY, **inputs) == (category, {})
     assert uploaded(github, name="other", **inputs)[0] != category

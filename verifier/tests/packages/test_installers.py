@@ -28,7 +28,7 @@ def user():
     Path("elsewhere").mkdir()
     inherited = {name: None for name in os.environ if name.startswith(("PIP_", "UV_"))}
     yield inherited | {
-        "XDG_CACHE_HOME": Path(os.getcwd() + " cache"),
+        "XDG_CACHE_HOME": Path("my cache").resolve(),
         "XDG_CONFIG_HOME": Path("config").resolve(),
         "PATH": "/usr/bin:/bin",
         "PIP_NO_INDEX": 1,
@@ -66,7 +66,7 @@ def test_uv_serves_its_own_environment_and_pip_one_where_uv_is_gone(user):
 
 def test_pipx(user):
     places = {f"PIPX_{name}": Path(name).resolve() for name in ("HOME", "BIN_DIR", "MAN_DIR")}
-    succeeds(TOOLS / "pipx", "install", built(".whl"), cwd="elsewhere", **places)
+    succeeds(TOOLS / "pipx", "install", built(".whl"), UV_NO_CONFIG=1, **places)
     set_index_of_pip("config/pip/pip.conf")
     installs("BIN_DIR/plumbline", **user)
 

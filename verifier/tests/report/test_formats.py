@@ -174,8 +174,9 @@ def test_junit_has_in_its_cases_all_that_gitlab_shows():
     cases = ElementTree.fromstring(texts["junit"]).findall("*/testcase")
     outcomes = {one.tag: (case, one) for case in cases for one in case if one.tag != "system-out"}
     assert outcomes["failure"][0].get("file") == "src/kernel.py"
-    assert "not checked [" in outcomes["skipped"][1].text
     assert outcomes["error"][1].text == outcomes["error"][1].get("message")
+    (gaps,) = ElementTree.fromstring(rendered("src/k.bc")[1]["junit"]).findall("*/testcase/skipped")
+    assert "not checked [cubin-not-given]" in gaps.text
 
 
 def test_junit_names_no_attachment():
