@@ -79,7 +79,7 @@ void add_options(CLI::App& app, CompileOptions& options) {
   app.add_option("--emit", options.emit, "What to write (bytecode)")
       ->check(
           CLI::IsMember({"bytecode", "tileir", "cubin", "llvm", "nvvm", "ltoir", "ptx", "cuda"}));
-  app.add_option("--via", options.via, "The road to a cubin (tileir)")
+  app.add_option("--via", options.via, "The back end that makes the cubin (tileir)")
       ->check(CLI::IsMember({"tileir", "nvvm"}));
   app.add_option("--bytecode-version", options.bytecode_version,
                  "Else 13.3, or the later one that the kernel needs")

@@ -16,7 +16,7 @@ void require_severity(const std::string& rule, const std::string& severity);
 std::optional<Severity> severity_of(const Rule& rule,
                                     const std::map<std::string, std::string>& chosen);
 
-/// The same for a gap.
+/// The user's choice for a kind of gap, else the kind's own. Nothing if it is off.
 std::optional<Severity> severity_of(const GapKind& kind,
                                     const std::map<std::string, std::string>& chosen);
 

@@ -106,7 +106,7 @@ struct ManifestVariable {
 
 /// The variables that a snapshot saw in a function.
 struct RecordedFunction {
-  /// Its stable name.
+  /// The function's stable name.
   std::string function;
   /// As in PinnedCode. `ranges` bind while this is the same, and the next too.
   std::string digest;
@@ -197,7 +197,7 @@ struct PinnedCode {
     bool operator==(const Call&) const = default;
   };
 
-  /// Its source name.
+  /// The function's name as the source spells it.
   std::string function;
   /// The stage, the architecture and the mode.
   std::string build;

@@ -15,7 +15,7 @@ namespace plumbline {
 /// The stage, the architecture and the mode: "ptx sm_90 full".
 std::string build_of(const Artifact& artifact, const Function& function);
 
-/// Of its outline.
+/// A digest of the function's outline, so that locations do not change it.
 std::string digest_of_code(const Function& function);
 
 /// With no location yet.

@@ -31,7 +31,7 @@ class TypePatternReader {
 
 class TypeWriter {
  public:
-  /// Its key in the table.
+  /// The key that the manifest's table of types has for this type.
   const std::string& name_of(const DebugType* type);
   /// Of all that were named, and all behind those.
   Json table();

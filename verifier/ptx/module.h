@@ -30,9 +30,9 @@ struct Instruction {
   std::string_view guard;
   /// Few uses need them, so they stay text until parse_operands.
   std::string_view operands;
-  /// Of its mnemonic.
+  /// The line of the PTX text that has the mnemonic.
   uint32_t text_line = 0;
-  /// Of its semicolon.
+  /// The line of the PTX text that has the closing semicolon.
   uint32_t last_line = 0;
   /// How many of the function's `.loc` directives stand before it.
   uint32_t locs_before = 0;

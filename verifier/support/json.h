@@ -28,9 +28,9 @@ class JsonInput {
 
   JsonInput at(const std::string& key) const;
   std::optional<JsonInput> find(const std::string& key) const;
-  /// Of an object, in the order of the file.
+  /// An object's keys, in the order of the file.
   std::vector<std::string> keys() const;
-  /// The same with their values.
+  /// An object's keys with their values, in the order of the file.
   std::vector<std::pair<std::string, JsonInput>> fields() const;
   std::vector<JsonInput> items() const;
   std::vector<JsonInput> nonempty_items() const;

@@ -19,7 +19,7 @@ bool execute_if(Expansion& state, const Node& node);
 std::optional<Value> branch(Expansion& state, const Value& truth, const Names& assigned,
                             const Arm& if_true, const Arm& if_false);
 
-/// The same for two expressions.
+/// The value of whichever of two expressions is taken.
 Value choose(Expansion& state, const Value& truth, const std::function<Value()>& if_true,
              const std::function<Value()>& if_false);
 

@@ -51,9 +51,9 @@ def backtrace_at(cubin, place):
     ]
 
 
-@pytest.mark.parametrize("road", ["tileir", "nvvm"])
-def test_cuda_gdb_shows_the_callers_of_a_helper_in_another_file(road):
-    cubin = fixture("scale", "--emit=cubin", f"--via={road}", *FULL, name="k.cubin")
+@pytest.mark.parametrize("backend", ["tileir", "nvvm"])
+def test_cuda_gdb_shows_the_callers_of_a_helper_in_another_file(backend):
+    cubin = fixture("scale", "--emit=cubin", f"--via={backend}", *FULL, name="k.cubin")
     wanted = [("helpers.py", 5), ("helpers.py", 10), ("kernel.py", 20)]
     assert backtrace_at(cubin, "helpers.py:5") == wanted
 

@@ -1,4 +1,4 @@
-"""The outputs of the roads through NVVM and C++, and NVIDIA's libraries that take them."""
+"""The outputs of the NVVM and C++ back ends, and NVIDIA's libraries that take them."""
 
 import ctypes
 from pathlib import Path

@@ -16,7 +16,7 @@ from harness.programs import SOUND, check, environment, plumbline
 
 pytestmark = pytest.mark.gpu
 CAPABILITY_ATTRIBUTES = (75, 76)
-ROADS = ["tileir", "nvvm", "cuda"]
+BACKENDS = ["tileir", "nvvm", "cuda"]
 
 
 @pytest.fixture(scope="module")
@@ -33,12 +33,12 @@ def arch():
     return f"sm_{digits[0].value}{digits[1].value}"
 
 
-def cubin_of(kernel, road, mode, arch):
-    if road == "nvvm" and mode != "none" and int(arch[3:]) < 100:
+def cubin_of(kernel, backend, mode, arch):
+    if backend == "nvvm" and mode != "none" and int(arch[3:]) < 100:
         pytest.skip("needs a GPU of sm_100 or later, for debug information through NVVM")
-    if road == "cuda":
+    if backend == "cuda":
         return with_nvcc(fixture(kernel, "--emit=cuda", f"--debug={mode}", name="k.cu"), mode, arch)
-    options = [f"--via={road}", f"--debug={mode}", f"--arch={arch}", f"--toolchain={SOUND}"]
+    options = [f"--via={backend}", f"--debug={mode}", f"--arch={arch}", f"--toolchain={SOUND}"]
     return fixture(kernel, "--emit=cubin", *options, name="k.cubin")
 
 
@@ -76,13 +76,13 @@ def debugged(commands, *arguments):
 
 
 @pytest.mark.parametrize("mode", ["none", "line", "full"])
-@pytest.mark.parametrize("road", ROADS)
-def test_the_numbers_are_right(arch, road, mode):
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_the_numbers_are_right(arch, backend, mode):
     path, signature = KERNELS["deep_calls"]
     arguments = arguments_for(signature)
     assert (
         output_of(
-            launch_command(cubin_of("deep_calls", road, mode, arch), "deep_calls", arguments, 5)
+            launch_command(cubin_of("deep_calls", backend, mode, arch), "deep_calls", arguments, 5)
         )
         == ""
     )
@@ -91,10 +91,10 @@ def test_the_numbers_are_right(arch, road, mode):
 
 
 # `#line` carries no callers.
-@pytest.mark.parametrize("road", ["tileir", "nvvm"])
-def test_cuda_gdb_stops_in_a_helper_of_another_file_and_shows_its_callers(arch, road):
+@pytest.mark.parametrize("backend", ["tileir", "nvvm"])
+def test_cuda_gdb_stops_in_a_helper_of_another_file_and_shows_its_callers(arch, backend):
     command = launch_command(
-        cubin_of("scale", road, "full", arch), "scale", arguments_for(KERNELS["scale"][1])
+        cubin_of("scale", backend, "full", arch), "scale", arguments_for(KERNELS["scale"][1])
     )
     log = debugged(
         ["set breakpoint pending on", "break helpers.py:5", "run", "backtrace"], "--args", *command
@@ -107,9 +107,9 @@ def test_cuda_gdb_stops_in_a_helper_of_another_file_and_shows_its_callers(arch, 
 
 
 @pytest.mark.parametrize("seen_in", ["debugger", "core dump"])
-@pytest.mark.parametrize("road", ROADS)
-def test_a_trap_resolves_to_the_line_that_the_gate_predicted(arch, road, seen_in):
-    cubin = cubin_of("assert_in_helper", road, "line", arch)
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_trap_resolves_to_the_line_that_the_gate_predicted(arch, backend, seen_in):
+    cubin = cubin_of("assert_in_helper", backend, "line", arch)
     command = launch_command(cubin, "assert_in_helper", [np.zeros(64, np.float32)] * 2)
     if seen_in == "debugger":
         log = debugged(["run", "print $pc"], "--args", *command)
@@ -133,7 +133,7 @@ def test_a_trap_resolves_to_the_line_that_the_gate_predicted(arch, road, seen_in
 
     # One limitation puts the trap ten lines late, and the gate says when.
     report = check(
-        cubin, "--manifest=k.json", *(["--toolchain", SOUND] if road == "tileir" else [])
+        cubin, "--manifest=k.json", *(["--toolchain", SOUND] if backend == "tileir" else [])
     )
     late = 10 if "assert-lines-counted" in report.limitations else 0
     written, _ = place(KERNELS["assert_in_helper"][0].with_name("tile_helpers.py"), "^ct.assert_")

@@ -55,7 +55,7 @@ class WantedRegisters {
     uint64_t width = 0;
   };
 
-  /// Its own, or else an empty one.
+  /// The slot that holds this key, or else the empty slot where it belongs.
   Slot& slot_of(RegisterKey key) {
     constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
     size_t index = key * kGoldenRatio >> (std::countl_zero(slots_.size()) + 1);

@@ -20,7 +20,7 @@ SUFFIXES = {".bc": "bytecode", ".tileirbc": "bytecode", ".cubin": "cubin", ".ptx
 SUFFIXES |= {".ll": "llvm-ir", ".json": "manifest", ".cu": "sources", ".rs": "sources"}
 # So that no input has a path of the machine that made it.
 ANYWHERE = [f"--path-map={FIXTURES}=/src", f"--toolchain={SOUND}"]
-ROADS = {
+BACKENDS = {
     "deep_calls": ("tileir", "line"),
     "repeated_nested_stores": ("tileir", "line"),
     "assert_in_helper": ("tileir", "full"),
@@ -31,10 +31,12 @@ ROADS = {
 
 
 def write_kernels(sound):
-    for kernel, (road, mode) in ROADS.items():
-        stages = {"bytecode": "bc"} if road == "tileir" else {"nvvm": "ll", "ptx": "ptx"}
+    for kernel, (backend, mode) in BACKENDS.items():
+        stages = {"bytecode": "bc"} if backend == "tileir" else {"nvvm": "ll", "ptx": "ptx"}
         options = [*ANYWHERE, f"--debug={mode}"]
-        fixture(kernel, *options, "--emit=cubin", f"--via={road}", name=sound / f"{kernel}.cubin")
+        fixture(
+            kernel, *options, "--emit=cubin", f"--via={backend}", name=sound / f"{kernel}.cubin"
+        )
         for emit, suffix in stages.items():
             fixture(kernel, *options, f"--emit={emit}", name=sound / f"{kernel}.{suffix}")
     for source in (FIXTURES / "kernels").glob("*.py"):
@@ -108,7 +110,7 @@ def write_seeds(root):
         path.unlink()
     for path in sound.glob("*.py"):
         shutil.copy(path, root / "sources")
-    for kernel in [*ROADS, "shapes"]:
+    for kernel in [*BACKENDS, "shapes"]:
         stages = sorted(sound.glob(f"{kernel}.*"))
         output = root / f"manifest/{kernel}"
         assert plumbline("snapshot", *stages, "--source-root", sound, "-o", output).returncode == 0

@@ -30,7 +30,7 @@ WORDS = {
     "version-merges-as-warning": "merge behaviour 2",
     "no-version-flag": '"Debug Info Version" is missing',
 }
-ROADS = {
+EMITTED = {
     "slot-in-signature": "nvvm",
     "parameter-as-return-type": "nvvm",
     "version-merges-as-warning": "nvvm",
@@ -50,13 +50,13 @@ def titles(report):
 
 @pytest.mark.parametrize("fault", WORDS)
 def test_an_injected_fault_is_one_headline_that_names_it(fault):
-    road = ["--emit", ROADS[fault], "--debug=full"] if fault in ROADS else []
-    file, _ = project(f"--inject={fault}", "--manifest=k.json", *road)
+    emit = ["--emit", EMITTED[fault], "--debug=full"] if fault in EMITTED else []
+    file, _ = project(f"--inject={fault}", "--manifest=k.json", *emit)
     (headline,) = headlines(check(file, "--manifest=k.json"))
     assert WORDS[fault] in headline["title"]
-    assert headline["first_stage"] == ("llvm-ir" if road else "bytecode")
+    assert headline["first_stage"] == ("llvm-ir" if emit else "bytecode")
     assert len(titles(check(file))) <= 1
-    if not road:
+    if not emit:
         assert 1 <= len(titles(check(file, "--manifest=k.json", "--toolchain", SOUND))) <= 2
 
 
