@@ -76,7 +76,7 @@ VariableMatcher::VariableMatcher(const Function& function, bool is_snapshot)
     for (const Variable& variable : *function.debug.globals)
       by_name_.emplace(variable.name, &variable);
   }
-  for (const Stop& stop : stops_of(function)) stops_.emplace(stop.line, stop);
+  for (const Stop& stop : stops_of(function)) stops_.emplace(std::pair(stop.call, stop.line), stop);
 }
 
 std::vector<const Variable*> VariableMatcher::candidates_for(
@@ -163,11 +163,10 @@ void VariableMatcher::compare_lines(const ManifestVariable& promise, const Varia
   const auto stop_on = [&](const FramePattern& frame) -> const Stop* {
     const uint32_t line = frame.line.value_or(0);
     const Stop* first = nullptr;
-    for (auto one = stops_.lower_bound(line);
-         one != stops_.upper_bound(frame.last_line.value_or(line)); ++one) {
+    const auto end = stops_.upper_bound({variable.call, frame.last_line.value_or(line)});
+    for (auto one = stops_.lower_bound({variable.call, line}); one != end; ++one) {
       const Stop& stop = one->second;
-      if (stop.call == variable.call && is_on(frame, stop.file, stop.line) &&
-          (first == nullptr || stop.place < first->place))
+      if (is_on(frame, stop.file, stop.line) && (first == nullptr || stop.place < first->place))
         first = &stop;
     }
     if (first == nullptr && !is_snapshot_)

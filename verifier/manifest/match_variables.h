@@ -51,7 +51,8 @@ class VariableMatcher {
   const Function& function_;
   bool is_snapshot_;
   std::multimap<std::string_view, const Variable*> by_name_;
-  std::multimap<uint32_t, Stop> stops_;
+  /// By inlined call and line, since a helper's line has a stop in each of its calls.
+  std::multimap<std::pair<decltype(Stop::call), uint32_t>, Stop> stops_;
   /// Those of each pair of a pattern and a type.
   std::map<std::pair<const DebugType*, const DebugType*>, std::vector<std::string>>
       type_differences_;
