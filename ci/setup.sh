@@ -168,7 +168,7 @@ configure_plumbline() {
 # Of the targets that are given, or else of all.
 build_targets() {
   configure_plumbline
-  quietly cmake --build build --parallel "$(nproc)" --target "${@:-all}"
+  quietly cmake --build build --parallel "$(nproc)" --target "$@"
 }
 
 # build_preset PRESET [OPTION...]
