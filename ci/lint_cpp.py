@@ -104,7 +104,7 @@ class SharedHeaders:
         header = self.largest_in(file)
         if header is None:
             return flags
-        key = " ".join([str(header), *(flag for flag in flags if flag.startswith("-D"))])
+        key = " ".join([str(header), *(flag for flag in flags if flag.startswith(("-D", "-f")))])
         wrapper = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()}.h"
         with self.lock:
             if not wrapper.exists():

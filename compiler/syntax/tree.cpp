@@ -1,5 +1,7 @@
 #include "syntax/tree.h"
 
+#include <array>
+
 namespace plumbline::compiler {
 namespace {
 

@@ -3,6 +3,8 @@
 # libelf, which unlike Debian's can go into a shared library. Nothing is compiled otherwise.
 add_library(plumbline_portable INTERFACE)
 add_library(plumbline_newer_libc OBJECT EXCLUDE_FROM_ALL cmake/newer_libc.c)
+# clang-tidy takes each compile command for C++, and this is C.
+set_target_properties(plumbline_newer_libc PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 if(NOT PLUMBLINE_PORTABLE_ROOT)
   return()
 endif()

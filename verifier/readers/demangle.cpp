@@ -75,18 +75,18 @@ bool is_printable(std::string_view symbol) {
 }
 
 /// Past its scopes, tags and template arguments.
-const itanium::Node& unqualified(const itanium::Node& name) {
-  switch (name.getKind()) {
+const itanium::Node* unqualified(const itanium::Node* name) {
+  switch (name->getKind()) {
     case itanium::Node::KAbiTagAttr:
-      return unqualified(*static_cast<const itanium::AbiTagAttr&>(name).Base);
+      return unqualified(static_cast<const itanium::AbiTagAttr*>(name)->Base);
     case itanium::Node::KModuleEntity:
-      return unqualified(*static_cast<const itanium::ModuleEntity&>(name).Name);
+      return unqualified(static_cast<const itanium::ModuleEntity*>(name)->Name);
     case itanium::Node::KNestedName:
-      return unqualified(*static_cast<const itanium::NestedName&>(name).Name);
+      return unqualified(static_cast<const itanium::NestedName*>(name)->Name);
     case itanium::Node::KLocalName:
-      return unqualified(*static_cast<const itanium::LocalName&>(name).Entity);
+      return unqualified(static_cast<const itanium::LocalName*>(name)->Entity);
     case itanium::Node::KNameWithTemplateArgs:
-      return unqualified(*static_cast<const itanium::NameWithTemplateArgs&>(name).Name);
+      return unqualified(static_cast<const itanium::NameWithTemplateArgs*>(name)->Name);
     default:
       return name;
   }
@@ -124,7 +124,7 @@ std::string demangled_base_name(const std::string& symbol) {
         !parser.ASTAllocator.is_printable())
       return symbol;
     itanium::OutputBuffer text;
-    unqualified(*static_cast<const itanium::FunctionEncoding*>(root)->getName()).print(text);
+    unqualified(static_cast<const itanium::FunctionEncoding*>(root)->getName())->print(text);
     const std::unique_ptr<char, void (*)(void*)> owner(text.getBuffer(), std::free);
     return std::string(std::string_view(text));
   });

@@ -111,7 +111,7 @@ struct Run {
 
 void keep_within_upload(Json& results) {
   size_t size = 0;
-  const auto past = std::find_if(results.begin(), results.end(), [&](const Json& result) {
+  const auto past = std::ranges::find_if(results, [&](const Json& result) {
     return (size += to_text(result, -1).size()) > kUploadLimit;
   });
   results.erase(past, results.end());

@@ -240,6 +240,13 @@ Discrepancy Comparison::missed(const TracedStop& stop, uint32_t count) {
       pool_.chain({nullptr, file != nullptr ? file : pool_.path(stop.file), stop.line}, nullptr)};
 }
 
+void Comparison::apply_seal(Discrepancies& discrepancies) const {
+  if (trace_.seal.empty() || trace_.seal != seal_of(trace_, debuggee_.outline_of_run())) return;
+  for (auto& [function, all] : discrepancies) {
+    for (Discrepancy& seen : all) seen.was_right = function->stage == Stage::kPtx;
+  }
+}
+
 Comparison::Result Comparison::finish(const HitCounts& counts) {
   Result result{{{&debuggee_.kernel(), {}}}};
   std::multimap<uint32_t, HitCounts::const_pointer> by_line;
@@ -271,11 +278,7 @@ Comparison::Result Comparison::finish(const HitCounts& counts) {
           [&](const Discrepancy& seen) { return reported.insert(likeness_of(stop, seen)).second; });
     }
   }
-  if (!trace_.seal.empty() && trace_.seal == seal_of(trace_, debuggee_.outline_of_run())) {
-    for (auto& [function, all] : result.discrepancies) {
-      for (Discrepancy& seen : all) seen.was_right = function->stage == Stage::kPtx;
-    }
-  }
+  apply_seal(result.discrepancies);
   for (const auto& [reason, lines] : left_out)
     result.omissions.push_back(omission_of_lines(lines, reason));
   return result;

@@ -62,6 +62,8 @@ class Comparison {
   void note_swaps(const std::vector<Mismatch>& mismatches);
   /// Adds what only the whole run has shown.
   void complete(const TracedStop& stop, Discrepancy& seen) const;
+  /// While the trace's seal holds, the PTX is known to have given each value rightly.
+  void apply_seal(Discrepancies& discrepancies) const;
   const Chain* chain_of(std::span<const SourceFrame> frames);
   Discrepancy missed(const TracedStop& stop, uint32_t count);
 

@@ -183,8 +183,8 @@ Value multicast_write(Call& call) {
   const DType* element = array.element();
   const std::string_view kind = call.name().substr(call.name().rfind('_') + 1);
   const bool takes_float = is_store || kind == "add";
-  if (element->bits() < 32 ||
-      !(element->is_integer() || (takes_float && element->category == Category::kFloat)))
+  const bool fits = element->is_integer() || (takes_float && element->category == Category::kFloat);
+  if (element->bits() < 32 || !fits)
     reject("{}() does not take an array of {}", call.name(), element->text());
   const std::string_view order = call.choice("memory_order", "MemoryOrder", "relaxed");
   if (order != "relaxed" && order != "release")

@@ -223,8 +223,9 @@ void leave_function(Expansion& state, const Value& result) {
     reject("a kernel returns nothing, not {}", describe(result));
   // It leaves one loop that runs on the GPU at a time, and returns again after that. So does a
   // kernel, since tileiras before 13.4 refuses a `return` in a loop.
-  const auto loop = std::find_if(active.loops.rbegin(), active.loops.rend(),
-                                 [](const Loop* one) { return one->unrolled_in == nullptr; });
+  const auto loop =
+      std::ranges::find_if(active.loops.rbegin(), active.loops.rend(),
+                           [](const Loop* one) { return one->unrolled_in == nullptr; });
   const bool is_in_loop = loop != active.loops.rend();
   leave_managers(state, is_in_loop ? (*loop)->managers : 0);
   if (active.is_kernel && !is_in_loop) return state.builder.insert(Draft("return"));

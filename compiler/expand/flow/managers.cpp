@@ -1,5 +1,6 @@
 #include "expand/flow/managers.h"
 
+#include <algorithm>
 #include <list>
 #include <span>
 
@@ -39,7 +40,8 @@ std::list<OpenManager> enter_managers(Expansion& state, const ast::With& stateme
 void leave_manager(Expansion& state, const OpenManager& manager);
 
 void leave_all(Expansion& state, const std::list<OpenManager>& managers) {
-  for (auto one = managers.rbegin(); one != managers.rend(); ++one) leave_manager(state, *one);
+  std::ranges::for_each(managers.rbegin(), managers.rend(),
+                        [&](const OpenManager& one) { leave_manager(state, one); });
 }
 
 void execute_in_generator(Expansion& state, const Node& statement) {

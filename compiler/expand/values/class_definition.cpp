@@ -14,11 +14,10 @@ namespace {
 bool inherit(Class& type, const Value& base) {
   if (const auto* known = base.as<Class*>()) {
     if ((*known)->is_enumeration()) type.kind = (*known)->kind;
-    for (Class* ancestor : (*known)->ancestors) {
-      // A base that two share comes after both.
-      std::erase(type.ancestors, ancestor);
-      type.ancestors.push_back(ancestor);
-    }
+    const auto& inherited = (*known)->ancestors;
+    // A base that two share comes after both.
+    for (const Class* ancestor : inherited) std::erase(type.ancestors, ancestor);
+    type.ancestors.insert(type.ancestors.end(), inherited.begin(), inherited.end());
     return true;
   }
   if (base == Value(Library{"enum.IntEnum"})) type.kind = Class::Kind::kIntegerEnumeration;

@@ -31,6 +31,7 @@ Value instantiate(Expansion& state, Class& type, Arguments arguments) {
   if (!type.obstacle.empty())
     reject("the class {} can have no instance: {}", type.name, type.obstacle);
   std::vector<Parameter> parameters;
+  parameters.reserve(type.fields.size());
   for (const Field& field : type.fields)
     parameters.push_back({field.name, field.is_keyword_only ? Passing::kKeyword : Passing::kEither,
                           field.default_value || field.factory});

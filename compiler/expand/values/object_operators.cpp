@@ -36,7 +36,7 @@ std::optional<Value> call_operator(Expansion& state, std::string_view symbol, co
                                    const Value& right) {
   const auto* method = std::ranges::find(kSpecialMethods, symbol, &SpecialMethod::symbol);
   if (method == kSpecialMethods.end()) return std::nullopt;
-  std::optional<Value> result = call_special(state, left, method->name, {right});
+  const std::optional<Value> result = call_special(state, left, method->name, {right});
   return result ? result : call_special(state, right, method->reflected, {left});
 }
 

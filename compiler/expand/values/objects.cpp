@@ -110,7 +110,7 @@ std::optional<Value> find_attribute(Expansion& state, const Value& object, std::
   if (const auto* type = object.as<Class*>())
     return name == "__name__" ? (*type)->name : attribute_through(state, **type, object, name);
   if (Class* type = own_class_of(object)) {
-    std::optional<Value> own = own_attribute(object, *type, name);
+    const std::optional<Value> own = own_attribute(object, *type, name);
     return own ? own : attribute_through(state, *type, object, name);
   }
   if (const Closure* function = function_under(object)) {

@@ -40,7 +40,7 @@ inline std::string trace_of_keys(std::string_view text) {
   std::vector<step::TracedStop> stops = {{"shapes.cu", 72}};
   for (const std::string_view key : split_lines(text))
     stops[0].values.push_back({.key = std::string(key), .text = "1"});
-  return step::write_trace(stops);
+  return step::write_trace({.stops = stops});
 }
 
 }  // namespace plumbline::fuzz
