@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "rules/rule.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/json_output.h"
@@ -55,6 +56,10 @@ std::vector<TestCase> reproducers_of(const Limitation& entry) {
   test_cases.clear();
   test_cases.push_back(test_case_of(entry.id, std::move(together)));
   return test_cases;
+}
+
+bool shows_only_in_a_run(const Limitation& entry) {
+  return !entry.rules.empty() && std::ranges::all_of(entry.rules, is_from_run);
 }
 
 enum class ReplayResult : uint8_t { kNoEvidence, kAbsent, kShows };
@@ -173,6 +178,8 @@ Audit run_audit(const TriageOptions& options) {
       audited.front_end = parse_component(entry.component) ? "nvcc" : entry.component;
       continue;
     }
+    audited.needs_run = shows_only_in_a_run(entry);
+    if (audited.needs_run) continue;
     try {
       own = reproducers_of(entry);
     } catch (const Error& error) {
@@ -203,6 +210,7 @@ std::string audit_text(const Audit& audit) {
     add("shows on", entry.confirmed);
     if (!entry.front_end.empty())
       facts.push_back(fmt::format("a fault of {}, which an audit does not run", entry.front_end));
+    if (entry.needs_run) facts.emplace_back("only `step` shows it, which an audit does not run");
     text += printable(
                 fmt::format("{}: {}", entry.id,
                             facts.empty() ? "rightly shows on none of these" : join(facts, "; "))) +

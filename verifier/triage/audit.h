@@ -20,6 +20,8 @@ struct AuditedEntry {
   std::vector<AffectedVersions> additions;
   /// The tool at fault, if it is no part of a toolchain.
   std::string front_end;
+  /// Its fault shows only while a kernel runs.
+  bool needs_run = false;
 };
 
 struct Audit {

@@ -117,7 +117,9 @@ def test_warp_is_sound(suffixes):
 @pytest.mark.slow
 @pytest.mark.matrix(sample=3)
 def test_nvcc_is_sound(source, flags):
-    report = check(nvcc(source, "k.o", "-arch=sm_90", *flags, kind="-c"))
+    # The PTX of a fatbin has lost the comment that names the version of libnvvm.
+    made_by = ["--made-by", "libnvvm=13.4.92"] * ("-G" in flags)
+    report = check(nvcc(source, "k.o", "-arch=sm_90", *flags, kind="-c"), *made_by)
     assert (report["errors"], report.rules) == ([], set())
     cubin = report["artifacts"][-1]
     assert all(f["compared_with"] == ["ptx"] for f in cubin["functions"] if f["kernel"])

@@ -120,3 +120,8 @@ def test_a_near_miss_stands_with_the_limitation_in_force(limitation):
     exact = checked(None)
     assert (limitation in exact.limitations, exact.rules) == (True, set())
     assert rule in checked(edit).rules
+
+
+def test_a_fault_that_needs_a_run_is_named_and_not_replayed():
+    done = plumbline("triage", "--audit", "--toolchain", "ptxas=12.4.131")
+    assert "lone-jump-removed: only `step` shows it" in done.stdout
