@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.kernels import bytecode
-from harness.programs import FIXTURES, LOSSY, SOUND, assemble, check, schema, triage
+from harness.programs import FIXTURES, LOSSY, SOUND, assemble, check, plumbline, schema, triage
 from harness.table import ENTRIES, FROM_TRIAGE, OF_ASSEMBLERS, versions_of
 
 PLAIN = FIXTURES / "limitations" / "plain_kernels.py"
