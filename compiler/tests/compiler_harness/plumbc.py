@@ -75,6 +75,15 @@ def attempt(path, *options, arguments="f32[?], i32"):
     return plumbc(path, "--kernel", "k", "--args", arguments, "--emit", "tileir", *options)
 
 
+def attempt_marked(body, prelude):
+    """The run, and how its error should begin if `^` marks a place in the source; else None."""
+    marked = write_kernel(body, prelude=prelude).read_text()
+    Path("k.py").write_text(marked.replace("^", ""))
+    before = marked.partition("^")[0].split("\n")
+    start = f"k.py:{len(before)}:{len(before[-1]) + 1}: error: " if "^" in marked else None
+    return attempt("k.py"), start
+
+
 def text_of(path, *options, arguments="f32[?], i32"):
     done = attempt(path, "--verify-locations", *options, arguments=arguments)
     assert done.returncode == 0, done.stderr

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from compiler_harness.plumbc import attempt, write_kernel
+from compiler_harness.plumbc import attempt, attempt_marked, write_kernel
 
 PRELUDE = """
     def forever(n):
@@ -106,16 +106,13 @@ CASES = {
 
 @pytest.mark.parametrize("body", CASES)
 def test_rejected(body):
-    marked = write_kernel(body, prelude=PRELUDE).read_text()
-    Path("k.py").write_text(marked.replace("^", ""))
-    done = attempt("k.py")
+    done, start = attempt_marked(body, PRELUDE)
     assert (done.returncode, done.stdout) == (1, "")
     first_line = done.stderr.splitlines()[0]
     assert CASES[body] in first_line
     assert len(done.stderr.splitlines()) < 20
-    if "^" in marked:
-        before = marked[: marked.index("^")].split("\n")
-        assert first_line.startswith(f"k.py:{len(before)}:{len(before[-1]) + 1}: error: ")
+    if start:
+        assert first_line.startswith(start)
 
 
 def test_an_error_shows_its_line_and_the_calls():

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from compiler_harness import machine
 from compiler_harness.plumbc import (
     KERNELS,
     attempt,
+    attempt_marked,
     build,
     fixture,
     place,
@@ -229,12 +229,9 @@ ERRORS = {
 
 @pytest.mark.parametrize("body", ERRORS)
 def test_rejected(body):
-    marked = write_kernel(body, prelude=PRELUDE).read_text()
-    Path("k.py").write_text(marked.replace("^", ""))
-    done = attempt("k.py")
-    before = marked[: marked.index("^")].split("\n")
+    done, start = attempt_marked(body, PRELUDE)
     assert done.returncode == 1
-    assert done.stderr.startswith(f"k.py:{len(before)}:{len(before[-1]) + 1}: error: ")
+    assert done.stderr.startswith(start)
     assert ERRORS[body] in done.stderr.splitlines()[0]
 
 

@@ -40,15 +40,6 @@ def late_stop(*files):
     return step(*files, "--args=ints.npy", trace_of(stop))
 
 
-@pytest.mark.slow
-def test_each_ptxas_stops_after_the_assignment():
-    assert late_stop(LATE_STOP)["verdict"] == "pass"
-    for version in versions_of("breakpoint-after-assignment"):
-        cubin = ptxas(LATE_STOP, "-g", version=version)
-        report = late_stop(LATE_STOP, cubin, f"--made-by=ptxas={version}")
-        assert (report.limitations, report.rules) == ({"breakpoint-after-assignment"}, set())
-
-
 def lone_jump(*files):
     np.save("ints.npy", np.zeros(1, np.int32))
     stops = [{"file": "lone_jump.cu", "line": line, "values": {"total": 0}} for line in (4, 5)]
@@ -56,12 +47,20 @@ def lone_jump(*files):
 
 
 @pytest.mark.slow
-def test_each_ptxas_removes_the_jump():
-    assert lone_jump(LONE_JUMP)["verdict"] == "pass"
-    for version in versions_of("lone-jump-removed"):
-        cubin = ptxas(LONE_JUMP, "-g", version=version)
-        report = lone_jump(LONE_JUMP, cubin, f"--made-by=ptxas={version}")
-        assert (report.limitations, report.rules) == ({"lone-jump-removed"}, set()), version
+@pytest.mark.parametrize(
+    ("limitation", "ptx", "stepped"),
+    [
+        ("breakpoint-after-assignment", LATE_STOP, late_stop),
+        ("lone-jump-removed", LONE_JUMP, lone_jump),
+    ],
+    ids=["late stop", "lone jump"],
+)
+def test_each_ptxas_spoils_a_stop_that_is_right_in_the_ptx(limitation, ptx, stepped):
+    assert stepped(ptx)["verdict"] == "pass"
+    for version in versions_of(limitation):
+        cubin = ptxas(ptx, "-g", version=version)
+        report = stepped(ptx, cubin, f"--made-by=ptxas={version}")
+        assert (report.limitations, report.rules) == ({limitation}, set()), version
 
 
 def recomputed(version, edit=lambda ptx: ptx):
