@@ -14,7 +14,7 @@
 namespace plumbline::compiler {
 namespace {
 
-/// Of "13.3", or of a tileiras, "13.3.36".
+/// The bytecode version of "13.3", or of a tileiras, "13.3.36".
 tileir::Version bytecode_version_of(const std::string& text) {
   for (tileir::Version version = tileir::kOldestVersion; version <= tileir::kNewestVersion;
        ++version.minor) {

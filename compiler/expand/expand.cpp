@@ -13,7 +13,7 @@
 namespace plumbline::compiler {
 namespace {
 
-/// Those with a decorator that ends in "kernel", for a message.
+/// The functions with a decorator that ends in "kernel", for a message.
 std::vector<std::string_view> likely_kernels(const SourceModule& module) {
   std::vector<std::string_view> names;
   for (const Node* statement : module.tree.root->get<ast::Block>().statements) {

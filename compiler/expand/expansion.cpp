@@ -6,7 +6,8 @@ namespace plumbline::compiler {
 namespace {
 
 constexpr size_t kStepLimit = 5'000'000;
-/// Of statements and expressions inside one another, through calls too. It spares the stack.
+/// The greatest depth of statements and expressions inside one another, through calls too. It
+/// spares the stack.
 constexpr size_t kDepthLimit = 2500;
 
 }  // namespace

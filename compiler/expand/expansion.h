@@ -28,7 +28,7 @@ struct Loop {
   /// The variables that the body assigns, and what each is at the top of the body.
   const Names* assigned = nullptr;
   std::map<std::string_view, Value> carried;
-  /// Those that come round with another type, and why.
+  /// The variables that come round with another type, and why.
   std::map<std::string_view, std::string> changed;
   /// The next value of the counter, for a `for` that became a `loop`.
   ValueIds counter;
@@ -47,7 +47,7 @@ struct Activation {
   bool is_static = false;
   bool is_kernel = false;
   std::vector<Loop*> loops;
-  /// Those of the `with` statements that it is in, outermost first.
+  /// The context managers of the `with` statements that it is in, outermost first.
   std::vector<const OpenManager*> managers;
   std::vector<Exit> returns;
 };

@@ -13,7 +13,7 @@ Value evaluate_or_none(Expansion& state, const Node* node);
 void evaluate_and_drop(Expansion& state, const Node& node);
 /// Spreads each starred one.
 Values evaluate_items(Expansion& state, std::span<const Node* const> nodes);
-/// Its truth: a boolean Number, or a run-time scalar.
+/// The node's truth: a boolean Number, or a run-time scalar.
 Value condition(Expansion& state, const Node& node);
 
 /// Evaluates an expression of `file` as host code that sees `outer`.

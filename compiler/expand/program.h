@@ -29,7 +29,7 @@ struct InlinedCall {
   /// "<lambda>" for a lambda.
   std::string function;
   std::string path;
-  /// Of `def` or `lambda`.
+  /// The position of `def` or `lambda`.
   Position definition;
   /// Unknown for the kernel, which is the first call.
   Origin caller;

@@ -76,21 +76,6 @@ const DType* dtype_named(std::string_view name) {
   return found != dtypes().end() ? &*found : find_dtype(name);
 }
 
-std::optional<size_t> start_of_items(std::string_view text) {
-  const auto is_of_name = [](unsigned char one) {
-    return std::isalnum(one) != 0 || one == '_' || one == '.';
-  };
-  const size_t open = std::ranges::find_if_not(text, is_of_name) - text.begin();
-  if (!text.substr(open).starts_with('(') || !text.ends_with(')')) return std::nullopt;
-  // A call with a later bracket, such as `f(1).g(2)`, is an expression.
-  int depth = 0;
-  for (const char one : text.substr(open, text.size() - open - 1)) {
-    depth += static_cast<int>(one == '(') - static_cast<int>(one == ')');
-    if (depth == 0) return std::nullopt;
-  }
-  return open;
-}
-
 std::vector<ArgumentType> parse_signature(std::string_view text) {
   std::vector<ArgumentType> arguments;
   for (const std::string_view item : split_items(text)) arguments.push_back(parse_argument(item));

@@ -25,9 +25,6 @@ struct ArgumentType {
 /// Tile IR's names are taken too, in any case: i1, f8E4M3FN. Null if there is none.
 const DType* dtype_named(std::string_view name);
 
-/// The place of the bracket that opens `(a, b)` or `module.Class(a, b)`. Nothing for another form.
-std::optional<size_t> start_of_items(std::string_view text);
-
 /// "f32[?,?]:aligned, list[f16[?]], i32, 64". Throws Error.
 std::vector<ArgumentType> parse_signature(std::string_view text);
 

@@ -27,7 +27,7 @@ struct VariableType {
   struct Member;
 
   Kind kind = Kind::kTile;
-  /// Of a struct or an enumeration.
+  /// The name of a struct or an enumeration.
   std::string name;
   const DType* dtype = nullptr;
   std::vector<int64_t> shape;
@@ -65,7 +65,7 @@ struct SourceVariable {
   VariableType type;
   /// Where it first gets a value.
   uint32_t line = 0;
-  /// Its place among the parameters of its call, from 1; 0 for a local.
+  /// The variable's place among the parameters of its call, from 1; 0 for a local.
   uint32_t argument = 0;
   Home home = Home::kFunction;
   /// No other variable of the call has its name.
@@ -83,7 +83,7 @@ enum class Marker : uint8_t {
   kMerge,
   /// From here on, these variables have a value.
   kScope,
-  /// The same, where a statement begins.
+  /// As kScope, where a statement begins.
   kStatement,
   /// After that, for a trace: the values that they have.
   kValues,
@@ -94,7 +94,7 @@ const tileir::OperationSpec& spec_of(Marker marker);
 std::optional<Marker> marker_of(const tileir::OperationSpec& spec);
 /// Indices into Program::variables.
 const std::vector<int64_t>& variables_of(const tileir::Operation& marker);
-/// Those that some marker lists. Expansion may have thrown away the code of others.
+/// The variables that some marker lists. Expansion may have thrown away the code of others.
 std::set<size_t> marked_variables(const tileir::Function& kernel);
 
 /// How much expansion keeps of the source's variables.

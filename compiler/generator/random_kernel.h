@@ -7,7 +7,7 @@
 namespace plumbline::compiler {
 
 struct RandomKernel {
-  /// Of the kernel, and of its module.
+  /// The name of the kernel, and of its module.
   std::string name;
   /// For `--args`.
   std::string arguments;

@@ -20,15 +20,15 @@ struct DebugType {
 
   /// Empty for void.
   std::string name;
-  /// Of a struct; or else of one number, which is also what a pointer leads to.
+  /// The size of a struct; or else of one number, which is also what a pointer leads to.
   uint64_t bits = 0;
-  /// Of DWARF, without `DW_ATE_`. Empty for a struct.
+  /// DWARF's name for the encoding, without `DW_ATE_`. Empty for a struct.
   std::string_view encoding;
   bool is_pointer = false;
   unsigned address_class = kGenericAddressClass;
   /// What holds one element.
   Type storage;
-  /// Of an array of all the above, outermost first.
+  /// The extents of an array of all the above, outermost first.
   std::vector<int64_t> counts;
   std::vector<Member> members;
   std::vector<std::pair<std::string, int64_t>> enumerators;
@@ -43,7 +43,8 @@ struct DebugType::Member {
   uint64_t bit_offset = 0;
 };
 
-/// Of one number or pointer. `declared` may be null, as bytecode has neither names nor signs.
+/// The type of one number or pointer. `declared` may be null, as bytecode has neither names nor
+/// signs.
 DebugType debug_type_of(Type storage, const tileir::TypeInfo& format, const DType* declared);
 
 /// A struct is laid out as in C.

@@ -38,7 +38,7 @@ struct Elementwise {
   std::string_view name;
   Expression (*compute)(const Lane&, const Elementwise&);
   Op op = Op::kAdd;
-  /// Of C's library.
+  /// A function of C's library.
   std::string_view function;
 };
 

@@ -65,7 +65,7 @@ enum class Op : uint8_t {
   kVariable,
   /// The address of a global.
   kGlobal,
-  /// Of the axis `number`.
+  /// The block's index along the axis `number`.
   kBlockIndex,
   kBlockCount,
   /// A function of libdevice, without its `__nv_`.
@@ -110,7 +110,7 @@ Expression select(const Expression& condition, const Expression& chosen, const E
 Expression convert(const Expression& value, Type type, bool is_signed = false);
 Expression bitcast(const Expression& value, Type type);
 Expression offset(const Expression& pointer, const Expression& elements);
-/// Its result has the type of its first argument.
+/// The call's result has the type of its first argument.
 Expression library(std::string name, const Expressions& arguments);
 /// `name` is that of the function for doubles, such as `sin`.
 Expression math(const std::string& name, const Expressions& arguments);

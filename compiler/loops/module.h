@@ -26,7 +26,7 @@ enum class Action : uint8_t {
   kFence,
   /// The arguments of the format in `text`, each of 64 bits.
   kPrint,
-  /// The same, and then the kernel traps.
+  /// Prints a message, and then the kernel traps.
   kFail,
   /// Condition.
   kIf,
@@ -45,6 +45,8 @@ enum class Action : uint8_t {
   kDeclare,
   /// The number of a RecordKey, and a value. Both have 64 bits.
   kRecord,
+  /// The key of a stop, and how many of its hits are recorded.
+  kRecordStop,
 };
 
 struct Statement {
@@ -79,15 +81,18 @@ struct DescribedVariable {
   /// An index into the function's homes.
   size_t home = 0;
   uint32_t line = 0;
-  /// Its place among the described parameters of its call, from 1; 0 for a local.
+  /// The variable's place among the described parameters of its call, from 1; 0 for a local.
   uint32_t argument = 0;
   /// A location in its call.
   const Chain* chain = nullptr;
 };
 
-/// What the first operand of a kRecord stands for.
+/// How many hits of each line are recorded. It keeps a trace small enough to read.
+constexpr uint32_t kHitsRecorded = 64;
+
+/// What the first operand of a kRecord or a kRecordStop stands for.
 struct RecordKey {
-  /// Of the stop.
+  /// The location of the stop.
   const Chain* chain = nullptr;
   /// As a debugger takes it. Empty for the stop itself, which comes before its values.
   std::string expression;

@@ -51,7 +51,7 @@ Expression larger(const Expression& value, uint64_t least) {
   return select(binary(Op::kLess, value, limit, true), limit, value);
 }
 
-/// Of an exponent field of f64.
+/// The value of an exponent field of f64.
 Expression power_of_two(const Expression& exponent) {
   return bitcast(with(Op::kShiftLeft, exponent, kDoubleMantissa), kF64);
 }

@@ -18,7 +18,7 @@ using Shape = std::vector<int64_t>;
 struct Tile {
   Expression variable;
   Shape shape;
-  /// Of its elements, or of what they point to.
+  /// The format of its elements, or of what they point to.
   const tileir::TypeInfo* format = nullptr;
 
   size_t size() const { return variable->number; }
@@ -50,9 +50,9 @@ struct Values {
   const Tile& tile(tileir::ValueId value) const;
   /// A new variable for it.
   const Tile& define(tileir::ValueId value);
-  /// The same for a parameter of the function.
+  /// Defines the tile for a parameter of the function.
   const Tile& define_parameter(tileir::ValueId value, std::string name);
-  /// Those of the values that are tiles.
+  /// Leaves out the values that are no tiles.
   std::vector<Tile> tiles_of(std::span<const tileir::ValueId> values) const;
   std::vector<Tile> define_all(std::span<const tileir::ValueId> values);
 };

@@ -14,7 +14,7 @@ namespace {
 
 using tileir::Operation;
 
-/// Those that cannot fail, and whose result the host computes bit for bit.
+/// The operations that cannot fail, and whose result the host computes bit for bit.
 constexpr auto kArithmetic =
     std::to_array<std::pair<std::string_view, std::string_view>>({{"addi", "+"},
                                                                   {"subi", "-"},

@@ -46,7 +46,7 @@ class Liveness {
   struct OfOperation {
     bool is_live = false;
     ValueIds operands;
-    /// Its parent, and the terminators that lead to it.
+    /// The operation's parent, and the terminators that lead to it.
     std::vector<const Operation*> needs;
   };
 

@@ -33,7 +33,7 @@ enum class Access : uint8_t {
   kWrite,
 };
 
-/// Of the operation itself: one that takes a token.
+/// The access of the operation itself: one that takes a token.
 Access access_of(const tileir::Operation& operation);
 
 /// Whether its results depend on its operands alone, and it may stand anywhere after them.

@@ -19,7 +19,7 @@ struct Word {
   Kind kind = Kind::kExtent;
   /// An index into the arrays or the lists, an integer, or a float's pattern.
   uint64_t value = 0;
-  /// Of a scalar, or of what a pointer leads to.
+  /// The dtype of a scalar, or of what a pointer leads to.
   const DType* dtype = nullptr;
   /// The argument that it is part of.
   std::string argument;

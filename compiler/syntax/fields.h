@@ -88,7 +88,7 @@ struct Class {
   auto parts() const { return std::tie(bases, body, decorators, type_parameters); }
 };
 
-/// Of `:=` too.
+/// An assignment, with `=` or `:=`.
 struct Assign {
   Nodes targets;
   const Node* value = nullptr;
@@ -185,7 +185,7 @@ struct Alias {
   std::string new_name;
 };
 
-/// Of `global` or `nonlocal`.
+/// A `global` or `nonlocal` statement.
 struct Declaration {
   std::vector<std::string> names;
 };

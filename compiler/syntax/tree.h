@@ -104,7 +104,7 @@ const NodeKindInfo& info_of(NodeKind kind);
 
 struct Node {
   NodeKind kind = NodeKind::kBlock;
-  /// Of the tree below, which the parser bounds so that any walk may recurse.
+  /// The height of the tree below, which the parser bounds so that any walk may recurse.
   uint32_t height = 1;
   Span span;
   ast::Fields fields;

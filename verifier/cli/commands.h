@@ -33,7 +33,7 @@ struct TriageCommand {
   triage::TriageOptions options;
   bool audits = false;
   std::string reduce_folder;
-  /// Its number or its id. Empty for the first.
+  /// The cause's number or its id. Empty for the first.
   std::string cause;
   std::string draft_path;
   /// The table that an audit adds versions to.

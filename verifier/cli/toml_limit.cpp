@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kNestingMarkLimit = 1024;
 
-/// Of the string that `text` starts with, or of all that is left if it has no end.
+/// The size of the string that `text` starts with, or of all that is left if it has no end.
 size_t size_of_toml_string(std::string_view text) {
   const char quote = text.front();
   const bool is_multi_line = text.size() >= 3 && text[1] == quote && text[2] == quote;

@@ -33,7 +33,8 @@ struct CMakeTree {
 /// From `CMakeFiles/3.25.1/CMakeCUDACompiler.cmake`; nothing for any other file. Throws Error.
 std::optional<CMakeTree> cmake_tree_of(const std::string& path);
 
-/// Its front end writes debug information only on request, and keeps other builds beside.
+/// Whether the build's front end writes debug information only on request, and keeps other builds
+/// beside.
 bool may_lack_debug_info(const FoundBuild& build);
 
 /// What the user has stated, and what was recorded of the build. Throws Error if these disagree.

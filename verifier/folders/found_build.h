@@ -11,13 +11,13 @@ namespace plumbline::folders {
 /// The files of one compilation, which are checked against each other.
 struct FoundBuild {
   std::vector<std::string> files;
-  /// Those of them that an earlier build has too, and answers for.
+  /// The files among those that an earlier build has too, and answers for.
   std::vector<std::string> shared;
   /// "Triton", if it is an entry of that cache.
   std::string_view cache;
   /// As the cache records it.
   std::vector<Tool> front_ends;
-  /// Of the compiler that CMake has recorded for its tree.
+  /// The version of the compiler that CMake has recorded for its tree.
   std::string nvcc_version;
   /// An index into Survey::folders.
   size_t folder = 0;

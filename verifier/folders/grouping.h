@@ -23,9 +23,9 @@ struct Synopsis {
   std::string arch;
   Mode mode = Mode::kNone;
   bool has_kernel = false;
-  /// Its kernels; if it has none, all its functions. By rising symbol.
+  /// The file's kernels; if it has none, all its functions. By rising symbol.
   std::vector<Definition> definitions;
-  /// Those that it calls and does not define.
+  /// The functions that it calls and does not define.
   std::vector<std::string> callees;
   /// A hash of each file's name and line, rising.
   std::vector<size_t> lines;

@@ -54,7 +54,7 @@ class Surveyor {
     }
   }
 
-  /// Their groups say what belongs together, so they need not be read twice.
+  /// Triton's groups say what belongs together, so they need not be read twice.
   void take_triton_entries(std::vector<std::string>& files) {
     std::set<std::string> taken;
     for (const std::string& path : files) {

@@ -14,7 +14,7 @@ namespace plumbline::folders {
 
 struct SurveyedFolder {
   std::string path;
-  /// Those with no GPU code.
+  /// The number of files with no GPU code.
   size_t other_files = 0;
 };
 

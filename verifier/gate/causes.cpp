@@ -7,19 +7,10 @@
 #include <fmt/core.h>
 
 #include "gate/headline.h"
+#include "rules/rule.h"
 
 namespace plumbline {
 namespace {
-
-/// Rules that one mistake trips together stand for each other.
-std::string_view family_of(std::string_view rule) {
-  if (rule == "kernel-returns-value" || rule == "return-placeholder-left" ||
-      rule == "manifest-wrong-signature")
-    return "signature";
-  if (rule == "debug-version-merge" || rule == "debug-version-conflict") return "version";
-  if (rule == "line-mode-became-debug" || rule == "wrong-mode") return "mode";
-  return "";
-}
 
 std::string row_of(const ReportFinding& finding) {
   if (finding.chain.empty()) return "";
@@ -31,7 +22,7 @@ std::string placed_row_of(const ReportFinding& finding) {
   return fmt::format("{} {}", finding.artifact, row_of(finding));
 }
 
-/// Of a diagnosis that is no guess. One by an exact chain has more.
+/// The sureness of a diagnosis that is no guess. One by an exact chain has more.
 constexpr int kSure = 2;
 
 class CauseJoiner {
@@ -75,8 +66,8 @@ class CauseJoiner {
                              : (diagnosis.is_guess ? 1 : kSure) + (finding.is_exact ? 1 : 0);
     int& best = sureness_[finding.cause];
     // Findings that hang under a file which should not be there say nothing of their own.
-    if (cause.findings.size() == 1 &&
-        (finding.rule == "generated-file" || finding.rule == "invented-file"))
+    const Harm harm = rule_named(finding.rule).harm;
+    if (cause.findings.size() == 1 && (harm == Harm::kAllLinesFalse || harm == Harm::kFalseFile))
       best = INT32_MAX;
     if (sureness <= best) return;
     best = sureness;
@@ -109,7 +100,7 @@ class CauseJoiner {
 
   /// A note is a cause of its own, unless errors show that all definitions have moved as it has.
   bool has_error_alike(const Bug& cause) const {
-    return first_of(cause).rule == "definition-on-decorator" &&
+    return rule_named(first_of(cause).rule).harm == Harm::kOtherDefinitionLine &&
            wrong_shifts_.contains(cause.amount);
   }
 
@@ -143,7 +134,7 @@ class CauseJoiner {
     std::string shape = fmt::format("{} {}", static_cast<int>(cause.kind), cause.amount);
     if (cause.kind == kOnOneLine) shape += row_of(first);
     if (cause.kind == kUnknown) {
-      shape = family_of(first.rule);
+      shape = rule_named(first.rule).family;
       if (shape.empty() && first.chain.empty()) return std::to_string(number);
       if (shape.empty()) shape = row_of(first);
     }

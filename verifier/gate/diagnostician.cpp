@@ -31,15 +31,15 @@ bool is_code_of_a_function(int64_t line, const SourceFile& file) {
                              [&](const SourceFunction* one) { return number >= one->keyword; });
 }
 
-/// Of the rules that need no other chain to tell.
+/// The diagnosis of a rule that needs no other chain to tell.
 Diagnosis by_rule(const Finding& finding) {
   using enum Diagnosis::Kind;
-  const std::string_view rule = finding.rule->id;
-  if (rule == "unlocated-effect") return {kUnlocated};
-  if (rule == "wrong-name") return {kOtherName};
-  if (rule == "helpers-lost") return {kCallersLost};
-  if (rule == "linkage-collision" || rule == "linkage-mismatch") return {kOtherLinkageName};
-  if (rule != "foreign-chain" || !finding.actual) return {};
+  const Harm harm = finding.rule->harm;
+  if (harm == Harm::kUnlocated) return {kUnlocated};
+  if (harm == Harm::kOtherName) return {kOtherName};
+  if (harm == Harm::kAllCallersLost) return {kCallersLost};
+  if (harm == Harm::kOtherLinkageName) return {kOtherLinkageName};
+  if (harm != Harm::kForeignChain || !finding.actual) return {};
   if (finding.actual->frame.subprogram == finding.function->debug.subprogram) return {kReversed};
   return {kCallersLost, 0, {fields_of(outermost(*finding.actual))}};
 }
@@ -86,8 +86,7 @@ Diagnosis Diagnostician::by_source(const Finding& finding, const Frame& frame) {
   using enum Diagnosis::Kind;
   FramePattern truth = fields_of(frame);
   const SourceFile* file = sources_.find(frame.file->normal);
-  const std::string_view rule = finding.rule->id;
-  if (file == nullptr || rule == "symbol-as-name") return {};
+  if (file == nullptr || finding.rule->harm == Harm::kSymbolAsName) return {};
   const Subprogram* own = frame.subprogram;
   if (own != nullptr && own->file != nullptr && own->file != frame.file &&
       !names_every_frame_after_itself(*finding.function)) {
@@ -99,7 +98,7 @@ Diagnosis Diagnostician::by_source(const Finding& finding, const Frame& frame) {
                           file->lines_of(own->name).empty();
   if (is_foreign) return {kOtherFile, 0, {{.subprogram = own->name}}};
   int64_t shift = shift_of_definition(own, *file);
-  if (rule == "wrong-definition-line" || rule == "definition-on-decorator")
+  if (finding.rule->harm == Harm::kOtherDefinitionLine)
     return shift != 0 ? Diagnosis{kDefinitionsShifted, shift, {truth}} : Diagnosis();
   if (frame.line == 1) return {kAtTopOfFile, 1, {truth}};
   if (!is_code_of_a_function(frame.line - shift, *file)) shift = 0;

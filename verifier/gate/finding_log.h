@@ -50,7 +50,7 @@ class FindingLog {
   std::map<std::string, size_t> merged_;
   std::map<std::string, size_t> causes_;
   size_t cause_count_ = 0;
-  /// The same for findings about a container's images.
+  /// The index of each merged finding, for findings about a container's images.
   std::map<std::string, size_t> merged_images_;
   std::map<std::string, Stage> first_stages_;
   size_t frames_ = 0;

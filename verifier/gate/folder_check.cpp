@@ -137,7 +137,7 @@ class FolderCheck {
 
   const CheckOptions& options_;
   const CheckOptions reading_;
-  /// Its `jobs` are those of the build in hand.
+  /// These options' `jobs` are those of the build in hand.
   CheckOptions judging_;
   const Toolchain* toolchain_;
   Report& report_;

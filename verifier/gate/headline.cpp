@@ -190,7 +190,7 @@ class HeadlineWriter {
     }
   }
 
-  /// Of the function in the artifact that has the bug first.
+  /// Whether the function has an earlier stage, in the artifact that has the bug first.
   bool has_earlier_stage() const {
     const std::vector<ReportFunction>& functions = report_.artifacts[first_->artifact].functions;
     const auto found = std::ranges::find(functions, first_->function, &ReportFunction::symbol);

@@ -32,7 +32,7 @@ struct Promise {
   std::string_view obstacle;
 };
 
-/// Of a function with locations.
+/// The promises of a function with locations.
 std::vector<Promise> promises_made(const FunctionSubject& subject) {
   const Capabilities can = capabilities(subject.function);
   std::vector<Promise> promises;

@@ -59,7 +59,7 @@ class Stages {
  private:
   using Definitions = std::span<const Definition>;
 
-  /// Those of one stage that lie from one home to another.
+  /// The definitions of one stage that lie from one home to another.
   static Definitions among(Definitions all, Stage stage, size_t first_home = 0,
                            size_t last_home = SIZE_MAX);
   Definitions without_copies(std::string_view symbol) const;
@@ -73,7 +73,8 @@ class Stages {
   /// Canonical symbols, in both.
   std::set<std::string> selected_;
   std::unordered_map<std::string, std::vector<Definition>> definitions_;
-  /// The same, less the copies in loose files. Only for a symbol that many of those have.
+  /// The definitions of a symbol, less the copies in loose files. Only for a symbol that many of
+  /// those have.
   std::unordered_map<std::string, std::vector<Definition>> without_copies_;
   std::unordered_map<const Artifact*, size_t> homes_;
   std::unordered_map<const Artifact*, size_t> orders_;

@@ -37,7 +37,7 @@ struct ExcusedChain {
 
 /// The findings of one cause.
 struct FaultGroup {
-  /// Its limitation or its rule.
+  /// The finding's limitation or its rule.
   std::string id;
   std::string title;
   size_t findings = 0;
@@ -74,7 +74,7 @@ struct BuildDiff {
   std::string base;
   std::string head;
   Changes functions;
-  /// Those that both builds have.
+  /// The functions that both builds have.
   std::vector<FunctionDiff> compared;
   /// Builds, each by the file of its last stage.
   std::vector<std::pair<std::string, std::string>> partners;
@@ -90,7 +90,8 @@ struct BuildDiff {
   bool has_loss() const;
 };
 
-/// Of files or folders. Throws Error if a file cannot be read, or there is nothing to compare.
+/// Compares two builds of files or folders. Throws Error if a file cannot be read, or there is
+/// nothing to compare.
 BuildDiff compare_builds(const DiffOptions& options);
 
 std::string diff_text(const BuildDiff& diff);

@@ -16,7 +16,7 @@ struct DiffBuild {
   FindingList findings;
   /// The tools that made it, with their versions.
   std::vector<Maker> makers;
-  /// Of the last stage, with no suffix.
+  /// The architecture of the last stage, with no suffix.
   std::string arch;
   Mode mode = Mode::kNone;
   /// Source names; of its other functions, if it has no kernel.

@@ -137,7 +137,8 @@ class TreePrinter {
   }
 
   std::string text_;
-  /// Of the function in hand, by scope; its own comes first. Children are listed last first.
+  /// The variables of the function in hand, by scope; its own comes first. Children are listed last
+  /// first.
   std::vector<std::vector<const Variable*>> variables_;
   std::vector<std::vector<size_t>> children_;
   std::vector<const DebugType*> types_;

@@ -26,10 +26,10 @@ class FrameNamer {
   FramePattern pattern_after(const Frame& frame, uint32_t lines);
   /// A bare row names no function, so its anchor takes the one that the source has there.
   FramePattern pattern_for_row(const Frame& row);
-  /// The same, but nothing where no anchor resolves to the line.
+  /// A row as an anchor, but nothing where no anchor resolves to the line.
   std::optional<FramePattern> anchor_for_row(const Frame& row);
 
-  /// Those that an anchor uses.
+  /// The sources that an anchor uses.
   std::vector<std::string> sources() const { return {used_.begin(), used_.end()}; }
   /// Files whose frames could have no anchors, because they are missing or far from the root.
   const std::vector<std::string>& unlisted_files() const { return unlisted_; }

@@ -74,7 +74,7 @@ Words with_template_arguments(const Words& words) {
   return whole;
 }
 
-/// The same for each demangler's spelling. `const` goes to the end of its type.
+/// One form for each demangler's spelling. `const` goes to the end of its type.
 Words normal_signature(std::string_view signature) {
   Words normal;
   std::vector<size_t> constants = {0};
@@ -122,7 +122,7 @@ std::string bare_name(std::string_view name) {
 
 using Functions = std::vector<const Function*>;
 
-/// Those that pass, if any do.
+/// The functions that pass, if any do.
 Functions narrowed(const Functions& all, const std::function<bool(const Function&)>& passes) {
   Functions some;
   std::ranges::copy_if(all, std::back_inserter(some),

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "rules/rule.h"
+
 namespace plumbline {
 namespace {
 
@@ -16,7 +18,7 @@ bool is_subsequence(const std::vector<std::string>& part, const std::vector<std:
   return next == part.end();
 }
 
-/// Those of a compiler in which each side has lines that the other lacks.
+/// The files of a compiler in which each side has lines that the other lacks.
 std::set<std::string> changed_files_in(const Outline& base, const Outline& head) {
   std::map<std::string, std::array<std::set<uint32_t>, 2>> lines;
   for (const Outline* side : {&base, &head}) {
@@ -59,7 +61,7 @@ LostChains::LostChains(const Outline& base, const Outline& head, const FindingLi
     known_to_move_.insert(line_text(row.file.value_or(""), row.line.value_or(0)));
   }
   for (const ReportFinding* finding : base_faults) {
-    is_all_false_ = is_all_false_ || finding->rule == "generated-file";
+    is_all_false_ = is_all_false_ || rule_named(finding->rule).harm == Harm::kAllLinesFalse;
     Lines lines;
     for (const ReportFrame& frame : finding->chain)
       lines.push_back(line_text(frame.fields.file.value_or(""), frame.fields.line.value_or(0)));

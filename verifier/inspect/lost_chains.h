@@ -36,7 +36,7 @@ class LostChains {
 
   bool is_upgrade_;
   bool is_other_code_;
-  /// Of the head, each frame as the first line of its statement.
+  /// The chains of the head, each frame as the first line of its statement.
   std::set<Lines> head_statements_;
   std::set<std::string> changed_files_;
   std::set<Lines> false_chains_;

@@ -51,7 +51,7 @@ struct OutlineChain {
 
 struct Outline {
   Mode mode = Mode::kNone;
-  /// Of the opcodes and the flow.
+  /// A digest of the opcodes and the flow.
   std::string code;
   /// By their text, as "put helpers.py:4 < scale kernel.py:9".
   std::map<std::string, OutlineChain> chains;

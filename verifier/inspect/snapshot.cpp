@@ -92,7 +92,7 @@ void unpin_if_different(ManifestKernel& kernel, const Function& function, FrameN
   if (kernel.operations.empty() || digest_of_code(function) != kernel.flow) kernel.flow.clear();
 }
 
-/// Of device functions too, which the entries see only through their callers.
+/// The pins of device functions too, which the entries see only through their callers.
 std::vector<PinnedCode> pins_of(const Stages& stages, FrameNamer& namer) {
   std::vector<PinnedCode> pins;
   std::multimap<std::string, size_t> by_digest;

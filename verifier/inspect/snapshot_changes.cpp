@@ -11,7 +11,7 @@
 namespace plumbline {
 namespace {
 
-/// Of each kind.
+/// How many changes are shown of each kind.
 constexpr size_t kChangesShown = 6;
 constexpr size_t kFrameWidth = 60;
 
@@ -64,7 +64,7 @@ std::string text_of(const Promised& promise, std::string_view build) {
   return label.empty() ? chain : fmt::format("[{}] {}", label, chain);
 }
 
-/// Those of `before` that `after` lacks. `known` gets those of `after` that are not new.
+/// The promises of `before` that `after` lacks. `known` gets those of `after` that are not new.
 std::vector<const Promised*> missing_from(const std::vector<Promised>& after,
                                           const std::vector<Promised>& before,
                                           std::set<const Promised*>& known) {

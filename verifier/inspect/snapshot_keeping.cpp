@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kMarkLength = 6;
 
-/// Of what it selects and of its chains, as they are written.
+/// A text of what the entry selects and of its chains, as they are written.
 std::string mark_of(const ManifestEntry& entry) {
   std::string text = entry.selection();
   for (const ChainPattern& chain : entry.chains) {

@@ -42,7 +42,7 @@ class Locator {
 
   std::vector<Artifact> artifacts_;
   Stages stages_;
-  /// Those of the last stage.
+  /// The artifacts of the last stage.
   std::vector<const Artifact*> subjects_;
   /// A file of an earlier stage, if one was given.
   const Artifact* earlier_file_ = nullptr;

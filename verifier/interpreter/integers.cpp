@@ -137,8 +137,8 @@ void run_division(Thread& thread, const Operation& operation) {
 struct IntegerForm {
   /// The mnemonic without its type.
   std::string_view name;
-  /// Its results, a space, and its sources: `t` has the type, `w` twice its width, and `u` is a
-  /// `u32`. `c` is the carry, which is not written as an operand.
+  /// The operation's results, a space, and its sources: `t` has the type, `w` twice its width, and
+  /// `u` is a `u32`. `c` is the carry, which is not written as an operand.
   std::string_view operands;
   std::array<Compute, 2> compute;
   bool is_bitwise = false;

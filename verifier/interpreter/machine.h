@@ -41,7 +41,7 @@ class Machine {
 
     Kind kind = Kind::kFinished;
     std::string message;
-    /// The one that it is about, with the instruction in hand. Null if there is none.
+    /// The thread that it is about, with the instruction in hand. Null if there is none.
     Thread* thread = nullptr;
   };
 

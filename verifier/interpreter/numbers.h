@@ -12,7 +12,7 @@ struct Type {
   enum class Kind : uint8_t { kBits, kUnsigned, kSigned, kFloat, kPredicate };
 
   Kind kind = Kind::kBits;
-  /// Of all lanes together.
+  /// The bits of all lanes together.
   uint8_t bits = 64;
   uint8_t exponent_bits = 0;
   /// 2 for `f16x2` and `bf16x2`.

@@ -41,11 +41,11 @@ class Program {
 
   /// As `from` sees it, which may be null. Null if nothing defines it.
   const Symbol* find(const ptx::Module* from, std::string_view name) const;
-  /// The same, or else a static variable of any function.
+  /// A symbol that `from` can see, or else a static variable of any function.
   const Symbol* find_anywhere(const ptx::Module* from, std::string_view name) const;
   /// In its own state space. That of a constant is also generic.
   uint64_t address_of(const Symbol& symbol);
-  /// Of a number or a symbol, with any offset. `type` says how a float is encoded.
+  /// The value of a number or a symbol, with any offset. `type` says how a float is encoded.
   uint64_t evaluate(const ptx::Module& from, std::string_view text, Type type);
 
   const Routine& routine_of(const Symbol& symbol);
@@ -73,10 +73,10 @@ class Program {
   Symbols statics_;
   std::unordered_map<const void*, uint64_t> addresses_;
   std::optional<uint64_t> dynamic_shared_address_;
-  /// Those whose address was taken.
+  /// The functions whose address was taken.
   std::vector<Symbol> functions_;
   std::unordered_map<const ptx::Function*, Routine> routines_;
-  /// Of initialisers that name each other, and of brackets in one.
+  /// The depth of initialisers that name each other, and of brackets in one.
   size_t depth_ = 0;
 };
 

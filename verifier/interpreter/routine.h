@@ -107,7 +107,7 @@ struct Routine {
   /// The offset of each `.local` variable in the depot.
   std::unordered_map<std::string_view, uint64_t> locals;
   FrameShape shape;
-  /// Of its own `.param` variables, and those of its calls.
+  /// The size of its own `.param` variables, and those of its calls.
   uint64_t parameter_bytes = 0;
 };
 

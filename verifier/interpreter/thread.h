@@ -32,7 +32,7 @@ struct BlockContext {
   Extents grid;
   Extents extents;
   Extents index = {};
-  /// Of all threads so far. The clock registers read it.
+  /// The steps of all threads so far. The clock registers read it.
   uint64_t steps = 0;
   /// What `printf` has written, and nobody has taken yet.
   std::string printed;
@@ -105,7 +105,7 @@ class Thread {
   Place locate(ptx::Space space, uint64_t address, uint64_t size);
   /// Throws Error for an access that is out of bounds, misaligned, or a write to a constant.
   Place access(ptx::Space space, uint64_t address, uint64_t size, bool writes);
-  /// Its bytes, eight to a cell.
+  /// The port's bytes, eight to a cell.
   std::vector<Cell> read(const Port& port);
   void write(const Port& port, std::span<const Cell> cells);
 

@@ -102,7 +102,7 @@ bool takes_step(const Limitation& entry, const Step& step, const Function& earli
          });
 }
 
-/// The one to name comes first: what the others add up to or cause, else the first to act on the
+/// The entry to name comes first: what the others add up to or cause, else the first to act on the
 /// positions, of those that list the finding's rule.
 auto rank_of(const Limitation* entry, const Finding& finding) {
   const Mechanism mechanism = entry->mechanism->mechanism;
@@ -145,7 +145,7 @@ bool rows_allow(const Limitation& entry, const FunctionSubject& subject, const F
          });
 }
 
-/// Those that explain a finding, or none.
+/// The entries that explain a finding, or none.
 Entries explainers(const Entries& in_force, const FunctionSubject& subject,
                    const Finding& finding) {
   if (Entries used = predictors(in_force, subject, finding); !used.empty()) return used;

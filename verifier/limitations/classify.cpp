@@ -46,7 +46,8 @@ constexpr auto kCandidates = std::to_array<Candidate>({
 });
 
 constexpr uint32_t kMostLinesLate = 24;
-/// Those that tileiras lowers to inline assembly. They are the likeliest where several fit.
+/// The operations that tileiras lowers to inline assembly. They are the likeliest where several
+/// fit.
 constexpr auto kAssemblyOperations = std::to_array<std::string_view>({"assert", "mmaf", "ftof"});
 
 bool holds(std::string_view predicate, const FunctionSubject& subject, const Finding& finding,
@@ -75,7 +76,7 @@ Shape late_line(const FunctionSubject& subject, const Finding& finding) {
     const uint32_t offset = seen.line - operation->chain->frame.line;
     // A true line of other code is late only if something shows whose it is.
     const bool is_likely =
-        operation == mapped || operation->op == "assert" || finding.rule->id == "invented-line";
+        operation == mapped || operation->op == "assert" || finding.rule->harm == Harm::kFalseLine;
     if (is_likely &&
         holds("line-after-operation", subject, finding, {{std::string(operation->op)}, {offset}})) {
       return {fmt::format("line-after-operation:{}", operation->op), offset};

@@ -41,8 +41,7 @@ bool follows_line_zero(const Function& function, const Instruction& instruction)
 
 bool has_name_of(const Evidence& evidence, const Frame& seen, const Frame& truth) {
   if (const LegalChains* legal_chains = evidence.subject.legal_chains) {
-    // That rule objects to the name of another call of the right function.
-    if (evidence.finding.rule->id == "wrong-call-site")
+    if (evidence.finding.rule->harm == Harm::kOtherCall)
       return legal_chains->is_same_name(seen.subprogram, truth.subprogram);
     return is_same_function(*legal_chains, seen.subprogram, *truth.subprogram);
   }

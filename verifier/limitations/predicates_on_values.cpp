@@ -16,7 +16,7 @@ bool run_shows(const Evidence& evidence) {
   return evidence.finding.discrepancy != nullptr && evidence.finding.discrepancy->*Circumstance;
 }
 
-/// Of the stop. Null if that is not found, or the finding is not from a run.
+/// The source file of the stop. Null if that is not found, or the finding is not from a run.
 const SourceFile* source_at_stop(const Evidence& evidence) {
   const Discrepancy* seen = evidence.finding.discrepancy;
   return seen != nullptr ? evidence.subject.source_finder->find(seen->chain->frame.file->normal)

@@ -189,7 +189,7 @@ bool parameter_in_undescribed_slot(const Evidence& evidence) {
              code->function().parameters.size();
 }
 
-/// Those of a device function are the ones that it loses.
+/// The statics of a device function are the ones that it loses.
 bool only_statics_of_functions_undescribed(const Artifact& artifact) {
   return std::ranges::all_of(undescribed_shared_symbols(artifact), [&](const Storage* symbol) {
     return symbol->name.starts_with("_ZZ") &&

@@ -27,7 +27,7 @@ struct PredictedRow {
   /// The PTX whose location is in force. Null in a prologue, and in a callee that ptxas inlined.
   const Instruction* source = nullptr;
   const Chain* chain = nullptr;
-  /// Those that had a part in it.
+  /// The mechanisms that had a part in it.
   Mechanisms faults;
   /// It has frames with the very position of their callers, as those of a macro or a recursive
   /// template do. How many of those are kept is not predicted.

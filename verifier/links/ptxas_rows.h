@@ -66,7 +66,7 @@ class PtxasRows {
   std::vector<Written> rows_;
   /// What holds for the last instruction.
   Written state_;
-  /// Those that it wrote and did not count.
+  /// The rows that it wrote and did not count.
   size_t uncounted_ = 0;
   bool has_begun_ = false;
   uint32_t last_loc_line_ = 0;

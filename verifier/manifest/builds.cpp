@@ -17,7 +17,7 @@ std::vector<const Instruction*> effects_of(const Function& function) {
   return effects;
 }
 
-/// Of all that the model knows about the code, and of no location. Manifests store it.
+/// A digest of all that the model knows about the code, and of no location. Manifests store it.
 std::string code_digest(const Artifact& artifact, const Function& function) {
   std::string code;
   if (capabilities(function).addresses) {

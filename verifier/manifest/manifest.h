@@ -39,7 +39,7 @@ struct FramePattern {
   bool allows_line(uint32_t number) const {
     return !line || (number >= *line && number <= last_line.value_or(*line));
   }
-  /// Its anchor no longer resolves. Only an update reads such a manifest.
+  /// The frame's anchor no longer resolves. Only an update reads such a manifest.
   bool is_lost() const { return !anchor.empty() && !line; }
 
   auto operator<=>(const FramePattern&) const = default;
@@ -110,13 +110,13 @@ struct RecordedFunction {
   std::string function;
   /// As in PinnedCode. `ranges` bind while this is the same, and the next too.
   std::string digest;
-  /// Of the registers of each instruction. `locations` bind while it is the same.
+  /// A digest of the registers of each instruction. `locations` bind while it is the same.
   std::string registers;
   std::vector<ManifestVariable> variables;
   std::string place;
 };
 
-/// Those of one artifact.
+/// The records of one artifact.
 struct RecordedBuild {
   /// As in PinnedCode.
   std::string build;
@@ -128,7 +128,8 @@ struct OperationRun {
   std::vector<std::string> ops;
   /// Empty for the unknown location.
   ChainPattern chain;
-  /// Of each frame, less its anchor's offset, so that indenting changes none. Empty for any.
+  /// The column of each frame, less its anchor's offset, so that indenting changes none. Empty for
+  /// any.
   std::vector<int64_t> columns;
   /// Whether a frame is in another file than its scope.
   bool leaves_scope_file = false;
@@ -162,7 +163,7 @@ struct ManifestKernel {
   /// Every operation in order. It binds only while the kernel has just these.
   std::vector<OperationRun> operations;
   std::string operations_place;
-  /// Of which operation uses which. May be empty.
+  /// A digest of which operation uses which. May be empty.
   std::string flow;
   std::vector<SeenBuild> builds;
   /// A mark for each entry that a snapshot wrote, to tell those from a person's.
@@ -171,7 +172,7 @@ struct ManifestKernel {
 
 struct PinnedLocation {
   ChainPattern chain;
-  /// Of each frame that has one, less its anchor's offset. Empty if none has.
+  /// The column of each frame that has one, less its anchor's offset. Empty if none has.
   std::vector<std::optional<int64_t>> columns;
 
   auto operator<=>(const PinnedLocation&) const = default;
@@ -189,7 +190,7 @@ struct PinnedCode {
   };
 
   struct Call {
-    /// Its first frame is the callee's definition.
+    /// The location's first frame is the callee's definition.
     uint32_t location = 0;
     /// Numbers of instructions, from 0.
     Range instructions;
@@ -201,7 +202,7 @@ struct PinnedCode {
   std::string function;
   /// The stage, the architecture and the mode.
   std::string build;
-  /// Of the opcodes and the flow.
+  /// A digest of the opcodes and the flow.
   std::string digest;
   std::vector<PinnedLocation> locations;
   std::vector<Run> rows;
@@ -257,7 +258,7 @@ struct Manifest {
 /// the place in it.
 Manifest read_manifest(const std::string& path, const std::string& source_root);
 
-/// The same, but an anchor that does not resolve is kept as lost, and a source may be gone.
+/// As read_manifest, but an anchor that does not resolve is kept as lost, and a source may be gone.
 Manifest read_outdated_manifest(const std::string& path, const std::string& source_root);
 
 /// As JSON with one chain a line, to be read in a diff.

@@ -35,7 +35,7 @@ class VariableMatcher {
   /// A snapshot does not promise that a line has code, nor that a cubin keeps a register there.
   VariableMatcher(const Function& function, bool is_snapshot);
 
-  /// Those that a promise may mean, in their order.
+  /// The variables that a promise may mean, in their order.
   std::vector<const Variable*> candidates_for(const ManifestVariable& promise) const;
 
   /// Of namesakes, those of one declaration must all keep it.
@@ -53,7 +53,7 @@ class VariableMatcher {
   std::multimap<std::string_view, const Variable*> by_name_;
   /// By inlined call and line, since a helper's line has a stop in each of its calls.
   std::multimap<std::pair<decltype(Stop::call), uint32_t>, Stop> stops_;
-  /// Those of each pair of a pattern and a type.
+  /// The differences of each pair of a pattern and a type.
   std::map<std::pair<const DebugType*, const DebugType*>, std::vector<std::string>>
       type_differences_;
 };

@@ -331,7 +331,7 @@ class ManifestReader {
     anchors_.add_source(name, files_.back());
   }
 
-  /// Those that anchors name, and no source so far defines.
+  /// The functions that anchors name, and no source so far defines.
   std::set<std::string> missing_functions() const {
     std::set<std::string> functions;
     add_anchored_functions(root_.raw(), functions);

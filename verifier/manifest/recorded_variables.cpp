@@ -22,7 +22,7 @@ std::string digest_of_registers(const Function& function) {
   return digest_of(std::array<std::string_view, 1>{outline}).substr(0, kRegistersDigestLength);
 }
 
-/// The same for PTX and its cubin. The value of a constant may come from a macro.
+/// A text that is the same for PTX and its cubin. The value of a constant may come from a macro.
 std::string locations_text(const Variable& variable) {
   return join(variable.locations, " ", [](const Location& one) {
     const Storage& storage = one.storage;

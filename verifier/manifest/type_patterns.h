@@ -33,7 +33,7 @@ class TypeWriter {
  public:
   /// The key that the manifest's table of types has for this type.
   const std::string& name_of(const DebugType* type);
-  /// Of all that were named, and all behind those.
+  /// The table of all types that were named, and of all behind those.
   Json table();
 
  private:

@@ -80,7 +80,7 @@ struct Artifact {
   bool is_linked = false;
   /// A cubin that was assembled in one piece, and so shares no function with another.
   bool is_whole_program = false;
-  /// Its functions have no instructions, since none of them was asked for.
+  /// The artifact's functions have no instructions, since none of them was asked for.
   bool is_skimmed = false;
   std::optional<ModuleMetadata> module;
   std::vector<Function> functions;
@@ -93,7 +93,7 @@ struct Artifact {
   LocationPool locations;
   TypeTable types;
 
-  /// Those that its functions in full mode share.
+  /// The globals that its functions in full mode share.
   std::span<const Variable> globals() const {
     for (const Function& function : functions) {
       if (function.debug.globals != nullptr) return *function.debug.globals;

@@ -42,7 +42,7 @@ struct Stop {
 /// By rising place.
 std::vector<Stop> stops_of(const Function& function);
 
-/// Those of `stops` where the variable is in scope, and its own function is the innermost.
+/// The `stops` where the variable is in scope, and its own function is the innermost.
 std::vector<Stop> stops_in_scope(const Function& function, const Variable& variable,
                                  std::span<const Stop> stops);
 

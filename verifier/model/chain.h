@@ -57,7 +57,7 @@ struct Chain {
 constexpr size_t kChainDepthLimit = 512;
 /// Different chains, their callers' parts included. Shared call sites can multiply them.
 constexpr size_t kChainLimit = 4'000'000;
-/// Of a name or a path, which may be copied for each of its uses.
+/// The greatest length of a name or a path, which may be copied for each of its uses.
 constexpr size_t kNameLimit = size_t{256} * 1024;
 
 /// Counts the copies that a reader makes of names, as any number of places may refer to one.
@@ -101,7 +101,7 @@ class LocationPool {
 
   /// By their text.
   const std::map<std::string, SourcePath, std::less<>>& paths() const { return paths_; }
-  /// Of every file that it has.
+  /// The normal path of every file that it has.
   std::vector<std::string> normal_paths() const;
 
  private:

@@ -99,7 +99,7 @@ class Code {
   virtual std::optional<size_t> parameter_count() const { return std::nullopt; }
   virtual ParameterSet pointer_parameters() const { return 0; }
   virtual bool returns_value() const { return false; }
-  /// Of a register. In LLVM IR also of a slot, and of a value that passes through one.
+  /// How a register is used. In LLVM IR also a slot, and a value that passes through one.
   virtual std::span<const SignUse> sign_uses(std::string_view /*name*/) const { return {}; }
   /// Whether an operand names this symbol of data.
   virtual bool mentions(std::string_view /*symbol*/) const { return false; }

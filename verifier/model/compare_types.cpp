@@ -70,7 +70,7 @@ std::string enumerator_difference(const DebugType& wanted, const DebugType& actu
                      theirs->value);
 }
 
-/// Of the two nodes alone. Empty if they agree.
+/// The difference of the two nodes alone. Empty if they agree.
 std::string own_difference(const DebugType& wanted, const DebugType& actual) {
   if (wanted.kind != DebugType::Kind::kAny && wanted.kind != actual.kind)
     return fmt::format("is of the kind {}, not {}", to_string(actual.kind), to_string(wanted.kind));

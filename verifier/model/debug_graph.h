@@ -62,7 +62,7 @@ struct Unit {
   bool is_of_nvcc() const { return producer.starts_with("lgenfe"); }
   bool is_of_rustc() const { return producer.find("rustc version") != std::string::npos; }
   bool is_of_clang() const { return producer.find("clang version") != std::string::npos; }
-  /// Its variables are those of C++, even where `#line` points to another language.
+  /// The unit's variables are those of C++, even where `#line` points to another language.
   bool is_of_cpp_compiler() const { return is_of_nvcc() || is_of_clang(); }
 };
 
@@ -119,7 +119,7 @@ struct DebugGraph {
   /// In a cubin: where each register is kept that a variable names. By rising key.
   std::vector<RegisterPlace> register_map;
 
-  /// Those that complete bare rows. None where the rows have whole chains.
+  /// The inlined calls that complete bare rows. None where the rows have whole chains.
   std::vector<std::reference_wrapper<const Scope>> inlined_calls() const;
   bool has_inlined_calls() const;
   /// The function's own, by their places.

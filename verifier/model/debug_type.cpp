@@ -66,7 +66,7 @@ std::string bounds_of(const DebugType& array) {
               [](uint64_t count) { return count != 0 ? std::to_string(count) : ""; });
 }
 
-/// Of an alias or an array, once its target is complete.
+/// Sets the layout of an alias or an array, once its target is complete.
 void take_layout_of_target(DebugType& own) {
   if (own.target != nullptr && own.target->size && (own.is_alias() || !own.size))
     own.size = own.is_alias() ? size_of(own.target) : array_size(own);

@@ -89,7 +89,7 @@ struct DebugType {
     kPointer,
     kReference,
     kTypedef,
-    /// Its name says which, as `const`.
+    /// The type's name says which, as `const`.
     kQualifier,
     kArray,
     kStruct,
@@ -107,13 +107,13 @@ struct DebugType {
   std::string name;
   /// In bytes; nothing if it is neither stated nor follows from the rest.
   std::optional<uint64_t> size;
-  /// Of a base type.
+  /// The encoding of a base type.
   std::optional<Encoding> encoding;
-  /// Of a pointer or a reference.
+  /// The address class of a pointer or a reference.
   std::optional<AddressClass> address_class;
   /// What it points to, names, qualifies or is an array of.
   const DebugType* target = nullptr;
-  /// Of an array, outermost first; 0 where one is left open.
+  /// The extents of an array, outermost first; 0 where one is left open.
   std::vector<uint64_t> counts;
   std::vector<Member> members;
   std::vector<Enumerator> enumerators;

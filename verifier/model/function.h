@@ -17,7 +17,7 @@ struct Function {
   Stage stage = Stage::kBytecode;
   /// The code's section, in a cubin.
   std::string section;
-  /// Its place, as instructions have theirs.
+  /// The function's place, as instructions have theirs.
   uint64_t begin = 0;
   uint64_t end = 0;
 

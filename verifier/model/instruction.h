@@ -14,7 +14,7 @@ constexpr uint64_t kInstructionSize = 16;
 /// What rules see of an operation, of an instruction of a text, or of a run of machine instructions
 /// that agree in all else here. It ties a piece of code to its row, and passes questions on.
 struct Instruction {
-  /// Its row's; in a callee, joined to `call`.
+  /// The chain of the instruction's row; in a callee, joined to `call`.
   const Chain* chain = nullptr;
   InstructionKind kind = InstructionKind::kOther;
   /// In a cubin, the PTX instruction on `ptx_line`.

@@ -80,7 +80,7 @@ struct Variable {
   std::optional<uint32_t> call;
   /// The function whose source declares it. Null for a global that none does.
   const Subprogram* owner = nullptr;
-  /// Of its declaration. Null and 0 where they are not stated.
+  /// The file and line of its declaration. Null and 0 where they are not stated.
   const SourcePath* file = nullptr;
   uint32_t line = 0;
   AddressClass address_class = AddressClass::kNone;

@@ -27,7 +27,7 @@ class Cursor : public Lexer {
 
 /// One name, with the state space and the type before it.
 Declaration read_declaration(Cursor& in);
-/// Those of a statement, which share what stands before the first.
+/// Reads the declarations of a statement, which share what stands before the first.
 void read_declarations(Cursor& in, Declaration shared, std::vector<Declaration>& declarations);
 
 /// Each of these starts after its directive.

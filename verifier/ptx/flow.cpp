@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ptx/operands.h"
+#include "support/text.h"
 
 namespace plumbline::ptx {
 namespace {
@@ -49,6 +50,13 @@ bool leaves(const Instruction& instruction) {
 }
 
 }  // namespace
+
+bool jumps_to(const Function& function, size_t from, size_t to) {
+  const Instruction& branch = function.instructions[from];
+  if (!branch.mnemonic->is(Role::kBranch)) return false;
+  const auto [first, end] = std::ranges::equal_range(function.labels, to, {}, &Label::instruction);
+  return std::ranges::count(first, end, trim(branch.operands), &Label::name) > 0;
+}
 
 std::vector<BasicBlock> flow_graph(const Function& function) {
   const Labels labels(function);

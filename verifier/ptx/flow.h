@@ -16,6 +16,9 @@ struct BasicBlock {
   std::vector<uint32_t> successors;
 };
 
+/// Whether the instruction at `from` is a branch to a label just before the one at `to`.
+bool jumps_to(const Function& function, size_t from, size_t to);
+
 /// In the order of the text.
 std::vector<BasicBlock> flow_graph(const Function& function);
 

@@ -41,7 +41,7 @@ class Lexer {
   /// The lines after the next token's, of whatever language, up to one that starts with `closer`.
   std::string_view take_lines_until(std::string_view closer);
 
-  /// Of the token that was taken last.
+  /// The line of the token that was taken last.
   uint32_t last_line() const { return last_line_; }
   bool has_seen_line_marker() const { return has_seen_line_marker_; }
 

@@ -64,7 +64,7 @@ struct Declaration {
   uint32_t alignment = 0;
   /// The 9 of `%r<9>`, which declares `%r0` to `%r8`.
   std::optional<uint32_t> count;
-  /// Of an array; 0 where one is left open.
+  /// The extents of an array; 0 where one is left open.
   std::vector<uint64_t> dimensions;
   /// The text after `=`.
   std::string_view initializer;
@@ -74,7 +74,7 @@ struct Declaration {
 
   /// In bytes, with its lanes. A predicate counts as one, and a type that is not known as none.
   uint64_t element_size() const;
-  /// Of the whole array; 0 where that is left open.
+  /// The size of the whole array; 0 where that is left open.
   uint64_t size() const;
 };
 
@@ -173,7 +173,7 @@ struct Module {
   bool targets_debug = false;
   std::vector<File> files;
   std::vector<Declaration> declarations;
-  /// Those with a body.
+  /// The functions with a body.
   std::vector<Function> functions;
   /// The symbols of those without.
   std::vector<std::string_view> prototypes;

@@ -13,7 +13,7 @@ struct Operand {
     /// A register, a variable, a label or a function, with any suffix: `%tid.x`.
     kName,
     kNumber,
-    /// Its parts are its terms: `%rd1+8`, `%p|%q`, `!%p`, `-1`.
+    /// An expression's parts are its terms: `%rd1+8`, `%p|%q`, `!%p`, `-1`.
     kExpression,
     /// In `[]`, `{}` and `()`. Their parts are what commas divide.
     kAddress,
@@ -25,7 +25,7 @@ struct Operand {
   std::string_view text;
   std::vector<Operand> parts;
 
-  /// Of itself and of all its parts, without suffixes.
+  /// The names in the operand and in all its parts, without suffixes.
   std::vector<std::string_view> names() const;
 };
 

@@ -33,7 +33,7 @@ class RegisterFlow {
 
   /// In the order of the text.
   std::span<const Write> writes(std::string_view name) const;
-  /// Of a register that is written once: the write that its copies go back to. Else null.
+  /// The write that the copies of a register go back to, if that is written once. Else null.
   const Write* origin(std::string_view name) const;
   std::span<const Code::SignUse> sign_uses(std::string_view name) const;
 

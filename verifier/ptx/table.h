@@ -48,7 +48,7 @@ const DirectiveSpec* find_directive(std::string_view name);
 enum class Role : uint8_t {
   /// It computes its first operand from the others.
   kCompute,
-  /// The same, and with a float type it may fuse with another.
+  /// Only computes, and with a float type it may fuse with another.
   kArithmetic,
   /// It writes its first operand, which says nothing of any address.
   kQuery,

@@ -26,7 +26,7 @@ constexpr auto kGpuCodeSuffixes = std::to_array<std::string_view>(
 /// Every binary format that holds code has a zero byte this early.
 constexpr size_t kBinaryHeadSize = 4096;
 
-/// Of the name itself, and of the file that it is a link to.
+/// Looks at the name itself, and at that of the file that it is a link to.
 template <typename Suffixes>
 bool has_suffix_among(const Suffixes& suffixes, const std::string& path) {
   std::error_code ignored;

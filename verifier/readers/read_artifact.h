@@ -25,7 +25,7 @@ struct ReadOptions {
 /// Anything but a container. Its kind comes from its content.
 Artifact read_image(std::string_view bytes, const ReadOptions& options);
 
-/// The same for a file. Errors name `path`.
+/// Reads the artifact in a file. Errors name `path`.
 Artifact read_artifact(const std::string& path, const ReadOptions& options);
 Artifact read_artifact(const std::string& path, std::string_view bytes, const ReadOptions& options);
 

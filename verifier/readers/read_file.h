@@ -13,7 +13,7 @@ namespace plumbline {
 
 /// What a file holds: itself, or the images in its fatbins.
 struct FileContents : containers::Overview {
-  /// Those that are selected.
+  /// The number of images that are selected.
   size_t image_count = 0;
 
   bool has_gpu_code() const { return image_count > 0 || has_other_archs; }

@@ -29,7 +29,7 @@ struct BaselineEntry {
   std::string key;
   /// An index into the images. Nothing for a gap of the whole run, and where a report did not say.
   std::optional<size_t> image;
-  /// Of the rule, the limitation or the gap.
+  /// The id of the rule, the limitation or the gap.
   std::string id;
   /// A finding's message, or what a gap leaves unchecked.
   std::string text;

@@ -30,13 +30,13 @@ struct Diagnosis {
   };
 
   Kind kind = Kind::kUnknown;
-  /// Of a shift: the false number less the true one.
+  /// The amount of a shift: the false number less the true one.
   int64_t amount = 0;
   /// The frames that it is about, as they should be where that is known.
   std::vector<FramePattern> frames;
   /// The right chain is not known, and this is only the likeliest explanation.
   bool is_guess = false;
-  /// Of the frame that has another file, if two chains show that.
+  /// The file that a frame wrongly has, if two chains show that.
   std::string false_file;
 
   /// Whether the code's own file and line are right.

@@ -9,6 +9,7 @@
 
 #include "readers/source_name.h"
 #include "report/diagnosis.h"
+#include "rules/rule.h"
 #include "source/libraries.h"
 
 namespace plumbline {
@@ -46,9 +47,10 @@ class Faults {
       if (finding->severity == Severity::kNote || finding->accepted) continue;
       const Fault& fault = all_.emplace_back(fault_of(*finding));
       for (const std::string& place : fault.places) has_wrong_line_[place] |= !fault.keeps_line;
-      if (finding->rule == "no-debug-info" || finding->rule == "generated-file")
+      const Harm harm = rule_named(finding->rule).harm;
+      if (harm == Harm::kNoLines || harm == Harm::kAllLinesFalse)
         without_lines_.insert(fault.function);
-      if (finding->rule == "helpers-lost") without_callers_.insert(fault.function);
+      if (harm == Harm::kAllCallersLost) without_callers_.insert(fault.function);
     }
   }
 

@@ -10,9 +10,9 @@ using FindingList = std::vector<const ReportFinding*>;
 
 /// What became of the errors and warnings of one build in another. A limitation excuses none.
 struct FaultChanges {
-  /// Of the earlier build.
+  /// Findings of the earlier build.
   FindingList fixed;
-  /// Of the later one.
+  /// Findings of the later build.
   FindingList newly_broken;
   FindingList unchanged;
 };

@@ -23,7 +23,7 @@ class Grid {
 
   /// Indices into the report's causes.
   const std::vector<size_t>& sources_of(const Cell& cell) const;
-  /// Its state and the numbers of its causes: "known 2,3".
+  /// The cell's state and the numbers of its causes: "known 2,3".
   std::string label_of(const Cell& cell) const;
 
  private:

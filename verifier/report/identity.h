@@ -15,7 +15,7 @@ std::vector<std::string> builds_of(const Report& report);
 /// For each finding, and different for each.
 std::vector<std::string> identities_of(const Report& report);
 
-/// The same for those that are alike, whatever their images.
+/// A key that is the same for those that are alike, whatever their images.
 std::string key_of(const ReportFinding& finding);
 std::string key_of(const NotChecked& gap);
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <tuple>
 
+#include "rules/rule.h"
+
 namespace plumbline {
 namespace {
 
 bool is_wholesale_loss(const ReportFinding* finding) {
-  return finding->rule == "generated-file" || finding->rule == "helpers-lost" ||
-         finding->rule == "no-debug-info";
+  const Harm harm = rule_named(finding->rule).harm;
+  return harm == Harm::kNoLines || harm == Harm::kAllLinesFalse || harm == Harm::kAllCallersLost;
 }
 
 class Overlay {

@@ -24,7 +24,8 @@ enum class LineState : uint8_t {
 
 /// A line, or a node of the inline tree, in each of a kernel's appearances.
 struct LineFate {
-  /// Its operations or instructions, its callees' included. Nothing where it is absent.
+  /// The number of its operations or instructions, its callees' included. Nothing where it is
+  /// absent.
   std::vector<std::optional<size_t>> counts;
   LineState state = LineState::kKept;
 };

@@ -8,7 +8,7 @@ namespace plumbline {
 
 /// For XML and HTML, between tags or in a quoted attribute. On one line.
 std::string xml_text(std::string_view text);
-/// The same, keeping its line breaks.
+/// Escapes text for XML, keeping its line breaks.
 std::string xml_lines(std::string_view text);
 
 /// A code span, in which nothing is a link or a mention. Fit for a table's cell too.

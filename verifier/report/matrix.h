@@ -55,7 +55,7 @@ struct Cell {
   std::string rewritten_to;
   /// The cubin, as an index into Report::artifacts.
   std::optional<size_t> artifact;
-  /// Of a refusal. Empty if findings in the input already say why.
+  /// The symptom of a refusal. Empty if findings in the input already say why.
   std::string symptom;
   std::optional<std::string> limitation;
   std::vector<OperationFate> operations;
@@ -73,7 +73,7 @@ struct Upgrade {
 };
 
 struct Matrix {
-  /// The same in all shards of one triage.
+  /// An id that is the same in all shards of one triage.
   std::string id;
   /// From 1.
   size_t shard = 1;

@@ -14,7 +14,7 @@ struct Problem {
   std::string id;
   Severity severity = Severity::kNote;
   std::string title;
-  /// The one that matters most is first. A refusal to assemble has none.
+  /// The finding that matters most is first. A refusal to assemble has none.
   std::vector<const ReportFinding*> findings;
   std::vector<const NotChecked*> gaps;
   /// In a triage.

@@ -11,7 +11,7 @@
 namespace plumbline {
 namespace {
 
-/// Of each level, in one step.
+/// How many annotations GitHub shows of each level, in one step.
 constexpr size_t kAnnotationsShown = 10;
 constexpr size_t kMessageLimit = 3500;
 constexpr size_t kTitleLimit = 200;

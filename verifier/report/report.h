@@ -33,7 +33,7 @@ struct ReportFrame {
   /// What is known of the frame, or what a manifest says of it.
   FramePattern fields;
   std::optional<std::string> source;
-  /// Of its file, relative to the repository.
+  /// The path of its file, relative to the repository.
   std::optional<std::string> path;
 };
 
@@ -73,11 +73,12 @@ struct ReportFinding {
   bool is_exact = false;
   /// Set where the nearest is not the true one. A finding's identity rests on it.
   std::optional<std::vector<ReportFrame>> nearest;
-  /// Of operations or instructions; of images, for a finding about several of one container.
+  /// The number of operations or instructions; of images, for a finding about several of one
+  /// container.
   size_t count = 0;
-  /// Of the first instruction, from the function's start.
+  /// The offset of the first instruction, from the function's start.
   std::optional<uint64_t> offset;
-  /// Of the first instruction, in the text of LLVM IR or PTX.
+  /// The line of the first instruction, in the text of LLVM IR or PTX.
   std::optional<uint64_t> artifact_line;
   /// The earliest stage that has this finding.
   Stage first_stage = Stage::kBytecode;
@@ -114,7 +115,7 @@ struct Share {
 };
 
 struct Coverage {
-  /// Of the earlier stage's different chains and inlined calls, by position.
+  /// How many of the earlier stage's different chains and inlined calls are kept, by position.
   std::optional<Share> chains;
   std::optional<Share> calls;
   std::optional<Share> manifest_chains;
@@ -148,7 +149,7 @@ struct ReportVariable {
   uint32_t argument = 0;
   /// The instructions of its scope where a debugger can print it.
   Share coverage;
-  /// Of the lines below, which are those where it is in scope.
+  /// The file of the lines below, which are those where it is in scope.
   std::string file;
   std::set<uint32_t> available_on;
   std::set<uint32_t> unavailable_on;
@@ -190,7 +191,7 @@ struct ReportFolder {
   std::string path;
   /// How many it has, by the cache that they are entries of; "" for the others.
   std::map<std::string, size_t> builds;
-  /// Those with no GPU code.
+  /// The number of files with no GPU code.
   size_t other_files = 0;
 };
 
@@ -199,7 +200,7 @@ struct NotChecked {
   std::string reason;
   /// An index into Report::artifacts.
   std::optional<size_t> artifact;
-  /// Of its GapKind. The next two are that kind's, unless the user has chosen a severity.
+  /// The id of its GapKind. The next two are that kind's, unless the user has chosen a severity.
   std::string id;
   Severity severity = Severity::kNote;
   bool can_be_closed = false;

@@ -15,10 +15,10 @@ std::string files_text(const Report& report);
 /// Where it is, and its chains.
 std::string finding_text(const Report& report, const ReportFinding& finding);
 
-/// Its headline, its stage and what to do next; empty if it has none.
+/// The finding's headline, its stage and what to do next; empty if it has none.
 std::string headline_text(const Report& report, const ReportFinding& finding);
 
-/// Its first finding and what else it trips; or all of a triage's cause.
+/// The problem's first finding and what else it trips; or all of a triage's cause.
 std::string problem_text(const Report& report, const Problem& problem);
 
 struct GapSummary {
@@ -42,7 +42,7 @@ std::string matrix_text(const Report& report, const Matrix& matrix);
 /// Part of a line, and not yet safe.
 std::string title_of(const Report& report, const Matrix& matrix, const Cause& cause);
 
-/// Its versions, an example, the blame and the evidence.
+/// The cause's versions, an example, the blame and the evidence.
 std::string cause_text(const Report& report, const Matrix& matrix, const Cause& cause);
 
 }  // namespace plumbline

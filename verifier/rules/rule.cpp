@@ -240,9 +240,14 @@ const Rule* find_rule(std::string_view id) {
   return found != rules::kAll.end() ? *found : nullptr;
 }
 
+const Rule& rule_named(std::string_view id) {
+  static constexpr Rule kUnknown;
+  const Rule* found = find_rule(id);
+  return found != nullptr ? *found : kUnknown;
+}
+
 bool is_from_run(std::string_view rule) {
-  const Rule* found = find_rule(rule);
-  return found != nullptr && found->needs == Need::kRun;
+  return rule_named(rule).needs == Need::kRun;
 }
 
 std::vector<std::string_view> rules_stopped_by(const GapKind& kind) {

@@ -22,7 +22,7 @@ namespace plumbline {
 /// One artifact, as a whole.
 struct ArtifactSubject {
   const Artifact& artifact;
-  /// Those that `--kernel` leaves in.
+  /// The functions that `--kernel` leaves in.
   std::span<const Function* const> functions;
   std::optional<Mode> asked_mode;
   /// Every artifact of the check, earlier stages first.
@@ -87,7 +87,7 @@ struct Finding {
   const Function* function = nullptr;
   /// What the artifact has.
   std::optional<Chain> actual;
-  /// The one that looks most like it, of those that would have been right.
+  /// The chain that looks most like `actual`, of those that would have been right.
   const Chain* nearest = nullptr;
   /// What the code came from, if a link is exact. Its chain is the true one.
   const Instruction* origin = nullptr;
@@ -107,7 +107,7 @@ struct Finding {
   const Link* link = nullptr;
   /// For an absent chain, the chains that are there instead.
   std::span<const InstructionChain> instead;
-  /// And all the instructions that have those.
+  /// For an absent chain, all the instructions that have the chains in `instead`.
   std::span<const Instruction* const> selected;
   /// The operations that the code could rightly have come from.
   std::span<const Instruction> origins;
@@ -115,7 +115,7 @@ struct Finding {
   std::shared_ptr<const std::vector<Instruction>> own_origins;
   /// The file, if the finding is about every row that names it.
   const SourcePath* file = nullptr;
-  /// The one that it is about; of two that clash, the second.
+  /// The variable that it is about; of two that clash, the second.
   const Variable* variable = nullptr;
   /// Set if the finding is that this one of the earlier stage is gone, or has changed.
   const Variable* earlier_variable = nullptr;
@@ -131,12 +131,32 @@ struct Finding {
   bool is_against_source = false;
   const Rule* rule = nullptr;
 
-  /// Of either stage. Null if it is about none.
+  /// The variable, of either stage. Null if the finding is about none.
   const Variable* any_variable() const { return variable != nullptr ? variable : earlier_variable; }
   bool is_absence() const { return instructions.empty() && scope == nullptr; }
 };
 
 using Findings = std::vector<Finding>;
+
+/// What a rule's finding says of the locations, before any two chains are compared.
+enum class Harm : uint8_t {
+  kOther,
+  kNoLines,
+  /// The lines are all in a file that a tool made up.
+  kAllLinesFalse,
+  kAllCallersLost,
+  kUnlocated,
+  kFalseFile,
+  kFalseLine,
+  /// The outermost frame is of another function.
+  kForeignChain,
+  /// The code is given to another call of the right function.
+  kOtherCall,
+  kOtherName,
+  kOtherLinkageName,
+  kSymbolAsName,
+  kOtherDefinitionLine,
+};
 
 struct Rule {
   /// Stable.
@@ -149,11 +169,16 @@ struct Rule {
   /// Without it `judge_function` does not run, and the gate reports a gap unless another stage
   /// answers for it.
   Need needs = Need::kNothing;
-  /// Its findings say that code has the wrong file, line or callers, so that wrong-location need
-  /// not.
+  /// The rule's findings say that code has the wrong file, line or callers, so that wrong-location
+  /// need not.
   bool is_about_positions = false;
   /// It is silent on code that such a finding is about.
   bool comes_second = false;
+  Harm harm = Harm::kOther;
+  /// Rules that one mistake trips together have one family, and stand for each other in a cause.
+  std::string_view family;
+  /// Its fault may be in the PTX and still show only in the cubin, so it blames no tool by itself.
+  bool may_hide_in_ptx = false;
   /// At least one is set.
   void (*judge_artifact)(const ArtifactSubject&, Findings&) = nullptr;
   void (*judge_function)(const FunctionSubject&, Findings&) = nullptr;
@@ -163,6 +188,8 @@ struct Rule {
 /// Causes come before their consequences, which is the order of a report.
 std::span<const Rule* const> all_rules();
 const Rule* find_rule(std::string_view id);
+/// For an id from a report. One of a later release gets a rule with no traits.
+const Rule& rule_named(std::string_view id);
 bool is_from_run(std::string_view rule);
 /// The ids of those that such a gap keeps from running.
 std::vector<std::string_view> rules_stopped_by(const GapKind& kind);

@@ -22,7 +22,8 @@ struct SourceFunction {
   uint32_t first = 0;
   uint32_t last = 0;
   uint32_t mark = 0;
-  /// Its `def` or `fn`. The lines before that are decorators or attributes. In C++, `first`.
+  /// The line of its `def` or `fn`. The lines before that are decorators or attributes. In C++,
+  /// `first`.
   uint32_t keyword = 0;
   /// The first that has code of its body.
   uint32_t body = 0;

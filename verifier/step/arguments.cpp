@@ -57,21 +57,12 @@ std::string_view path_in(std::string_view argument) {
 }
 
 /// A struct or a dataclass may have its name before its bracket.
-std::string_view without_type_name(std::string_view argument) {
-  const size_t open = argument.find('(');
-  const bool is_named = open != std::string_view::npos && argument.ends_with(')') &&
-                        std::ranges::all_of(split(argument.substr(0, open), '.'), is_identifier);
-  return is_named ? argument.substr(open) : argument;
-}
-
 bool is_bracketed(std::string_view argument) {
-  argument = without_type_name(argument);
-  return (argument.starts_with('(') && argument.ends_with(')')) ||
-         (argument.starts_with('[') && argument.ends_with(']'));
+  return start_of_items(argument) || (argument.starts_with('[') && argument.ends_with(']'));
 }
 
 std::string_view inside(std::string_view argument) {
-  argument = without_type_name(argument);
+  argument.remove_prefix(start_of_items(argument).value_or(0));
   return argument.substr(1, argument.size() - 2);
 }
 

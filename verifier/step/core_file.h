@@ -31,7 +31,7 @@ struct GpuState {
   interpreter::Extents block_index = {};
   interpreter::Extents thread_index = {};
   uint32_t thread_number = 0;
-  /// Of the instruction in hand, and then where each call returns to.
+  /// The address of the instruction in hand, and then where each call returns to.
   std::vector<Address> stack;
   bool has_trapped = false;
 

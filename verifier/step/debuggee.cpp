@@ -6,6 +6,7 @@
 #include "links/links.h"
 #include "model/availability.h"
 #include "model/compare.h"
+#include "ptx/flow.h"
 #include "readers/cubin/machine_code.h"
 #include "readers/cubin/opcodes.h"
 #include "readers/ptx/ptx_code.h"
@@ -53,12 +54,8 @@ bool only_jumps(const Function& ptx, size_t first) {
   for (size_t index = first; index < code.instructions.size(); ++index) {
     if (!ptx.instructions[index].has_line() || ptx.instructions[index].chain->frame.line != line)
       break;
-    const auto is_next = [&](const ptx::Label& label) {
-      return label.instruction == index + 1 &&
-             label.name == trim(code.instructions[index].operands);
-    };
     if (code.instructions[index].mnemonic->text != "bra.uni" ||
-        std::ranges::none_of(code.labels, is_next))
+        !ptx::jumps_to(code, index, index + 1))
       return false;
   }
   return true;

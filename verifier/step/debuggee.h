@@ -45,7 +45,7 @@ struct DebuggedFunction {
 
 /// A frame of a backtrace: a function, or a call that is inlined in it.
 struct SourceFrame {
-  /// Of the stage whose debug information is read, with a place in that.
+  /// The function of the stage whose debug information is read, with a place in that.
   const Function* function = nullptr;
   uint64_t place = 0;
   /// An index into its scopes.

@@ -15,10 +15,10 @@ struct Expression {
     kName,
     /// Only as an index.
     kNumber,
-    /// Of the first part, or of what that points to.
+    /// A member of the first part, or of what that points to.
     kMember,
     kDereference,
-    /// Its second part is the index.
+    /// An element's second part is the index.
     kElement,
   };
 

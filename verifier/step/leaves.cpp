@@ -6,7 +6,7 @@ namespace plumbline::step {
 namespace {
 
 constexpr uint64_t kElementsShown = 8;
-/// Of one variable. Structs and arrays count too.
+/// The greatest number of parts of one variable. Structs and arrays count too.
 constexpr size_t kPartsVisited = 96;
 
 class LeafCollector {

@@ -14,8 +14,8 @@ struct Leaf {
   bool is_pointer = false;
 };
 
-/// Of each variable in scope. They take in the first few elements of an array, and what a pointer
-/// leads to, but not what that points to.
+/// The leaves of each variable in scope. They take in the first few elements of an array, and what
+/// a pointer leads to, but not what that points to.
 std::vector<Leaf> leaves_of(const FrameView& view);
 
 }  // namespace plumbline::step

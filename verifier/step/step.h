@@ -11,7 +11,7 @@ namespace plumbline::step {
 
 /// An empty string is an option that was not given.
 struct StepOptions {
-  /// Its `kernels` has at most one.
+  /// `check.kernels` has at most one name.
   CheckOptions check;
   std::string arguments;
   std::string grid = "1";

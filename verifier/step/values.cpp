@@ -16,7 +16,8 @@ using interpreter::Cell;
 using ptx::Space;
 using TypeKind = DebugType::Kind;
 
-/// Of references, variants and bases inside each other, which damaged types may have without end.
+/// The greatest depth of references, variants and bases inside each other, which damaged types may
+/// have without end.
 constexpr size_t kPathLimit = 64;
 constexpr size_t kMembersSearched = 10'000;
 /// numba describes the one as an array, and the other as a struct. Only its type inference knows
@@ -57,7 +58,7 @@ void set_space(Value& value, AddressClass address_class) {
                    fmt::format("memory has no address class \"{}\"", to_string(address_class)));
 }
 
-/// Of each 32-bit word that the variable takes up.
+/// Whether the register map has each 32-bit word that the variable takes up.
 bool has_every_word(const SourceFrame& frame, const Storage& storage, uint64_t size) {
   if (!capabilities(*frame.function).addresses) return true;
   std::array<bool, 2> has_word = {false, size <= 4 || storage.capacity < 8U};

@@ -17,7 +17,7 @@ enum class Presence : uint8_t {
   kUnwritten,
   /// The debugger would give an error.
   kUnreadable,
-  /// Its location or its type is not followed here.
+  /// The value's location or its type is not followed here.
   kNotUnderstood,
 };
 
@@ -65,7 +65,7 @@ class FrameView {
   FrameView(interpreter::Thread& thread, const SourceFrame& frame)
       : thread_(thread), frame_(frame) {}
 
-  /// Those that no other hides, in the order of their descriptions.
+  /// The variables that no other hides, in the order of their descriptions.
   std::vector<const Variable*> variables() const;
 
   Value evaluate(const Expression& expression) const;
@@ -73,7 +73,7 @@ class FrameView {
   /// As if this entry of its list were in force.
   Value value_in(const Variable& variable, const Location& location) const;
   Value member_of(Value whole, const Member& member) const;
-  /// Of an array, or of what a pointer points to.
+  /// An element of an array, or of what a pointer points to.
   Value element_of(Value whole, int64_t index) const;
   Scalar read(const Value& value) const;
 

@@ -14,14 +14,14 @@ class IntervalIndex {
   IntervalIndex() = default;
   explicit IntervalIndex(const std::vector<Range>& ranges);
 
-  /// Their places in the list that was given, rising.
+  /// The ranges' places in the list that was given, rising.
   std::vector<size_t> overlapping(Range wanted) const;
 
  private:
   struct Node {
     Range range;
     size_t place = 0;
-    /// Of the nodes that this one is the middle of.
+    /// The furthest end of the nodes that this one is the middle of.
     uint64_t furthest_end = 0;
   };
 

@@ -1,6 +1,7 @@
 #include "support/text.h"
 
 #include <array>
+#include <cctype>
 #include <cstdint>
 
 #include <fmt/core.h>
@@ -50,6 +51,21 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
   parts.push_back(text);
   return parts;
+}
+
+std::optional<size_t> start_of_items(std::string_view text) {
+  const auto is_of_name = [](unsigned char one) {
+    return std::isalnum(one) != 0 || one == '_' || one == '.';
+  };
+  const size_t open = std::ranges::find_if_not(text, is_of_name) - text.begin();
+  if (!text.substr(open).starts_with('(') || !text.ends_with(')')) return std::nullopt;
+  // A call with a later bracket, such as `f(1).g(2)`, is an expression.
+  int depth = 0;
+  for (const char one : text.substr(open, text.size() - open - 1)) {
+    depth += static_cast<int>(one == '(') - static_cast<int>(one == ')');
+    if (depth == 0) return std::nullopt;
+  }
+  return open;
 }
 
 std::vector<std::string_view> split_items(std::string_view text) {

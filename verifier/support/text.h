@@ -17,6 +17,8 @@ std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// At the commas outside brackets and quotes, and trimmed. A last comma is allowed. Throws Error.
 std::vector<std::string_view> split_items(std::string_view text);
+/// The place of the bracket that opens `(a, b)` or `module.Class(a, b)`. Nothing for another form.
+std::optional<size_t> start_of_items(std::string_view text);
 std::string_view trim(std::string_view text);
 
 bool is_ascii(std::string_view text);

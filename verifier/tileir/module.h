@@ -157,7 +157,7 @@ struct Function {
   bool has_debug_list = true;
   DebugId location = kUnknownLocation;
   Table<ValueId, TypeId> value_types{"value"};
-  /// Its arguments are the parameters.
+  /// The body's arguments are the parameters.
   Block body;
 };
 

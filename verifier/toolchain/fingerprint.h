@@ -11,7 +11,7 @@ namespace plumbline {
 /// The parts of an assembler, in the order in which they work.
 enum class Component : uint8_t { kTileiras, kLibnvvm, kPtxas, kNvlink };
 
-/// Those that assemble bytecode. Only a linked cubin has an nvlink.
+/// The components that assemble bytecode. Only a linked cubin has an nvlink.
 inline constexpr std::array kComponents = {Component::kTileiras, Component::kLibnvvm,
                                            Component::kPtxas};
 inline constexpr std::array kComponentsWithLinker = {Component::kTileiras, Component::kLibnvvm,

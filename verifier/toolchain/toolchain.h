@@ -87,7 +87,7 @@ class Toolchain {
   /// It finds its other components itself.
   bool is_by_path_ = false;
   Fingerprint fingerprint_;
-  /// Those that are not in the cache.
+  /// The files that are not in the cache.
   PerComponent<std::string> files_;
 };
 

@@ -227,7 +227,9 @@ std::string audit_json(const Audit& audit) {
                 {"confirmed", entry.confirmed},
                 {"no_longer_shows", entry.no_longer_shows},
                 {"missed", entry.missed},
-                {"not_replayed", entry.gaps}};
+                {"not_replayed", entry.gaps},
+                {"needs_front_end", entry.front_end.empty() ? Json() : Json(entry.front_end)},
+                {"needs_run", entry.needs_run}};
   };
   return to_text({{"schema_version", kReportSchemaVersion},
                   {"verdict", to_string(audit.verdict())},

@@ -20,7 +20,7 @@ struct AuditedEntry {
   std::vector<AffectedVersions> additions;
   /// The tool at fault, if it is no part of a toolchain.
   std::string front_end;
-  /// Its fault shows only while a kernel runs.
+  /// The entry's fault shows only while a kernel runs.
   bool needs_run = false;
 };
 
@@ -30,7 +30,7 @@ struct Audit {
   Verdict verdict() const;
 };
 
-/// Of the built-in table and the options' own. With `no_limitations`, of those alone.
+/// Audits the built-in table and the options' own. With `no_limitations`, those alone.
 Audit run_audit(const TriageOptions& options);
 
 std::string audit_text(const Audit& audit);

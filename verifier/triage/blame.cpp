@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "rules/rule.h"
 #include "support/text.h"
 #include "toolchain/releases.h"
 #include "triage/probes.h"
@@ -90,8 +91,7 @@ class ComponentSearch {
   /// But where ptxas writes no row, the PTX can only be right.
   bool needs_operation_map() const {
     return (shows_only_with_map(cause_.symptom) && cause_.symptom != "same-line-inherited") ||
-           cause_.symptom == "effect-misplaced" || cause_.symptom == "wrong-call-site" ||
-           cause_.symptom == "helpers-lost";
+           rule_named(cause_.symptom).may_hide_in_ptx;
   }
 
   SwapResult attempt(const Toolchain& toolchain) {

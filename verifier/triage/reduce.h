@@ -10,7 +10,7 @@ namespace plumbline::triage {
 struct Reduction {
   /// Bytecode as the job's assembler reads it, or PTX.
   std::string bytes;
-  /// Of PTX, its instructions.
+  /// For PTX, the number of instructions.
   size_t operations_before = 0;
   size_t operations_after = 0;
   Outcome outcome;

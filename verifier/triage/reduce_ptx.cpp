@@ -45,7 +45,7 @@ Pieces locs_of(const ptx::Module& module, const Lines& /*lines*/) {
   return pieces;
 }
 
-/// Those of instructions, of locations and of their files.
+/// The lines of instructions, of locations and of their files.
 std::set<uint32_t> lines_in_use(const ptx::Module& module, const Lines& lines) {
   std::set<uint32_t> needed;
   for (const Pieces& pieces : {instructions_of(module, lines), locs_of(module, lines)}) {

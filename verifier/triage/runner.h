@@ -22,7 +22,7 @@ struct Job {
 };
 
 struct Outcome {
-  /// Its place in a matrix is not set.
+  /// The cell's place in a matrix is not set.
   Cell cell;
   /// What the assembler made, and its findings: each with a symptom, none a note, none expected.
   Report report;
@@ -48,7 +48,7 @@ class Runner {
   /// Trouble with the assembler does not throw: it is a cell that has not run.
   Outcome run(const Job& job, const Settings& settings) const;
 
-  /// The same for the PTX that ptxas is given. It has run if there is such PTX.
+  /// Runs a job for the PTX that ptxas is given. It has run if there is such PTX.
   Outcome run_to_ptx(const Job& job, const Settings& settings) const;
 
   /// What ptxas is given. Throws Error.

@@ -16,7 +16,7 @@
 namespace plumbline::triage {
 
 struct TriageOptions {
-  /// Its `toolchain` does not count. Without files, the built-in probes are the inputs.
+  /// `check.toolchain` does not count. Without files, the built-in probes are the inputs.
   CheckOptions check;
   std::vector<std::string> toolchains;
   /// Take the files' code, under the probes' debug information.

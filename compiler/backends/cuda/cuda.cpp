@@ -96,6 +96,7 @@ std::string text_of(const Statement& statement) {
     case Action::kOpenBlock:
     case Action::kDeclare:
     case Action::kRecord:
+    case Action::kRecordStop:
       fail("CUDA C++ cannot describe the variables of another language");
     case Action::kReturn:
       break;

@@ -55,7 +55,7 @@ class Instructions {
   /// Declares the function too.
   Operand call(const std::string& type, const std::string& function,
                const std::vector<Operand>& arguments);
-  /// Of one element, if the variable has several.
+  /// The address of one element, if the variable has several.
   Operand address_of(const loops::Expression& variable);
   void store(const Operand& value, const Operand& address, bool is_volatile = false);
   Operand value_of(const loops::Expression& expression);

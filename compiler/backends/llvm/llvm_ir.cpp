@@ -131,7 +131,9 @@ class LlvmFunctionPrinter {
       case Action::kDeclare:
         return declare_all(statement);
       case Action::kRecord:
-        code_.call("void", "plumbc_record",
+      case Action::kRecordStop:
+        code_.call("void",
+                   statement.action == Action::kRecord ? "plumbc_record" : "plumbc_record_stop",
                    {code_.value_of(operands[0]), code_.value_of(operands[1])});
         return;
     }

@@ -27,7 +27,7 @@ constexpr uint32_t kMergeAsWarning = 2;
 struct LlvmOptions {
   LlvmDialect dialect = LlvmDialect::kPlain;
   Mode mode = Mode::kLine;
-  /// Of the flag `Debug Info Version`. Without it there is no flag.
+  /// The value of the flag `Debug Info Version`. Without it there is no flag.
   std::optional<uint32_t> version_merge;
   /// The text of each source, by its path, for full mode.
   std::map<std::string, std::string> sources;

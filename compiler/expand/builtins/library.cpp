@@ -21,7 +21,7 @@ constexpr auto kCudaTileParts = std::to_array<std::string_view>(
     {"cuda.tile._datatype", "cuda.tile._execution", "cuda.tile._memory_model",
      "cuda.tile._numeric_semantics", "cuda.tile._stub"});
 
-/// Of Python's own, those that plumbc has no use for.
+/// The built-ins of Python that plumbc has no use for.
 constexpr auto kHostBuiltins = std::to_array<std::string_view>(
     {"__file__", "bytes", "complex", "eval", "exec", "frozenset", "id", "input", "iter", "next",
      "object", "open", "set", "setattr", "super"});

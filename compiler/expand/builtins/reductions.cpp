@@ -160,7 +160,7 @@ Value like_input(const Call& call, const Values& results) {
   return call["x"].as_sequence() != nullptr ? tuple(results) : results[0];
 }
 
-/// Of two pairs of value and index, the better, and of equals the first.
+/// The better of two pairs of value and index; the first if they are equal.
 Values better_pair(const Call& call, const Values& left, const Values& right) {
   Builder& builder = call.builder();
   Value wins = binary(builder, call.name() == "argmax" ? ">" : "<", left[0], right[0]);

@@ -4,7 +4,7 @@
 
 namespace plumbline::compiler {
 
-/// Of a kFunctionDef or a kLambda in the active scope.
+/// The closure of a kFunctionDef or a kLambda in the active scope.
 Value make_closure(Expansion& state, const Node& definition);
 
 /// A closure that is returned takes its variables along, so that branches and loops can merge them.

@@ -35,7 +35,7 @@ std::vector<Tile> loop_bounds(Builder& builder, const Group& range) {
 struct LoopHead {
   const Node& statement;
   const Node& body;
-  /// Those of a `for`. Empty for a `while`.
+  /// The bounds of a `for`. Empty for a `while`.
   std::vector<Tile> bounds;
   /// Tile IR's `for` can be left only at its end. Any other loop is a `loop`.
   bool is_counted = false;

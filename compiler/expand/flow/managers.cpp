@@ -18,11 +18,11 @@ struct OpenManager {
   /// What is left of a block of the generator after its `yield`.
   struct Rest {
     std::span<const Node* const> statements;
-    /// Those of the `with` whose body the block is.
+    /// The context managers of the `with` whose body the block is.
     std::list<OpenManager> managers;
   };
 
-  /// Of its `with`, which calls both its halves.
+  /// The span of its `with`, which calls both its halves.
   Span span;
   const tileir::Block* block = nullptr;
   /// An instance with `__exit__`, unless it is a generator.

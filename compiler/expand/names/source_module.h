@@ -42,7 +42,7 @@ struct SourceModule {
   /// `path` is a file, or a package's directory. Throws Error or Diagnostic.
   explicit SourceModule(const std::filesystem::path& path);
 
-  /// Those before `horizon` that may bind `name`, the last first.
+  /// The bindings before `horizon` that may bind `name`, the last first.
   std::vector<const Binding*> bindings_of(std::string_view name) const;
 
   SourceFile file;

@@ -43,7 +43,7 @@ struct Class {
   /// Why there can be no instance. Empty if there can.
   std::string obstacle = "it is no dataclass";
 
-  /// Of an enumeration: each name with its value, less the aliases.
+  /// An enumeration's names with their values, less the aliases.
   std::vector<std::pair<std::string_view, Value>> members;
 
   bool is_enumeration() const { return kind >= Kind::kEnumeration; }

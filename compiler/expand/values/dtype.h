@@ -38,14 +38,14 @@ struct DType {
   bool is_float() const {
     return category == Category::kFloat || category == Category::kRestrictedFloat;
   }
-  /// Of an integer dtype.
+  /// The least value of an integer dtype.
   Integer lowest() const;
   Integer highest() const;
   std::string_view signedness() const { return is_signed ? "signed" : "unsigned"; }
   std::string text() const;
 };
 
-/// Those of numbers.
+/// The dtypes of numbers.
 std::span<const DType> dtypes();
 /// By either name. Null if there is none.
 const DType* find_dtype(std::string_view name);

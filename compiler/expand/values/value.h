@@ -29,7 +29,7 @@ struct Number {
   const DType* dtype = nullptr;
   Origin origin;
 
-  /// The same bits, wherever they were written.
+  /// Equal numbers have the same bits, wherever they were written.
   bool operator==(const Number& other) const;
 };
 
@@ -107,7 +107,7 @@ struct ArrayLayout {
   bool operator==(const ArrayLayout&) const = default;
 };
 
-/// Of MemoryOrder, MemoryScope, PaddingMode or RoundingMode.
+/// A member of MemoryOrder, MemoryScope, PaddingMode or RoundingMode.
 struct EnumMember {
   std::string_view type;
   std::string_view name;

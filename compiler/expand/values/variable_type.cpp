@@ -10,7 +10,8 @@ namespace {
 
 using Members = std::vector<std::pair<std::string, Value>>;
 
-/// Of the values in one variable. A long table of constants is of no use in a debugger.
+/// The greatest number of the values in one variable. A long table of constants is of no use in a
+/// debugger.
 constexpr size_t kLeafLimit = 256;
 
 bool fits_a_tile(const Number& number) {

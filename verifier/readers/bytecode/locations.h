@@ -19,7 +19,7 @@ class LocationResolver {
     LocationForm form = LocationForm::kUnknown;
     bool has_unknown_caller = false;
     bool nests_in_callee = false;
-    /// Of the innermost frame's subprogram.
+    /// The scope line of the innermost frame's subprogram.
     uint32_t scope_line = 0;
   };
 

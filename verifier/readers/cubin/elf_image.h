@@ -58,7 +58,7 @@ class ElfImage {
   const std::vector<FunctionSymbol>& functions() const { return functions_; }
   /// By rising address.
   const std::vector<DataSymbol>& data() const { return data_; }
-  /// Those of NVIDIA's tools.
+  /// The notes of NVIDIA's tools.
   const std::vector<ElfNote>& notes() const { return notes_; }
 
   /// By exact name, as sm_100 and later have look-alike `.nv.merc.*` tables. Empty if absent.

@@ -18,7 +18,7 @@ constexpr std::string_view kPtxMapSection = ".nv_debug_line_sass";
 /// A whole program's one text. Those of linked inputs have a number after it.
 constexpr std::string_view kOnlyText = ".nv_debug_ptx_txt";
 
-/// Its lines keep their comments, and end in NUL.
+/// The embedded lines keep their comments, and end in NUL.
 class TextLines {
  public:
   TextLines(std::string_view bytes, uint32_t index) : bytes_(bytes), index_(index) {

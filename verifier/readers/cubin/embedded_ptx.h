@@ -29,7 +29,7 @@ class EmbeddedPtx {
     uint32_t summary = 0;
   };
 
-  /// Of the instruction with the most effect on a line.
+  /// A summary of the instruction with the most effect on a line.
   struct Summary {
     std::string mnemonic;
     InstructionKind kind = InstructionKind::kOther;

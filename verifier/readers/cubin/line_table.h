@@ -22,7 +22,7 @@ struct LineState {
   uint32_t caller = 0;
   /// If inlined: the offset of the callee's linkage name in `.debug_str`.
   uint64_t name_offset = 0;
-  /// Its context, or a caller's, names no earlier row. ptxas 12.4 writes such for sm_90.
+  /// The row's context, or a caller's, names no earlier row. ptxas 12.4 writes such for sm_90.
   bool has_unknown_caller = false;
 };
 

@@ -38,7 +38,7 @@ class MachineCode : public Code {
   std::vector<const Chain*> rows_before;
 
   const EmbeddedPtx& embedded_ptx() const { return *ptx_; }
-  /// Those of its section that end after `offset`.
+  /// The stretches of its section that end after `offset`.
   std::span<const EmbeddedPtx::Stretch> stretches_from(uint64_t offset) const;
 
   std::string_view callee(Index at) const override { return summary(at).callee; }

@@ -65,17 +65,17 @@ struct Dies {
   // Only LLVM reads the next four.
   /// By rising offset, less those of abstract subprograms that have no location.
   std::vector<VariableDie> variables;
-  /// Of each subprogram that has code, by its offset.
+  /// The return type of each subprogram that has code, by its offset.
   std::map<uint64_t, const DebugType*> return_types;
   /// By the offset of each.
   std::map<uint64_t, std::shared_ptr<const Unit>> unit_facts;
-  /// Of each DIE that has a list of ranges, by its offset.
+  /// The ranges of each DIE that has a list of ranges, by its offset.
   std::map<uint64_t, std::vector<Range>> range_lists;
 
   size_t units = 0;
   /// How many of those with code have the line program of an earlier one with code.
   size_t units_sharing_lines = 0;
-  /// Of every tag.
+  /// The number of DIEs of every tag.
   size_t total = 0;
   /// In all the lists.
   size_t ranges = 0;

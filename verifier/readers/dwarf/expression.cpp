@@ -24,7 +24,8 @@ struct OperationShape {
   int gives;
 };
 
-/// Those that NVIDIA's tools or LLVM may write, beside the simple ones that have a meaning here.
+/// The operations that NVIDIA's tools or LLVM may write, beside the simple ones that have a meaning
+/// here.
 constexpr auto kOperationShapes = std::to_array<OperationShape>({
     {DW_OP_addr, DW_OP_addr, "8", 0, 1},
     {DW_OP_deref, DW_OP_deref, "", 1, 1},

@@ -43,7 +43,7 @@ class TypeReader {
   std::vector<Pending> pending_;
 };
 
-/// Of an attribute that holds a number, with its sign if its form has one.
+/// The value of an attribute that holds a number, with its sign if its form has one.
 int64_t constant_in(const llvm::DWARFFormValue& value);
 
 }  // namespace plumbline::dwarf

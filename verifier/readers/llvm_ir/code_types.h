@@ -25,7 +25,7 @@ class CodeTypes {
   /// Takes a type from the start of `tokens`. Null if it has no known layout.
   const DebugType* take(Tokens& tokens, size_t depth = 0);
 
-  /// Of so many of one type.
+  /// An array or a vector of so many of one type.
   const DebugType* array_of(const DebugType* element, uint64_t count, bool is_vector = false);
 
  private:

@@ -17,7 +17,7 @@ class DebugNodes {
 
   const Chain* chain(const Node& location, size_t depth = 0);
   const Subprogram* subprogram(const Node& node);
-  /// Of a local or a global, with neither scope nor location.
+  /// The description of a local or a global, with neither scope nor location.
   Variable variable(const Node& node);
   std::shared_ptr<const Unit> unit(const Node& node);
   const Node& scope_of(const Node& node);

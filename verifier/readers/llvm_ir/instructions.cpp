@@ -58,7 +58,8 @@ InstructionKind kind_of_intrinsic(std::string_view name) {
   return found != kIntrinsics.end() ? found->kind : InstructionKind::kOther;
 }
 
-/// Of the pointer itself, in `ptr addrspace(1) %p` or `float addrspace(1)* %p`. "0" is generic.
+/// The address space of the pointer itself, in `ptr addrspace(1) %p` or `float addrspace(1)* %p`.
+/// "0" is generic.
 std::string_view address_space(Tokens pointer) {
   std::string_view space = "0";
   int open = 0;

@@ -12,7 +12,7 @@ namespace {
 constexpr auto kArithmetic = std::to_array<std::string_view>({"fadd", "fsub", "fmul", "fdiv"});
 constexpr auto kTerminators =
     std::to_array<std::string_view>({"ret", "br", "switch", "unreachable"});
-/// Their results are not computed from their operands, as far as an address goes.
+/// These instructions' results are not computed from their operands, as far as an address goes.
 constexpr auto kOpaque = std::to_array<std::string_view>(
     {"load", "call", "invoke", "callbr", "atomicrmw", "cmpxchg", "va_arg", "alloca", "icmp"});
 

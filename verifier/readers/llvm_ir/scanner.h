@@ -28,7 +28,7 @@ class Scanner {
   explicit Scanner(std::string_view text);
 
   const Token& peek() const { return next_; }
-  /// The one after that.
+  /// The token after the next.
   const Token& peek_second() const { return second_; }
   Token take();
 

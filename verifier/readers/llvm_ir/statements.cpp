@@ -13,7 +13,7 @@ constexpr auto kEntityKeywords =
     std::to_array<std::string_view>({"source_filename", "target", "define", "declare", "attributes",
                                      "module", "uselistorder", "uselistorder_bb"});
 
-/// Those that may stand with no result before them, and never inside another instruction.
+/// The keywords that may stand with no result before them, and never inside another instruction.
 constexpr auto kStatementKeywords = std::to_array<std::string_view>(
     {"store", "br", "ret", "call", "tail", "musttail", "notail", "switch", "unreachable", "fence",
      "load", "atomicrmw", "cmpxchg", "invoke", "callbr", "indirectbr", "resume", "uselistorder"});

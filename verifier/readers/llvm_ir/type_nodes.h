@@ -15,7 +15,7 @@ class TypeNodes {
  public:
   TypeNodes(Metadata& metadata, TypeTable& table) : metadata_(metadata), table_(table) {}
 
-  /// Of the node that a value refers to. It and all behind it are complete on return.
+  /// The type of the node that a value refers to. It and all behind it are complete on return.
   const DebugType* type_at(std::string_view value);
 
  private:

@@ -34,7 +34,7 @@ class PtxCode : public Code {
 
   const ptx::Module& module() const { return file_->module; }
   const ptx::Function& function() const { return function_; }
-  /// Of the function's `.loc` with this index.
+  /// The frame of the function's `.loc` with this index.
   const Frame& frame_of_loc(size_t loc) const { return loc_chains_[loc]->frame; }
 
   const ptx::RegisterFlow& registers() const;

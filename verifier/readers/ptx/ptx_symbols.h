@@ -23,10 +23,10 @@ class PtxSymbols {
   /// With each name replaced by its value. Empty if there is no such section.
   std::string section(std::string_view name) const;
 
-  /// Those that a section uses and nothing defines, each with that section.
+  /// The symbols that a section uses and nothing defines, each with that section.
   std::map<std::string_view, std::string_view> undefined() const;
 
-  /// Those of shared memory that have a size.
+  /// The symbols of shared memory that have a size.
   std::vector<Storage> shared() const;
 
   /// Completes what an expression has said. `function` may be null.
@@ -37,7 +37,7 @@ class PtxSymbols {
     const ptx::Declaration* declaration = nullptr;
     /// Null at the top of the module.
     const ptx::Function* function = nullptr;
-    /// Of a parameter, from the first.
+    /// The offset of a parameter, from the first.
     std::optional<uint64_t> offset;
   };
 
@@ -48,7 +48,7 @@ class PtxSymbols {
   const ptx::Module& module_;
   std::unordered_map<std::string_view, uint64_t> values_;
   std::vector<Symbol> symbols_;
-  /// Those of one function, by their names, or by what stands before their numbers.
+  /// The declarations of one function, by their names, or by what stands before their numbers.
   const ptx::Function* function_ = nullptr;
   std::unordered_multimap<std::string_view, const ptx::Declaration*> registers_;
 };

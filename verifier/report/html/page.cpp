@@ -42,7 +42,7 @@ Filter::Tags tags_of(const Report& report, std::span<const ReportFinding* const>
   return tags;
 }
 
-/// Those after the first, which the problem's own text shows.
+/// The findings after the first, which the problem's own text shows.
 std::string findings_html(const Report& report, const Problem& problem) {
   const size_t count = problem.findings.size();
   if (count < 2 || problem.cause != nullptr) return "";

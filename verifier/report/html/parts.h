@@ -11,7 +11,7 @@ namespace plumbline::html {
 
 /// `tone` is a class of style.css: "good", "known", "bad" or "quiet".
 std::string badge(std::string_view tone, std::string_view text);
-/// Of printable lines.
+/// A `pre` element of printable lines.
 std::string preformatted(std::string_view lines);
 /// Both parts are HTML.
 std::string details(std::string_view summary, std::string_view body, bool is_open = false);

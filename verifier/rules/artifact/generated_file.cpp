@@ -22,6 +22,7 @@ extern constexpr Rule kGeneratedFile = {
         "that loads the libnvvm of another release; `plumbline toolchain fingerprint` shows which "
         "it loads. A file that is listed in the cubin but named by no row does not count.",
     .is_about_positions = true,
+    .harm = Harm::kAllLinesFalse,
     .judge_function = check_generated_file,
 };
 

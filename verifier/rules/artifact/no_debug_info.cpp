@@ -114,6 +114,7 @@ extern constexpr Rule kNoDebugInfo = {
         "library gets one finding for all its images. Build with --lineinfo or -g, or give --mode "
         "none. NVIDIA's libcudadevrt is a gap instead, and so is a unit of device functions alone "
         "beside one that has debug information.",
+    .harm = Harm::kNoLines,
     .judge_artifact = check_artifact,
     .judge_function = check_function,
 };

@@ -32,6 +32,7 @@ extern constexpr Rule kWrongMode = {
         "has only lines cannot be stepped through. Full mode is a FullDebug unit in LLVM IR, "
         "`debug` on the target of PTX, and DIEs in a cubin. Bytecode has no mode of its own; the "
         "assembler's flags choose it.",
+    .family = "mode",
     .judge_artifact = check_wrong_mode,
 };
 

@@ -61,6 +61,7 @@ extern constexpr Rule kManifestWrongSignature = {
         "written as `plumbline dump` shows them, without typedefs and qualifiers. Only full mode "
         "has variables, so line mode leaves this unchecked. With this a cubin alone can show a "
         "lost parameter.",
+    .family = "signature",
     .judge_function = check_manifest_wrong_signature,
 };
 

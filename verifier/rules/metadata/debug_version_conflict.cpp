@@ -33,6 +33,7 @@ extern constexpr Rule kDebugVersionConflict = {
         "conflicting behaviors\", and no cubin is made. Give the modules that will be linked in "
         "one check, or set \"debug_version_merge\": \"error\" in the manifest. Modules that all "
         "say Warning link with each other.",
+    .family = "version",
     .judge_artifact = check_debug_version_conflict,
 };
 

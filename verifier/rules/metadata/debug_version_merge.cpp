@@ -24,6 +24,7 @@ extern constexpr Rule kDebugVersionMerge = {
         "Warning, which numba-cuda writes, the module compiles alone, but cannot be linked with "
         "nvcc's by LTO. LLVM's own back end takes either, so the IR of clang and Triton is not "
         "held to this.",
+    .family = "version",
     .judge_artifact = check_debug_version_merge,
 };
 

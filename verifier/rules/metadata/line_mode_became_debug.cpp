@@ -39,6 +39,7 @@ extern constexpr Rule kLineModeBecameDebug = {
         "target of the PTX, and ptxas then optimises nothing. The kernels of the LLVM IR say what "
         "was asked for; without IR, a kernel that has no DIE in PTX with `debug`. A cubin that is "
         "linked from units of both modes is fine.",
+    .family = "mode",
     .judge_artifact = check_line_mode_became_debug,
 };
 

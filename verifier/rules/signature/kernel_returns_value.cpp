@@ -26,6 +26,7 @@ extern constexpr Rule kKernelReturnsValue = {
         "The first entry of a subroutine type is the return type, and null means void. A front end "
         "that leaves it out makes the first parameter the return type, and a debugger shows a "
         "signature that is off by one. Other functions may return anything.",
+    .family = "signature",
     .judge_function = check_kernel_returns_value,
 };
 

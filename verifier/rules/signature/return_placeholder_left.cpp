@@ -30,6 +30,7 @@ extern constexpr Rule kReturnPlaceholderLeft = {
         "that argument. If its type stays, the kernel has one more type than it has parameters. "
         "That tells this fault from a missing null, where the counts agree; kernel-returns-value "
         "reports both. It shows in full-mode LLVM IR.",
+    .family = "signature",
     .judge_function = check_return_placeholder_left,
 };
 

@@ -11,6 +11,7 @@ extern constexpr Rule kDefinitionOnDecorator = {
         "others pass that on. A breakpoint on the `def` line may then miss. It is a convention and "
         "no fault, so this is a note.",
     .needs = Need::kSources,
+    .harm = Harm::kOtherDefinitionLine,
     .judge_function = report_source_faults<SourceFault::Kind::kDefinitionOnDecorator>,
 };
 

@@ -12,6 +12,7 @@ extern constexpr Rule kSymbolAsName = {
         "Python and Rust where it is the name on the definition line with more around it, and "
         "there is no other linkage name. A kernel of Python may be renamed.",
     .needs = Need::kSources,
+    .harm = Harm::kSymbolAsName,
     .judge_function = report_source_faults<SourceFault::Kind::kSymbolAsName>,
 };
 

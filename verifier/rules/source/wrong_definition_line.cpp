@@ -11,6 +11,7 @@ extern constexpr Rule kWrongDefinitionLine = {
         "Rust any line of the heading will do. If the file defines no function of that name, as "
         "with a renamed or generated one, nothing is guessed. Nor is it on the line of a macro.",
     .needs = Need::kSources,
+    .harm = Harm::kOtherDefinitionLine,
     .judge_function = report_source_faults<SourceFault::Kind::kWrongDefinition>,
 };
 

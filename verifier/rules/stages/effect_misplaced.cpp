@@ -123,6 +123,7 @@ extern constexpr Rule kEffectMisplaced = {
         "its TMA descriptor.",
     .needs = Need::kEarlierStage,
     .is_about_positions = true,
+    .may_hide_in_ptx = true,
     .judge_function = check_effect_misplaced,
 };
 

@@ -35,6 +35,8 @@ extern constexpr Rule kHelpersLost = {
         "loss, nor is one behind a branch whose call has left no code, and no share of surviving "
         "frames is demanded.",
     .needs = Need::kEarlierStage,
+    .harm = Harm::kAllCallersLost,
+    .may_hide_in_ptx = true,
     .judge_function = check_helpers_lost,
 };
 

@@ -26,6 +26,7 @@ extern constexpr Rule kInventedFile = {
         "of one build.",
     .needs = Need::kEarlierStage,
     .is_about_positions = true,
+    .harm = Harm::kFalseFile,
     .judge_function = check_invented_file,
 };
 

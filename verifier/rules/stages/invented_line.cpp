@@ -26,6 +26,7 @@ extern constexpr Rule kInventedLine = {
         "nothing. An operation that leaves no instruction is only a matter of coverage.",
     .needs = Need::kEarlierStage,
     .is_about_positions = true,
+    .harm = Harm::kFalseLine,
     .judge_function = check_invented_line,
 };
 

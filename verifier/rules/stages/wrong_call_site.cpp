@@ -67,6 +67,8 @@ extern constexpr Rule kWrongCallSite = {
         "line mode with the operation map of tileiras 13.4 and later, an inlined instruction has "
         "its operation's innermost line and other callers.",
     .needs = Need::kEarlierStage,
+    .harm = Harm::kOtherCall,
+    .may_hide_in_ptx = true,
     .judge_function = check_wrong_call_site,
 };
 

@@ -70,6 +70,7 @@ extern constexpr Rule kWrongName = {
         "for "
         "wrong-call-site.",
     .needs = Need::kEarlierStage,
+    .harm = Harm::kOtherName,
     .judge_function = check_wrong_name,
 };
 

@@ -38,6 +38,7 @@ extern constexpr Rule kForeignChain = {
         "debugger shows a helper that nobody called. tileiras refuses most such bytecode, but "
         "accepts a helper's location under an unknown caller; this rule does not. Subprograms are "
         "compared by name, linkage name, file and line.",
+    .harm = Harm::kForeignChain,
     .judge_function = check_foreign_chain,
 };
 

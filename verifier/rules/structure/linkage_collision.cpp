@@ -63,6 +63,7 @@ extern constexpr Rule kLinkageCollision = {
         "that share one become the same in every debugger and profile. A definition is a source "
         "name, a file and a line. One definition may have many linkage names, as when each call "
         "gets its own.",
+    .harm = Harm::kOtherLinkageName,
     .judge_artifact = check_linkage_collision,
 };
 

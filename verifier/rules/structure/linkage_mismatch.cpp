@@ -25,6 +25,7 @@ extern constexpr Rule kLinkageMismatch = {
     .explanation =
         "tileiras refuses the file otherwise. The subprogram's plain name is free, so a mangled "
         "symbol with a short source name is fine.",
+    .harm = Harm::kOtherLinkageName,
     .judge_function = check_linkage_mismatch,
 };
 

@@ -29,6 +29,7 @@ extern constexpr Rule kUnlocatedEffect = {
         "An operation without a location takes the line of whatever is scheduled before it, so a "
         "fault or a failed assert is charged to unrelated code. Other operations, such as the "
         "implicit return or a store that may go to the stack, may be unknown.",
+    .harm = Harm::kUnlocated,
     .judge_function = check_unlocated_effect,
 };
 
