@@ -30,11 +30,15 @@ add_compile_options(-fno-semantic-interposition)
 add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 if(PLUMBLINE_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  set(CMAKE_CXX_FLAGS_RELEASE "-gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  # Optimising takes two thirds of this build, so it is kept for the folders that see every byte.
+  set(PLUMBLINE_HOT_FOLDERS support model tileir ptx interpreter readers source syntax expand)
   # LLVM is built without the type information that the check of vptr needs.
   set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr)
   add_compile_options(${sanitizers} -fno-sanitize-recover=all)
-  if(NOT PLUMBLINE_GUIDE_FUZZERS)
+  if(PLUMBLINE_GUIDE_FUZZERS)
+    add_compile_options(-O1)
+  else()
     add_compile_options(-fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
   endif()
   add_link_options(${sanitizers})

@@ -1,10 +1,11 @@
-"""Runs clang-tidy on every C++ file, and compiles each alone.
+"""Runs clang-tidy on every C++ file.
 
 The checks run once on each unit of build/, which is a folder. A unit hides a missing include, and
-some checks look only at the file that is being compiled, so each file is also parsed alone, with
-those. A unit that has passed is left out until a file that it reads changes.
+some checks look only at the file that is being compiled. So `--full` also parses each file alone,
+with those. A unit that has passed is left out until a file that it reads changes.
 """
 
+import argparse
 import collections
 import concurrent.futures
 import dataclasses
@@ -114,19 +115,25 @@ class SharedHeaders:
         return [*flags, "-include-pch", f"{wrapper}.pch"]
 
 
-def jobs_for(unit: Unit, headers: SharedHeaders) -> list[Callable[[], bool]]:
-    def tidy(path: Path, checks: list[str], flags: list[str]) -> bool:
-        options = ["--quiet", f"--config-file={CONFIG}", f"--checks={','.join(checks)}"]
-        return passes([TIDY, *options, path, "--", *flags])
+Job = Callable[[], bool]
 
+
+def tidy(path: Path, checks: list[str], flags: list[str]) -> bool:
+    options = ["--quiet", f"--config-file={CONFIG}", f"--checks={','.join(checks)}"]
+    return passes([TIDY, *options, path, "--", *flags])
+
+
+def job_for_whole(unit: Unit) -> Job:
+    if len(unit.sources) == 1:
+        return lambda: tidy(unit.sources[0], [], unit.flags)
+    return lambda: tidy(unit.path, [f"-{check}" for check in CHECKS_OF_A_FILE], unit.flags)
+
+
+def jobs_for_files(unit: Unit, headers: SharedHeaders) -> list[Job]:
     def alone(file: Path) -> bool:
         return tidy(file, ["-*", *CHECKS_OF_A_FILE], headers.flags_for(file, unit.flags))
 
-    if len(unit.sources) == 1:
-        return [lambda: tidy(unit.sources[0], [], unit.flags)]
-    others = [f"-{check}" for check in CHECKS_OF_A_FILE]
-    whole = functools.partial(tidy, unit.path, others, unit.flags)
-    return [whole, *(functools.partial(alone, file) for file in unit.sources)]
+    return [functools.partial(alone, file) for file in unit.sources if len(unit.sources) > 1]
 
 
 def passes(command: Command) -> bool:
@@ -137,6 +144,9 @@ def passes(command: Command) -> bool:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true", help="parse each file alone too")
+    is_full = parser.parse_args().full
     units = read_units()
     sources = {path for top in TOPS for path in top.rglob("*.cpp")}
     if strays := sources - {source.resolve() for unit in units for source in unit.sources}:
@@ -147,22 +157,24 @@ def main() -> None:
         concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
     ):
         headers = SharedHeaders(units, Path(folder))
-        stamps = [PASSED / name for name in pool.map(digest_of, units)]
-        runs = [
-            [] if stamp.exists() else [pool.submit(job) for job in jobs_for(unit, headers)]
-            for unit, stamp in zip(units, stamps, strict=True)
-        ]
+        jobs: dict[Path, list[Job]] = {}
+        for unit, digest in zip(units, pool.map(digest_of, units), strict=True):
+            jobs[PASSED / digest] = [job_for_whole(unit)]
+            if is_full:
+                jobs[PASSED / f"{digest}-files"] = jobs_for_files(unit, headers)
+        runs = {
+            stamp: [] if stamp.exists() else [pool.submit(job) for job in own]
+            for stamp, own in jobs.items()
+        }
         failed = 0
-        for stamp, own in zip(stamps, runs, strict=True):
+        for stamp, own in runs.items():
             if all(run.result() for run in own):
                 stamp.touch()
             else:
                 failed += 1
-    print(
-        f"    {len(sources)} files in {len(units)} units, of which {runs.count([])} are unchanged"
-    )
+    print(f"    {len(sources)} files in {len(units)} units; {sum(map(len, runs.values()))} runs")
     if failed:
-        sys.exit(f"clang-tidy objects to {failed} of the units")
+        sys.exit("clang-tidy objects")
 
 
 if __name__ == "__main__":

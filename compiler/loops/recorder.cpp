@@ -9,7 +9,7 @@
 namespace plumbline::compiler::loops {
 namespace {
 
-/// Of a larger tile, the last element stands in for the last of these.
+/// How many elements of a tile are recorded. The last of them is the tile's last.
 constexpr size_t kElementsRecorded = 8;
 
 /// "[1][3]" for an index that counts through the whole tile.
@@ -85,7 +85,9 @@ void Recorder::lower(const Step& step, Marker marker) {
   // alone.
   if (marker == Marker::kStatement) out_.add({Action::kStop});
   if (marker != Marker::kValues || !lines_.emplace(frame.subprogram, frame.line).second) return;
-  record("", "", number(kI64, 0));
+  std::vector<RecordKey>& keys = out_.function().record_keys;
+  out_.add({Action::kRecordStop, {number(kI64, keys.size()), number(kI64, kHitsRecorded)}});
+  keys.push_back({out_.location()});
   const std::vector<Tile> tiles = step.operands();
   std::span<const Tile> values = tiles;
   for (const int64_t index : variables_of(step.operation))

@@ -17,8 +17,6 @@ namespace {
 
 using Line = std::pair<std::string, uint32_t>;
 
-/// Of each line. They keep a trace small enough to read.
-constexpr uint32_t kHitsRecorded = 64;
 /// libdevice's functions round otherwise than this machine's, and later sums widen the difference.
 constexpr double kLibraryTolerance = 2e-3;
 
@@ -109,7 +107,7 @@ std::string trace_of(const loops::Function& kernel, std::string_view records) {
     }
     const Line line = survey.line_of(*key.chain);
     const uint32_t hit = ++hits[line];
-    is_kept = hit <= kHitsRecorded && !shared.contains(line);
+    is_kept = hit <= loops::kHitsRecorded && !shared.contains(line);
     if (is_kept) trace.stops.push_back({line.first, line.second, hit});
     if (hit == 1 && !is_kept)
       trace.left_out.push_back(

@@ -54,16 +54,6 @@ static uint32_t block_count[3];
 uint32_t plumbc_block_index(uint32_t axis) { return block_index[axis]; }
 uint32_t plumbc_block_count(uint32_t axis) { return block_count[axis]; }
 
-// Null unless the run is for a trace.
-static FILE* records;
-
-// Only the first block, and no more than a trace could use.
-void plumbc_record(uint64_t key, uint64_t value) {
-  static uint64_t count;
-  if (records == NULL || (block_index[0] | block_index[1] | block_index[2]) != 0) return;
-  if (++count <= 4 << 20) fwrite((uint64_t[]){key, value}, sizeof key, 2, records);
-}
-
 // A breakpoint here stops at a failed assert.
 int plumbc_fail(const char* format, ...) {
   fflush(stdout);
@@ -77,6 +67,29 @@ static void require(int holds, const char* path) {
   if (holds) return;
   perror(path);
   exit(2);
+}
+
+// Null unless the run is for a trace.
+static FILE* records;
+// By the key of each stop: how often it has been reached.
+static uint64_t* hits;
+static int is_hit_kept;
+
+void plumbc_record(uint64_t key, uint64_t value) {
+  if (is_hit_kept) fwrite((uint64_t[]){key, value}, sizeof key, 2, records);
+}
+
+// The values that follow belong to this stop. Only the first block's first hits are kept.
+void plumbc_record_stop(uint64_t key, uint64_t hits_kept) {
+  static uint64_t key_count;
+  if (key >= key_count) {
+    hits = realloc(hits, (key + 1) * sizeof *hits);
+    require(hits != NULL, "a trace");
+    while (key_count <= key) hits[key_count++] = 0;
+  }
+  is_hit_kept = records != NULL && (block_index[0] | block_index[1] | block_index[2]) == 0 &&
+                ++hits[key] <= hits_kept;
+  plumbc_record(key, 0);
 }
 
 // From beside the program. The copy is private, so every run starts alike.

@@ -5,6 +5,9 @@ function(plumbline_library folder)
   add_library(plumbline_${folder} STATIC ${sources})
   target_include_directories(plumbline_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(plumbline_${folder} ${ARGN})
+  if(folder IN_LIST PLUMBLINE_HOT_FOLDERS)
+    target_compile_options(plumbline_${folder} PRIVATE -O1)
+  endif()
 endfunction()
 
 # The folder cli/ as a program, which is installed. The remaining arguments are its libraries.

@@ -11,20 +11,28 @@ namespace {
 
 using MayBeMisnamed = bool (*)(const Evidence&, const Chain& link, bool is_innermost);
 
-/// Whether every position is right, and each wrong name is one that `may_be_wrong` accepts.
+/// Whether every position is right, and each wrong name is one that `MayBeWrong` accepts.
 template <MayBeMisnamed MayBeWrong>
-bool only_names_differ(const Evidence& evidence, const Observation& seen,
-                       const Instruction& origin) {
-  if (!same_positions(&seen.chain, origin.chain)) return false;
+bool is_only_misnamed(const Evidence& evidence, const Chain& seen, const Chain* truth) {
+  if (!same_positions(&seen, truth)) return false;
   bool has_wrong_name = false;
-  const Chain* truth = origin.chain;
-  for (const Chain* rest = &seen.chain; rest != nullptr;
-       rest = rest->caller, truth = truth->caller) {
+  for (const Chain* rest = &seen; rest != nullptr; rest = rest->caller, truth = truth->caller) {
     if (has_name_of(evidence, rest->frame, truth->frame)) continue;
-    if (!MayBeWrong(evidence, *rest, rest == &seen.chain)) return false;
+    if (!MayBeWrong(evidence, *rest, rest == &seen)) return false;
     has_wrong_name = true;
   }
   return has_wrong_name;
+}
+
+/// A full-mode row may belong to any call that covers it, and a finding shows only one of those.
+template <MayBeMisnamed MayBeWrong>
+bool only_names_differ(const Evidence& evidence, const Observation& seen,
+                       const Instruction& origin) {
+  if (!seen.is_row) return is_only_misnamed<MayBeWrong>(evidence, seen.chain, origin.chain);
+  return std::ranges::any_of(possible_chains(evidence.subject.function, *seen.instruction),
+                             [&](const Chain& chain) {
+                               return is_only_misnamed<MayBeWrong>(evidence, chain, origin.chain);
+                             });
 }
 
 /// A finding against the source has no origins, and starts at the frame that is at fault.

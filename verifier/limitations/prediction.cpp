@@ -73,8 +73,11 @@ class Predictor {
   bool explain_row(const Chain& seen, const PredictedRow& row, Steps& all) const {
     Steps steps;
     if (!is_row(seen, row) || !explain_ptx(*row.source, steps)) return false;
+    // A bare row has no callers to inherit, so at the right position it has lost nothing.
+    const bool is_unharmed = subject_.function.debug.has_bare_rows &&
+                             same_position(seen.frame, row.source->chain->frame);
     for (const NamedMechanism& named : all_mechanisms()) {
-      if (row.faults.has(named.mechanism)) steps.push_back({named.mechanism});
+      if (!is_unharmed && row.faults.has(named.mechanism)) steps.push_back({named.mechanism});
     }
     // A shadow is a counted line itself.
     if ((mechanisms_of(steps) - kMechanismsOfNames - Mechanisms{Mechanism::kCallShadowed})

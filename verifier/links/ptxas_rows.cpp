@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "model/compare.h"
@@ -215,6 +216,7 @@ std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& s
   const Frame& frame = ptx_.frame_of_loc(loc);
   const size_t rows_before = rows_.size();
   const Context caller = context_of(loc);
+  const std::pair entered_before(entered_context_, entered_name_);
   enter(frame, caller);
   if (frame.line != line_) {
     write(state_at(loc, caller));
@@ -227,10 +229,14 @@ std::optional<PredictedRow> PtxasRows::add(uint64_t offset, const Instruction& s
   const bool follows_call = rows_.size() > rows_before;
   if (is_old_writer_ && !follows_call) {
     // It writes such a row as a rule, but leaves some out at the start of a block.
+    const std::pair registers_before(context_, name_);
     const Written own = state_at(loc, caller);
     const bool is_omitted =
         state_.chain != nullptr && !is_row(seen, *own.chain) && is_row(seen, *state_.chain);
     if (!is_omitted) return predicted(state_ = own);
+    // It has then not seen the location at all, and takes the next one's name.
+    std::tie(entered_context_, entered_name_) = entered_before;
+    std::tie(context_, name_) = registers_before;
     state_.faults.add(Mechanism::kRowOmitted);
     return predicted(state_);
   }

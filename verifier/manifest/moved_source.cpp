@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/chain.h"
+#include "source/masking.h"
 #include "source/source_file.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -70,6 +71,8 @@ size_t functions_defined(const fs::path& path, const std::set<std::string>& func
 
 std::optional<std::string> find_moved_source(const std::string& root, const std::string& name,
                                              const std::set<std::string>& functions) {
+  // No function is found in such a file, and every program of the repository would be read for it.
+  if (language_of(name) == Language::kUnknown) return std::nullopt;
   const fs::path base = fs::weakly_canonical(fs::absolute(root.empty() ? "." : root));
   const fs::path old = (base / name).lexically_normal();
   const std::vector<fs::path> files = files_like(old, area_around(base, old));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/availability.h"
+#include "ptx/flow.h"
 #include "ptx/operands.h"
 #include "readers/ptx/ptx_code.h"
 #include "support/text.h"
@@ -19,15 +20,12 @@ uint64_t time_of_entry(const SourceFrame& frame, const Location& entry) {
   if (next >= visits.size()) return 0;
   const ptx::Function& code = code_as<PtxCode>(*frame.function)->function();
   if (next == 0) return visits[next];
-  const ptx::Instruction& above = code.instructions[next - 1];
-  bool is_in_block = false;
-  bool comes_from_above = above.mnemonic->text != "bra.uni";
-  for (const ptx::Label& label : code.labels) {
-    if (label.instruction != next) continue;
-    is_in_block = is_in_block || (label.text_line < entry.range.begin &&
-                                  label.name.find("BB") != std::string_view::npos);
-    comes_from_above = comes_from_above || label.name == trim(above.operands);
-  }
+  const bool is_in_block = std::ranges::any_of(code.labels, [&](const ptx::Label& label) {
+    return label.instruction == next && label.text_line < entry.range.begin &&
+           label.name.find("BB") != std::string_view::npos;
+  });
+  const bool comes_from_above = code.instructions[next - 1].mnemonic->text != "bra.uni" ||
+                                ptx::jumps_to(code, next - 1, next);
   // After the label of a block the start is on every way in. Before it, it is only on the way from
   // above, if there is one.
   if (is_in_block || !comes_from_above) return visits[next];
@@ -57,12 +55,8 @@ const ptx::RegisterFlow::Write* write_before(const SourceFrame& frame, const Loc
 /// The instruction just before `next`, and the jumps to `next`.
 std::vector<size_t> ways_into(const ptx::Function& code, size_t next) {
   std::vector<size_t> ways = {next - 1};
-  std::set<std::string_view> blocks;
-  for (const ptx::Label& label : code.labels) {
-    if (label.instruction == next) blocks.insert(label.name);
-  }
   for (size_t index = 0; index < code.instructions.size(); ++index) {
-    if (blocks.contains(trim(code.instructions[index].operands))) ways.push_back(index);
+    if (ptx::jumps_to(code, index, next)) ways.push_back(index);
   }
   return ways;
 }
@@ -86,16 +80,38 @@ bool is_founded(const SourceFrame& frame, const Variable& own, const Location& e
   });
 }
 
+/// A compiler may describe one variable again in each block where it is live, with only the entries
+/// that reach that block in the text.
+std::vector<const Location*> entries_of_declaration(const Function& function, const Variable& own) {
+  std::vector<const Location*> entries;
+  for (const Location& entry : own.locations) entries.push_back(&entry);
+  for (const Variable& twin : function.debug.variables) {
+    if (&twin == &own || !twin.has_list || twin.name != own.name || twin.line != own.line ||
+        twin.call != own.call || twin.type != own.type)
+      continue;
+    for (const Location& entry : twin.locations) {
+      if (entries.size() > kEntriesFollowed) break;
+      const auto starts_there = [&](const Location* one) {
+        return one->range.begin == entry.range.begin;
+      };
+      if (std::ranges::none_of(entries, starts_there)) entries.push_back(&entry);
+    }
+  }
+  return entries;
+}
+
 bool has_jumped_in(const FrameView& view, const Value& value,
                    const std::function<bool(const FrameView&)>& is_right) {
   const SourceFrame& frame = view.frame();
   const Variable& variable = *value.variable;
-  if (variable.locations.size() > kEntriesFollowed) return false;
+  const std::vector<const Location*> entries = entries_of_declaration(*frame.function, variable);
+  if (entries.size() > kEntriesFollowed) return false;
   std::vector<std::pair<uint64_t, const Location*>> by_time;
-  by_time.reserve(variable.locations.size());
-  for (const Location& entry : variable.locations)
-    by_time.emplace_back(time_of_entry(frame, entry), &entry);
-  std::ranges::sort(by_time, std::greater());
+  by_time.reserve(entries.size());
+  for (const Location* entry : entries) by_time.emplace_back(time_of_entry(frame, *entry), entry);
+  std::ranges::stable_sort(by_time, std::greater(), [](const auto& one) {
+    return std::pair(one.first, one.second->range.begin);
+  });
   const auto has_shown_value = [&](const Location& entry) {
     return &entry == value.location || hold_the_same(view, variable, entry, *value.location);
   };

@@ -4,6 +4,8 @@ include(GoogleTest)
 file(GLOB unit_tests CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(unit_tests ${unit_tests})
 target_link_libraries(unit_tests PRIVATE plumbline_inspect plumbline_step GTest::gmock_main)
+# They run for seconds, and optimising them would take longer.
+target_compile_options(unit_tests PRIVATE -O0)
 gtest_discover_tests(unit_tests)
 
 # For the Python tests, which drive the programs with NVIDIA's real tools.

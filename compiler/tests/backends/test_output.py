@@ -68,6 +68,13 @@ def test_the_other_toolchains(kernel, toolchain):
     assert_passes(checked(fixture(kernel, "--toolchain", toolchain), toolchain))
 
 
+def test_a_misnamed_helper_just_above_its_kernel_is_only_that_limitation():
+    path = fixture("managed")
+    report = check(path, "--manifest=managed.json", "--toolchain=13.5.79", "--mode=full")
+    assert report["verdict"] == "pass-with-limitations"
+    assert report.limitations == {"inlined-frame-named-after-kernel"}
+
+
 @pytest.mark.parametrize("kernel", ALGORITHMS)
 @pytest.mark.matrix(sample=3)
 def test_without_passes(kernel):

@@ -117,6 +117,30 @@ def test_a_line_that_two_calls_share_in_part_is_left_out():
     assert [one["line"] for one in trace["stops"]] == [4, 6]
 
 
+def test_a_trace_goes_on_after_a_loop_of_millions_of_turns():
+    path = write_kernel("total = 0\nfor i in range(n):\n    total += 1\npass")
+    trace = recorded(path, "k", [np.ones(4, np.float32), np.int32(3_000_000)])
+    assert [one["hit"] for one in trace["stops"] if one["line"] == 6] == list(range(1, 65))
+    assert values_at(trace, 7)["total"] == 3_000_000
+
+
+def test_a_join_is_known_where_each_block_describes_the_variable_again():
+    path = write_kernel("""
+        spare = ct.float64(n)
+        for i in range(n & 3):
+            spare = ct.int8(n * 60)
+            if ct.bid(0) > 4:
+                spare = (ct.float16(n), n)
+                spare = ct.int8(n * 70)
+            else:
+                ct.store(x, 0, 1.0)
+    """)
+    arguments = [np.ones(4, np.float32), np.int32(1)]
+    recorded(path, "k", arguments)
+    report = stepped(build(path, "k", "f32[?], i32", "--emit=ptx", *FULL, name="k.ptx"), arguments)
+    assert (report.rules, report.limitations) == (set(), {"location-runs-through-join"})
+
+
 def test_the_manifest_states_the_variables():
     ir = fixture("windows", "--emit=nvvm", "--debug=full", name="k.ll")
     (kernel,) = json.loads(Path("k.json").read_text())["kernels"]

@@ -56,6 +56,14 @@ def test_a_kernel_with_variables_shows_only_known_limitations(seed):
     assert not stepped(ptx, arguments).rules
 
 
+def test_a_row_that_ptxas_omits_at_the_start_of_a_block_lends_no_name():
+    generate("random", "--variables", "--seed=900889")
+    options = ["--source-root=random", "--toolchain=13.5.79", "--arch=sm_80", "--mode=line"]
+    report = check("random/variables_900889.tileirbc", *options)
+    assert report["verdict"] == "pass-with-limitations"
+    assert report.limitations == {"inlined-frame-named-after-kernel"}
+
+
 def test_an_older_assembler_takes_a_kernel_that_returns_in_a_loop():
     body = "for i in range(n):\n    if i == 3:\n        return\n    ct.store(x, i, 1.0)"
     path = build(write_kernel(body), "k", "f32[?], i32")

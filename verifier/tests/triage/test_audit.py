@@ -32,6 +32,14 @@ def test_the_built_in_table_is_true_of_every_release():
         ), limitation
 
 
+def test_an_audit_says_what_it_does_not_run():
+    entries = {one["id"]: one for one in triage("--audit", toolchains=["ptxas=13.4.92"])["entries"]}
+    needs = {name: (one["needs_front_end"], one["needs_run"]) for name, one in entries.items()}
+    assert needs["triton-lines-counted"] == ("triton", False)
+    assert needs["lone-jump-removed"] == (None, True)
+    assert needs["same-line-merged"] == (None, False)
+
+
 def own_audit(table, *toolchains):
     return triage("--audit", "--no-limitations", "--limitations", table, toolchains=toolchains)
 
