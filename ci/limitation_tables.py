@@ -16,14 +16,17 @@ ROOT = Path(__file__).resolve().parents[1]
 MANUAL = ROOT / "docs" / "limitations.md"
 DEFECTS = ROOT / "docs" / "defects.md"
 TABLE = ROOT / "verifier" / "limitations" / "limitations.json"
-GENERATED = re.compile(r"(?s)(?<=<!-- generated -->\n).*(?=<!-- end -->)")
+PLUMBLINE = ROOT / "build" / "bin" / "plumbline"
 
 Entry = dict[str, Any]
 
 
+def output_of(*arguments: str) -> str:
+    return subprocess.check_output([PLUMBLINE, *arguments], text=True)
+
+
 def releases() -> list[dict[str, str]]:
-    command: list[str | Path] = [ROOT / "build" / "bin" / "plumbline", "toolchain", "list"]
-    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    listing = output_of("toolchain", "list")
     rows = [row.split() for row in listing.partition("\n\n")[0].splitlines()[1:]]
     return [
         {"tileiras": row[0], "libnvvm": row[1], "ptxas": row[2], "nvlink": row[2]} for row in rows
@@ -49,8 +52,7 @@ def table(heading: list[str], rows: list[list[str]]) -> str:
     return lines[0] + "|" + "---|" * len(heading) + "\n" + "".join(lines[1:])
 
 
-def tables() -> str:
-    entries = json.loads(TABLE.read_text())["limitations"]
+def entry_tables(entries: list[Entry]) -> str:
     known = releases()
     faults = [
         [
@@ -74,11 +76,35 @@ def tables() -> str:
     )
 
 
-def main() -> None:
-    pages = {
-        MANUAL: GENERATED.sub(lambda _: tables(), MANUAL.read_text()),
-        DEFECTS: known_defects.page(json.loads(TABLE.read_text())["limitations"]),
+def glossary(heading: list[str], entries: dict[str, Entry], section: str) -> str:
+    """Each name with that section of `plumbline explain` for an entry that uses it."""
+    rows = []
+    for name, entry in entries.items():
+        paragraphs = output_of("explain", entry["id"]).split("\n\n")
+        text = next(one for one in paragraphs if one.startswith(section)).partition("\n")[2]
+        general = " ".join(text.split()).partition("; operations ")[0]
+        rows.append([f"`{name}`", known_defects.prose(general)])
+    return table(heading, rows)
+
+
+def manual(entries: list[Entry]) -> str:
+    by_mechanism = {one["mechanism"]: one for one in entries if "mechanism" in one}
+    by_predicate = {one["symptom"]["predicate"]: one for one in entries}
+    parts = {
+        "entries": entry_tables(entries),
+        "mechanisms": glossary(["mechanism", "what it does"], by_mechanism, "Predicts"),
+        "predicates": glossary(["predicate", "holds for"], by_predicate, "Symptom"),
     }
+    return re.sub(
+        r"(?s)<!-- (\w+) -->\n.*?<!-- end -->",
+        lambda found: f"<!-- {found[1]} -->\n{parts[found[1]]}<!-- end -->",
+        MANUAL.read_text(),
+    )
+
+
+def main() -> None:
+    entries = json.loads(TABLE.read_text())["limitations"]
+    pages = {MANUAL: manual(entries), DEFECTS: known_defects.page(entries)}
     for path, current in pages.items():
         if "--check" not in sys.argv:
             path.write_text(current)
