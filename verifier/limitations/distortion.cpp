@@ -64,10 +64,13 @@ bool has_kernels_name(const Evidence& evidence, const Chain& seen, bool is_inner
           }));
 }
 
+bool is_named_operation(const Evidence& evidence, const Instruction& origin) {
+  return contains(evidence.arguments.operations, origin.op);
+}
+
 bool is_line_of_assembly(const Evidence& evidence, const Frame& seen, const Instruction& origin) {
-  const PredicateArguments& arguments = evidence.arguments;
-  return contains(arguments.offsets, seen.line - origin.chain->frame.line) &&
-         contains(arguments.operations, origin.op) && same_file(seen, origin.chain->frame);
+  return contains(evidence.arguments.offsets, seen.line - origin.chain->frame.line) &&
+         is_named_operation(evidence, origin) && same_file(seen, origin.chain->frame);
 }
 
 }  // namespace plumbline

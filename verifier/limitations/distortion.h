@@ -36,9 +36,20 @@ bool any_nearby(std::span<const Item> items, const Test& test) {
   return false;
 }
 
+/// Whether the fault can happen to `origin` at all.
+using Precondition = bool (*)(const Evidence&, const Instruction& origin);
+
+inline bool any_origin(const Evidence& /*evidence*/, const Instruction& /*origin*/) {
+  return true;
+}
+
+/// Whether `origin` is one of the operations that the entry names.
+bool is_named_operation(const Evidence& evidence, const Instruction& origin);
+
 /// Every instruction at fault must be a distorted origin. An absent chain needs one such
-/// instruction instead.
-template <Distortion IsDistorted>
+/// instruction instead, and so a search of the whole function. `MayDistort` and `KeepsLine` spare
+/// most of that, and must follow from `IsDistorted`.
+template <Distortion IsDistorted, Precondition MayDistort = any_origin, bool KeepsLine = false>
 bool shows(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   const auto is_explained = [&](const Observation& seen) {
@@ -47,8 +58,13 @@ bool shows(const Evidence& evidence) {
     });
   };
   if (finding.is_absence()) {
-    return any_nearby(finding.instead, [&](const InstructionChain& other) {
-      return is_explained({other.chain, other.instruction});
+    return std::ranges::any_of(finding.origins, [&](const Instruction& origin) {
+      if (origin.chain == nullptr || !MayDistort(evidence, origin)) return false;
+      const uint32_t line = origin.chain->frame.line;
+      return any_nearby(finding.instead, [&](const InstructionChain& other) {
+        return (!KeepsLine || other.chain.frame.line == line) &&
+               IsDistorted(evidence, {other.chain, other.instruction}, origin);
+      });
     });
   }
   const bool is_row = evidence.subject.function.debug.has_bare_rows;
@@ -56,6 +72,12 @@ bool shows(const Evidence& evidence) {
          std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
            return is_explained({*finding.actual, instruction, is_row});
          });
+}
+
+/// For a fault that leaves the innermost line number as it is.
+template <Distortion IsDistorted>
+bool shows_on_own_line(const Evidence& evidence) {
+  return shows<IsDistorted, any_origin, true>(evidence);
 }
 
 /// Whether `seen` is `whole` less only frames that have their caller's line number.

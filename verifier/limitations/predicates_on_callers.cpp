@@ -87,7 +87,7 @@ bool lies_in_inlined_helper(const Function& function, const Frame& row) {
 
 bool callers_dropped(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (!finding.is_against_source) return shows<instruction_without_callers>(evidence);
+  if (!finding.is_against_source) return shows_on_own_line<instruction_without_callers>(evidence);
   if (capabilities(evidence.subject.function).addresses) {
     return finding.actual && !finding.instructions.empty() &&
            std::ranges::none_of(finding.instructions, &Instruction::is_inlined) &&
@@ -136,7 +136,7 @@ bool instruction_without_same_line_frame(const Evidence& evidence, const Observa
 bool same_line_frame_dropped(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (!finding.is_absence() || !finding.promise.empty())
-    return shows<instruction_without_same_line_frame>(evidence);
+    return shows_on_own_line<instruction_without_same_line_frame>(evidence);
   // No inlined frame is left, so each must have been on its caller's line.
   return !finding.origins.empty() &&
          std::ranges::all_of(finding.origins, [](const Instruction& origin) {
@@ -204,7 +204,8 @@ bool entry_row_repeated(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (function.instructions.empty()) return false;
   if (!finding.is_against_source)
-    return follows_inlined_entry(evidence.subject) && shows<keeps_innermost_frame>(evidence);
+    return follows_inlined_entry(evidence.subject) &&
+           shows_on_own_line<keeps_innermost_frame>(evidence);
   const Chain* entry = function.instructions.front().chain;
   return entry != nullptr && entry->caller == nullptr && finding.actual == *entry;
 }
@@ -220,7 +221,7 @@ bool follows_omitted_call(const Evidence& evidence) {
     return one.is_inlined() && one.chain->frame.line == one.chain->caller->frame.line;
   };
   return earlier != nullptr && std::ranges::any_of(earlier->instructions, repeats_its_line) &&
-         shows<keeps_innermost_frame>(evidence);
+         shows_on_own_line<keeps_innermost_frame>(evidence);
 }
 
 bool is_call_without_range(const Evidence& evidence, const Observation& seen,
@@ -318,7 +319,7 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
     {.name = "middle-frames-dropped",
      .description = "the innermost and outermost frames of a location whose call sites nest in the "
                     "callee, with others missing",
-     .holds = shows<middle_frames_dropped>},
+     .holds = shows_on_own_line<middle_frames_dropped>},
     {.name = "callers-dropped",
      .description = "the innermost frame of an inlined operation, with no caller, after a .loc of "
                     "line 0 or while other code keeps the whole chain; in a cubin alone, a line "
@@ -327,31 +328,31 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
     {.name = "same-line-inherited",
      .description = "the code has no row of its own, and inherits a true row with the same line "
                     "number as its operation",
-     .holds = shows<same_line_inherited>},
+     .holds = shows_on_own_line<same_line_inherited>},
     {.name = "same-line-frame-dropped",
      .description = "the only frames missing are those that have their caller's line number",
      .holds = same_line_frame_dropped},
     {.name = "latest-caller",
      .description = "the chain is right up to a call inside a helper, and goes on as another call "
                     "of that helper",
-     .holds = shows<latest_caller>},
+     .holds = shows_on_own_line<latest_caller>},
     {.name = "skips-to-outer-call",
      .description = "the only frames missing lie between two calls on one line",
-     .holds = shows<skips_to_outer_call>},
+     .holds = shows_on_own_line<skips_to_outer_call>},
     {.name = "follows-omitted-call",
      .description = "a caller is unknown; or a frame of the function has its caller's line number, "
                     "and only the callers of an inlined line are wrong",
      .holds = follows_omitted_call},
     {.name = "call-without-range",
      .description = "the row is right, and the inlined call that should cover it has no addresses",
-     .holds = shows<is_call_without_range>},
+     .holds = shows_on_own_line<is_call_without_range>},
     {.name = "call-on-line-zero",
      .description = "an inlined call is on line 0, and its other frames are right",
      .holds = call_on_line_zero},
     {.name = "code-of-twin-store",
      .description = "an instruction that does not write has the chain of another call than the "
                     "operation map says, and prepares a store or has no operation in the PTX",
-     .holds = shows<is_code_of_twin_store>},
+     .holds = shows_on_own_line<is_code_of_twin_store>},
     {.name = "faults-combine",
      .description = "two or more of these explain the chain: a frame on its caller's line is "
                     "dropped, a row with the same line number is taken, a call takes the callers "

@@ -45,7 +45,8 @@ bool no_caller_written(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   const Finding& finding = evidence.finding;
   if (function.debug.has_bare_rows) return false;
-  if (!finding.is_absence() || !finding.promise.empty()) return shows<is_without_callers>(evidence);
+  if (!finding.is_absence() || !finding.promise.empty())
+    return shows_on_own_line<is_without_callers>(evidence);
   // Code that is charged to its calls has lost its helpers too, but in another way.
   const LegalChains* legal_chains = evidence.subject.legal_chains;
   return legal_chains != nullptr &&

@@ -50,7 +50,7 @@ bool line_after_operation(const Evidence& evidence, const Observation& seen,
 /// Alone, a cubin's operation map still shows which rows are those of the operations.
 bool spreads_operation(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (!finding.is_against_source) return shows<line_after_operation>(evidence);
+  if (!finding.is_against_source) return shows<line_after_operation, is_named_operation>(evidence);
   const Function& function = evidence.subject.function;
   return !finding.instructions.empty() &&
          std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
@@ -68,6 +68,10 @@ uint32_t lines_of_assembly_in(const Instruction& origin) {
   return contains(kReducing, origin.callee()) ? 3 : origin.assembly_lines();
 }
 
+bool has_several_lines(const Evidence& /*evidence*/, const Instruction& origin) {
+  return lines_of_assembly_in(origin) > 1;
+}
+
 bool line_in_assembly(const Evidence& /*evidence*/, const Observation& seen,
                       const Instruction& origin) {
   const Frame& start = origin.chain->frame;
@@ -82,7 +86,7 @@ bool line_in_assembly(const Evidence& /*evidence*/, const Observation& seen,
 bool counts_lines_of_assembly(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
   if (finding.discrepancy != nullptr) return finding.discrepancy->stops_in_assembly;
-  if (!finding.is_against_source) return shows<line_in_assembly>(evidence);
+  if (!finding.is_against_source) return shows<line_in_assembly, has_several_lines>(evidence);
   return !finding.instructions.empty() &&
          std::ranges::all_of(finding.instructions, [&](const Instruction* instruction) {
            return finding.actual == *instruction->chain && instruction->lines_into_assembly() != 0;
@@ -142,7 +146,7 @@ bool is_under_call_with_kept_file(const Function& function, const Chain& chain) 
 
 bool call_keeps_file(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (!finding.is_against_source) return shows<only_last_file_differs>(evidence);
+  if (!finding.is_against_source) return shows_on_own_line<only_last_file_differs>(evidence);
   const Function& function = evidence.subject.function;
   if (finding.actual && finding.actual->caller != nullptr && !finding.instructions.empty())
     return capabilities(function).addresses &&
@@ -159,11 +163,15 @@ bool is_at(const Observation& seen, const Chain* chain) {
                                           : same_positions(&seen.chain, chain));
 }
 
+bool is_scatter(const Evidence& /*evidence*/, const Instruction& origin) {
+  return origin.op == "store_ptr_tko";
+}
+
 /// Whether a store through pointers that comes after the operation `trigger` has an earlier row.
 bool scatter_inherits_row_after(std::string_view trigger, const Evidence& evidence,
                                 const Observation& seen, const Instruction& origin) {
   const LegalChains* legal_chains = evidence.subject.legal_chains;
-  if (legal_chains == nullptr || origin.op != "store_ptr_tko" || is_at(seen, origin.chain))
+  if (legal_chains == nullptr || !is_scatter(evidence, origin) || is_at(seen, origin.chain))
     return false;
   bool has_trigger = false;
   bool is_earlier_row = is_at(seen, legal_chains->earlier().debug.location);
@@ -291,11 +299,11 @@ constexpr auto kLinePredicates = std::to_array<Predicate>({
     {.name = "scatter-inherits-row",
      .description = "a store through pointers comes after an mma, and has the chain of an earlier "
                     "operation that does not write, or the definition line",
-     .holds = shows<scatter_inherits_row>},
+     .holds = shows<scatter_inherits_row, is_scatter>},
     {.name = "converted-scatter-inherits-row",
      .description = "a store through pointers comes after a conversion of floats, and has the "
                     "chain of an earlier operation that does not write, or the definition line",
-     .holds = shows<converted_scatter_inherits_row>},
+     .holds = shows<converted_scatter_inherits_row, is_scatter>},
     {.name = "chain-of-loop",
      .description =
          "a store in a loop has the chain of a loop, or of other code in one, in the same call; "

@@ -39,14 +39,14 @@ bool only_names_differ(const Evidence& evidence, const Observation& seen,
 template <MayBeMisnamed MayBeWrong>
 bool misnames(const Evidence& evidence) {
   const Finding& finding = evidence.finding;
-  if (!finding.is_against_source) return shows<only_names_differ<MayBeWrong>>(evidence);
+  if (!finding.is_against_source) return shows_on_own_line<only_names_differ<MayBeWrong>>(evidence);
   return finding.actual && MayBeWrong(evidence, *finding.actual, false);
 }
 
 bool innermost_named_after_kernel(const Evidence& evidence) {
   const Function& function = evidence.subject.function;
   const Scope* scope = evidence.finding.scope;
-  if (scope == nullptr) return shows<only_names_differ<has_kernels_name>>(evidence);
+  if (scope == nullptr) return shows_on_own_line<only_names_differ<has_kernels_name>>(evidence);
   const auto is_inside = [&](const Scope& other) {
     return other.call_path->caller == scope->call_path &&
            other.call_path->frame.subprogram == scope->callee;
