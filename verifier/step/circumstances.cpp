@@ -84,6 +84,7 @@ bool is_founded(const SourceFrame& frame, const Variable& own, const Location& e
 /// that reach that block in the text.
 std::vector<const Location*> entries_of_declaration(const Function& function, const Variable& own) {
   std::vector<const Location*> entries;
+  entries.reserve(own.locations.size());
   for (const Location& entry : own.locations) entries.push_back(&entry);
   for (const Variable& twin : function.debug.variables) {
     if (&twin == &own || !twin.has_list || twin.name != own.name || twin.line != own.line ||
