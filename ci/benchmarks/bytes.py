@@ -21,7 +21,9 @@ from timing import (
 )
 
 FILES = 10_000
-KINDS = ["bytecode", "cubin", "ptx", "llvm-ir", "containers", "manifest"]
+CHECKED = ["bytecode", "cubin", "ptx", "llvm-ir", "containers", "manifest"]
+STEPPED = ["trace", "array", "stepped-ptx", "stepped-cubin"]
+KINDS = CHECKED + STEPPED
 TIME_LIMIT = 10
 EDGES = [b"\0", b"\xff", b"\x7f", b"\x80", b"\xff" * 4, b"\0" * 4, b"\xff" * 8, b"\0\0\0\x3f", b"9"]
 
@@ -44,20 +46,35 @@ def damaged(sound: bytes, random: Random) -> bytes:
     return bytes(content)
 
 
-def attempt(number: int) -> tuple[int, float, float]:
+def check_of(kind: str, path: Path, random: Random) -> Command:
     """With the other stages of its kernel, where there are any."""
-    random = Random(number)
-    kind = KINDS[number % len(KINDS)]
     seed = random.choice(sorted(Path("seeds", kind).iterdir()))
-    path, peak = Path(f"{number}.{kind}"), Path(f"{number}.peak")
     path.write_bytes(damaged(seed.read_bytes(), random))
     stages = sorted(Path("seeds/sound").glob(f"{seed.stem.rpartition('-')[2]}.*"))
     command: Command = [PLUMBLINE, "check", "--source-root=seeds/sound", "--cross-check"]
     command += [stage for stage in stages if stage.suffix not in (seed.suffix, ".py")]
     if kind == "manifest":
         command += [*([] if stages else ["seeds/sound/deep_calls.bc"]), "--manifest"]
+    return [*command, path]
+
+
+def step_of(kind: str, path: Path, random: Random) -> Command:
+    """One of the four files of a run is damaged."""
+    sound = ["trace/shapes", "sound/array.npy", "sound/shapes.ptx", "sound/shapes.cubin"]
+    files = {one: Path("seeds", name) for one, name in zip(STEPPED, sound, strict=True)}
+    path.write_bytes(damaged(files[kind].read_bytes(), random))
+    trace, array, ptx, cubin = (files | {kind: path}).values()
+    options = [f"--args={array}, {array}, i32=2, u32=9", f"--expect={trace}", "--max-steps=1000000"]
+    return [PLUMBLINE, "step", ptx, cubin, *options]
+
+
+def attempt(number: int) -> tuple[int, float, float]:
+    kind = KINDS[number % len(KINDS)]
+    path = Path(f"{number}.{'npy' if kind == 'array' else kind}")
+    peak = Path(f"{number}.peak")
+    command = (check_of if kind in CHECKED else step_of)(kind, path, Random(number))
     start = time.perf_counter()
-    limited: Command = ["timeout", "--signal=KILL", str(TIME_LIMIT), *command, path]
+    limited: Command = ["timeout", "--signal=KILL", str(TIME_LIMIT), *command]
     code = subprocess.run(with_peak(limited, peak), capture_output=True, check=False).returncode
     result = code, time.perf_counter() - start, read_peak(peak)
     peak.unlink()
