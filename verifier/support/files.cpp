@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
-#include <utility>
 
 #include "support/error.h"
 #include "support/process.h"
@@ -17,25 +16,6 @@
 namespace plumbline {
 
 namespace fs = std::filesystem;
-
-namespace {
-
-Descriptor open_to_read(const std::string& path) {
-  // Without O_NONBLOCK, opening a pipe waits for a writer.
-  return Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-}
-
-size_t size_within_limit(const Descriptor& file, const std::string& path, size_t size_limit) {
-  struct stat status{};
-  if (!file.valid() || fstat(file.get(), &status) != 0) fail_with_errno(path);
-  if (S_ISDIR(status.st_mode)) fail("{}: is a directory", path);
-  if (!S_ISREG(status.st_mode)) fail("{}: not a regular file", path);
-  if (std::cmp_greater(status.st_size, size_limit))
-    fail("{}: larger than the limit of {} MiB", path, size_limit / kMebibyte);
-  return status.st_size;
-}
-
-}  // namespace
 
 void fail_with_errno(std::string_view context) {
   fail("{}: {}", context, std::generic_category().message(errno));
@@ -47,8 +27,14 @@ void Descriptor::close() {
 }
 
 MappedFile::MappedFile(const std::string& path, size_t size_limit) {
-  const Descriptor file = open_to_read(path);
-  size_ = size_within_limit(file, path, size_limit);
+  // Without O_NONBLOCK, opening a pipe waits for a writer.
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  if (!file.valid() || fstat(file.get(), &status) != 0) fail_with_errno(path);
+  if (S_ISDIR(status.st_mode)) fail("{}: is a directory", path);
+  if (!S_ISREG(status.st_mode)) fail("{}: not a regular file", path);
+  size_ = status.st_size;
+  if (size_ > size_limit) fail("{}: larger than the limit of {} MiB", path, size_limit / kMebibyte);
   if (size_ == 0) return;
   // Copy on write, because libelf asks for memory that it may change.
   address_ = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE, file.get(), 0);
@@ -91,20 +77,12 @@ std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 std::string read_text_file(const std::string& path, size_t size_limit) {
-  // Not mapped, since unmapping interrupts every other thread.
-  const Descriptor file = open_to_read(path);
-  std::string text(size_within_limit(file, path, size_limit), '\0');
-  for (size_t done = 0; done < text.size();) {
-    const ssize_t count = read(file.get(), &text[done], text.size() - done);
-    if (count < 0 && errno != EINTR) fail_with_errno(path);
-    if (count == 0) text.resize(done);
-    if (count > 0) done += count;
-  }
+  const MappedFile file(path, size_limit);
+  const std::string_view text = file.bytes();
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     fail("{}: the text is UTF-16; save it as UTF-8", path);
   }
-  text.erase(0, text.size() - without_byte_order_mark(text).size());
-  return text;
+  return std::string(without_byte_order_mark(text));
 }
 
 void write_all(int descriptor, std::string_view bytes) {
