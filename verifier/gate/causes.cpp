@@ -66,9 +66,10 @@ class CauseJoiner {
                              : (diagnosis.is_guess ? 1 : kSure) + (finding.is_exact ? 1 : 0);
     int& best = sureness_[finding.cause];
     // Findings that hang under a file which should not be there say nothing of their own.
-    const Harm harm = rule_named(finding.rule).harm;
-    if (cause.findings.size() == 1 && (harm == Harm::kAllLinesFalse || harm == Harm::kFalseFile))
-      best = INT32_MAX;
+    if (cause.findings.size() == 1) {
+      const Harm harm = rule_named(finding.rule).harm;
+      if (harm == Harm::kAllLinesFalse || harm == Harm::kFalseFile) best = INT32_MAX;
+    }
     if (sureness <= best) return;
     best = sureness;
     cause.kind = diagnosis.kind;

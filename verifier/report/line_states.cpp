@@ -16,7 +16,10 @@ bool is_wholesale_loss(const ReportFinding* finding) {
 class Overlay {
  public:
   Overlay(const Report& report, const KernelView& kernel)
-      : report_(report), columns_(kernel.appearances), last_stage_(kernel.last_stage) {}
+      : report_(report), columns_(kernel.appearances), last_stage_(kernel.last_stage) {
+    for (const Appearance& build : columns_)
+      has_lost_all_.push_back(std::ranges::any_of(build.findings, is_wholesale_loss));
+  }
 
   KernelFates lay() && {
     fates_.tree.emplace_back();
@@ -72,8 +75,7 @@ class Overlay {
       const Appearance& build = columns_[column];
       if (report_.artifacts[build.artifact].stage != last_stage_) continue;
       is_kept = is_kept || fate.counts[column] || !build.function->locations;
-      if (!fate.counts[column] && std::ranges::any_of(build.findings, is_wholesale_loss))
-        return LineState::kLost;
+      if (!fate.counts[column] && has_lost_all_[column]) return LineState::kLost;
     }
     return is_kept ? LineState::kKept : LineState::kOptimisedAway;
   }
@@ -120,6 +122,8 @@ class Overlay {
   const Report& report_;
   const std::vector<Appearance>& columns_;
   Stage last_stage_;
+  /// For each column, whether its build has lost its locations wholesale.
+  std::vector<bool> has_lost_all_;
   /// By caller, file and line.
   std::map<std::tuple<size_t, std::string_view, uint32_t>, size_t> nodes_;
   KernelFates fates_;
