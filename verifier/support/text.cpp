@@ -55,7 +55,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::optional<size_t> start_of_items(std::string_view text) {
   const auto is_of_name = [](unsigned char one) {
-    return std::isalnum(one) != 0 || one == '_' || one == '.';
+    return std::isalnum(one) != 0 || one == '_' || one == '.' || one == '$' || one >= 0x80;
   };
   const size_t open = std::ranges::find_if_not(text, is_of_name) - text.begin();
   if (!text.substr(open).starts_with('(') || !text.ends_with(')')) return std::nullopt;

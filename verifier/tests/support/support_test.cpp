@@ -20,6 +20,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
+TEST(Text, ItemsMayFollowANameInAnyAlphabet) {
+  EXPECT_EQ(start_of_items("(a, b)"), 0U);
+  EXPECT_EQ(start_of_items("shapes.Pair(a, b)"), 11U);
+  EXPECT_EQ(start_of_items("Größe(a, b)"), 7U);
+  EXPECT_EQ(start_of_items("f(1).g(2)"), std::nullopt);
+}
+
 TEST(ByteCursor, ReadsNumbersOfEveryEncoding) {
   ByteCursor in("\x34\x12\xe5\x8e\x26\x7f\xc0\xbb\x78"sv);
   EXPECT_EQ(in.fixed<uint16_t>(), 0x1234);
