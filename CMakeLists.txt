@@ -42,6 +42,9 @@ if(PLUMBLINE_SANITIZE)
     add_compile_options(-fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
   endif()
   add_link_options(${sanitizers})
+else()
+  # These wait for tools or write text. Optimised for size, they build a quarter sooner.
+  set(PLUMBLINE_COLD_FOLDERS toolchain folders report inspect triage generator run cli)
 endif()
 
 if(PLUMBLINE_BUILD_TESTS)

@@ -1,3 +1,11 @@
+function(plumbline_optimise target folder)
+  if(folder IN_LIST PLUMBLINE_HOT_FOLDERS)
+    target_compile_options(${target} PRIVATE -O1)
+  elseif(folder IN_LIST PLUMBLINE_COLD_FOLDERS)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+  endif()
+endfunction()
+
 # A folder is one library of all its sources, so a new rule or reader is just a new file. The
 # remaining arguments go to target_link_libraries.
 function(plumbline_library folder)
@@ -5,15 +13,14 @@ function(plumbline_library folder)
   add_library(plumbline_${folder} STATIC ${sources})
   target_include_directories(plumbline_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(plumbline_${folder} ${ARGN})
-  if(folder IN_LIST PLUMBLINE_HOT_FOLDERS)
-    target_compile_options(plumbline_${folder} PRIVATE -O1)
-  endif()
+  plumbline_optimise(plumbline_${folder} ${folder})
 endfunction()
 
 # The folder cli/ as a program, which is installed. The remaining arguments are its libraries.
 function(plumbline_program name)
   file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
   add_executable(${name} ${sources})
+  plumbline_optimise(${name} cli)
   target_compile_definitions(${name} PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE ${ARGN} CLI11::CLI11 plumbline_portable)
   # Loading the C++ runtime would take a fifth of a small check.

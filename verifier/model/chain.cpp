@@ -18,6 +18,7 @@ constexpr size_t kSpelledLimit = 1024 * kMebibyte;
 std::string without_escapes(std::string_view text) {
   constexpr std::string_view kLetters = "\\\"bfnrt";
   constexpr std::string_view kMeanings = "\\\"\b\f\n\r\t";
+  if (text.find('\\') == std::string_view::npos) return std::string(text);
   std::string plain;
   while (!text.empty()) {
     const std::string_view after = text.front() == '\\' ? text.substr(1, 3) : "";
@@ -107,9 +108,12 @@ const SourcePath* LocationPool::escaped_path(std::string_view directory, std::st
       !is_utf8(without_escapes(std::string(directory))) && is_utf8(without_escapes(rejoined)))
     text = rejoined;
   names_.count(text);
-  const std::string meant = without_escapes(text);
-  return &paths_.try_emplace(text, SourcePath{text, normal_path(meant), meant != text})
-              .first->second;
+  auto found = paths_.find(text);
+  if (found == paths_.end()) {
+    const std::string meant = without_escapes(text);
+    found = paths_.emplace(text, SourcePath{text, normal_path(meant), meant != text}).first;
+  }
+  return &found->second;
 }
 
 const Subprogram* LocationPool::subprogram(Subprogram subprogram) {
@@ -129,22 +133,21 @@ const std::string* LocationPool::word(std::string_view text) {
 }
 
 const Chain* LocationPool::chain(const Frame& frame, const Chain* caller) {
-  const auto [found, is_new] = chains_->all.insert({frame, caller});
-  if (!is_new) return &*found;
+  const auto [index, is_new] = chains_.insert({frame, caller});
+  if (!is_new) return &chains_.keys()[index];
   newest_depth_ = 1 + (caller == newest_ ? newest_depth_ : depth(caller));
-  newest_ = &*found;
+  newest_ = &chains_.keys().back();
   if (newest_depth_ > kChainDepthLimit) {
     fail("an inline chain is deeper than the limit of {} frames", kChainDepthLimit);
   }
-  if (chains_->all.size() > kChainLimit)
-    fail("there are more than the limit of {} chains", kChainLimit);
+  if (index >= kChainLimit) fail("there are more than the limit of {} chains", kChainLimit);
   if (frame.file != nullptr) spelled_bytes_ += frame.file->text.size();
   if (frame.subprogram != nullptr) spelled_bytes_ += frame.subprogram->name.size();
   if (spelled_bytes_ > kSpelledLimit) {
     fail("the chains, with their names and paths, are longer than the limit of {} MiB",
          kSpelledLimit / kMebibyte);
   }
-  return &*found;
+  return newest_;
 }
 
 std::string normal_path(std::string_view path) {

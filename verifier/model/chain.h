@@ -2,15 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
-#include <memory>
-#include <memory_resource>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
+
+#include "support/flat_map.h"
 
 namespace plumbline {
 
@@ -108,11 +108,6 @@ class LocationPool {
   struct ChainHash {
     size_t operator()(const Chain& chain) const;
   };
-  /// In large blocks, as there are many, and none goes before the rest.
-  struct Chains {
-    std::pmr::monotonic_buffer_resource memory;
-    std::pmr::unordered_set<Chain, ChainHash> all{&memory};
-  };
   struct SubprogramOrder {
     bool operator()(const Subprogram& left, const Subprogram& right) const;
   };
@@ -120,7 +115,7 @@ class LocationPool {
   std::map<std::string, SourcePath, std::less<>> paths_;
   std::set<Subprogram, SubprogramOrder> subprograms_;
   std::set<std::string, std::less<>> words_;
-  std::unique_ptr<Chains> chains_ = std::make_unique<Chains>();
+  FlatSet<Chain, ChainHash, std::deque<Chain>> chains_;
   NameTally names_;
   /// Reports spell out the function and the file of each chain.
   size_t spelled_bytes_ = 0;

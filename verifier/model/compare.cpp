@@ -49,6 +49,7 @@ bool same_definition(const Subprogram& left, const Subprogram& right) {
 
 std::string canonical_symbol(std::string_view symbol) {
   if (symbol.starts_with('$')) symbol.remove_prefix(symbol.find('$', 1) + 1);
+  if (symbol.find('$') == std::string_view::npos) return std::string(symbol);
   std::string canonical;
   for (size_t at = 0; (at = symbol.find("_$_")) != std::string_view::npos;
        symbol.remove_prefix(at + 3)) {

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <span>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "model/compare.h"
+#include "support/flat_map.h"
 
 namespace plumbline {
 
@@ -100,13 +99,13 @@ std::vector<const Instruction*> effect_instructions(const Function& function,
 
 std::vector<InstructionsOfChain> instructions_by_chain(const Function& function) {
   std::vector<InstructionsOfChain> groups;
-  std::unordered_map<const Chain*, size_t> positions;
+  FlatSet<const Chain*> chains;
   size_t position = 0;
   for (const Instruction& instruction : function.instructions) {
     if (instruction.chain == nullptr) continue;
     if (&instruction == function.instructions.data() ||
         instruction.chain != (&instruction - 1)->chain) {
-      position = positions.try_emplace(instruction.chain, groups.size()).first->second;
+      position = chains.insert(instruction.chain).first;
       if (position == groups.size()) groups.push_back({instruction.chain});
     }
     groups[position].instructions.push_back(&instruction);
@@ -115,15 +114,14 @@ std::vector<InstructionsOfChain> instructions_by_chain(const Function& function)
 }
 
 std::vector<const Chain*> distinct_chains(const Function& function) {
-  std::vector<const Chain*> chains;
-  std::unordered_set<const Chain*> seen = {nullptr};
+  FlatSet<const Chain*> chains;
+  chains.reserve(function.debug.rows.size());
   const Chain* last = nullptr;
   for (const Instruction& instruction : function.instructions) {
-    if (std::exchange(last, instruction.chain) != instruction.chain &&
-        seen.insert(instruction.chain).second)
-      chains.push_back(instruction.chain);
+    if (std::exchange(last, instruction.chain) != instruction.chain && last != nullptr)
+      chains.insert(last);
   }
-  return chains;
+  return chains.keys();
 }
 
 const SourcePath* own_file_of(const Function& function) {
@@ -140,15 +138,20 @@ bool comes_from_tile_ir(const Function& function, const Function* earlier) {
 
 bool names_every_frame_after_itself(const Function& function) {
   if (function.debug.subprogram == nullptr) return false;
-  std::vector<const Subprogram*> inlined;
-  for (const Instruction& instruction : function.instructions) {
-    if (instruction.is_inlined() && !instruction.is_in_callee())
-      inlined.push_back(instruction.chain->frame.subprogram);
+  bool has_inlined = false;
+  const auto is_another = [&](const Subprogram* inlined) {
+    has_inlined = true;
+    return !same_linkage_name(*inlined, *function.debug.subprogram);
+  };
+  for (const Scope& scope : function.debug.inlined_calls()) {
+    if (is_another(scope.callee)) return false;
   }
-  for (const Scope& scope : function.debug.inlined_calls()) inlined.push_back(scope.callee);
-  return !inlined.empty() && std::ranges::all_of(inlined, [&](const Subprogram* named) {
-    return same_linkage_name(*named, *function.debug.subprogram);
-  });
+  for (const Instruction& instruction : function.instructions) {
+    if (instruction.is_inlined() && !instruction.is_in_callee() &&
+        is_another(instruction.chain->frame.subprogram))
+      return false;
+  }
+  return has_inlined;
 }
 
 }  // namespace plumbline

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <unordered_map>
 
 #include "support/text.h"
@@ -86,6 +87,12 @@ constexpr auto kOpcodeGroups = std::to_array<OpcodeGroup>({
     {Role::kTrap, "brkpt trap"},
 });
 
+bool has_effect(Role role) {
+  return role == Role::kLoad || role == Role::kStore || role == Role::kAtomic ||
+         role == Role::kCopy || role == Role::kReducingCopy || role == Role::kCall ||
+         role == Role::kTrap;
+}
+
 /// The most words that an opcode has.
 constexpr int kLongestOpcode = 4;
 
@@ -112,6 +119,20 @@ const OpcodeSpec* find_opcode(std::string_view mnemonic) {
     if (found != by_name.end()) longest = &found->second;
   }
   return longest;
+}
+
+bool may_have_effect(std::string_view mnemonic) {
+  // Five bits tell the letters apart.
+  const auto start_of = [](std::string_view name) { return (name[0] & 31) * 32 + (name[1] & 31); };
+  static const auto starts = [&] {
+    std::bitset<1024> found;
+    for (const auto& [role, names] : kOpcodeGroups) {
+      if (!has_effect(role)) continue;
+      for (const std::string_view name : split(names, ' ')) found.set(start_of(name));
+    }
+    return found;
+  }();
+  return mnemonic.size() >= 2 && starts[start_of(mnemonic)];
 }
 
 }  // namespace plumbline::ptx

@@ -76,4 +76,7 @@ struct OpcodeSpec {
 /// The longest opcode that a mnemonic starts with. Null if there is none.
 const OpcodeSpec* find_opcode(std::string_view mnemonic);
 
+/// False if its first two letters show that it is no access to memory, call or trap.
+bool may_have_effect(std::string_view mnemonic);
+
 }  // namespace plumbline::ptx

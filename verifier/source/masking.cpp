@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cstring>
 
+#include "support/byte_search.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -13,14 +14,13 @@ namespace {
 class Masker {
  public:
   Masker(std::string_view text, Language language)
-      : text_(text), language_(language), masked_(text) {}
+      : text_(text), language_(language), masked_(text), newlines_(text) {}
 
-  std::string mask() && {
-    for (size_t at = 0; at < text_.size();) {
-      // All that may open a comment or a string, in any of the languages.
-      at = std::min(
-          at + std::strcspn(&masked_[at], language_ == Language::kRust ? "#/\"'r" : "#/\"'R"),
-          text_.size() - 1);
+  [[gnu::flatten]] std::string mask() && {
+    // All that may open a comment or a string, in any of the languages.
+    SearchFor<'#', '/', '"', '\''> openers(text_);
+    for (size_t at = 0, from = 0; (at = openers.next(from)) < text_.size(); from = at) {
+      if (at > from && raw_string_end(at - 1) >= at) --at;  // It starts with its letter.
       if (const size_t end = comment_end(at); end > at) {
         blank_out(at, end);
         at = end;
@@ -37,34 +37,42 @@ class Masker {
   /// But for the newlines.
   void blank_out(size_t at, size_t end) {
     while (at < end) {
-      const size_t newline = std::min(text_.substr(0, end).find('\n', at), end);
+      const size_t newline = std::min(newlines_.next(at), end);
       std::memset(&masked_[at], ' ', newline - at);
       at = newline + 1;
     }
   }
 
-  bool has(size_t at, std::string_view word) const { return text_.substr(at).starts_with(word); }
+  bool has(size_t at, std::string_view word) const {
+    return text_[at] == word.front() && text_.substr(at).starts_with(word);
+  }
 
   size_t after(std::string_view word, size_t from) const {
     const size_t found = text_.find(word, from);
     return found == std::string_view::npos ? text_.size() : found + word.size();
   }
 
-  size_t line_end(size_t at) const {
-    size_t end = std::min(text_.find('\n', at), text_.size());
+  size_t line_end(size_t at) {
+    size_t end = newlines_.next(at);
     while (language_ == Language::kCpp && end < text_.size() && text_[end - 1] == '\\') {
-      end = std::min(text_.find('\n', end + 1), text_.size());
+      end = newlines_.next(end + 1);
     }
     return end;
   }
 
   /// `at` itself if no comment starts there.
-  size_t comment_end(size_t at) const {
+  size_t comment_end(size_t at) {
     if (text_[at] == '#' && language_ != Language::kRust) return line_end(at);
     if (language_ == Language::kPython) return at;
     if (has(at, "//")) return line_end(at);
     if (!has(at, "/*")) return at;
-    if (language_ == Language::kCpp) return after("*/", at + 2);
+    if (language_ == Language::kCpp) {
+      // Stars are common in such a comment, and slashes are not.
+      size_t slash = text_.find('/', at + 3);
+      while (slash != std::string_view::npos && text_[slash - 1] != '*')
+        slash = text_.find('/', slash + 1);
+      return std::min(slash, text_.size() - 1) + 1;
+    }
     size_t open = 0;  // Rust's block comments nest.
     while (at < text_.size()) {
       const bool opens = has(at, "/*");
@@ -98,12 +106,12 @@ class Masker {
   size_t raw_string_end(size_t at) const {
     if (language_ == Language::kCpp && has(at, "R\"")) {
       const std::string_view rest = text_.substr(at + 2, 17);
-      return after(")" + std::string(rest.substr(0, rest.find('('))) + '"', at + 2);
+      return after(std::string(")").append(rest.substr(0, rest.find('('))) + '"', at + 2);
     }
     if (language_ != Language::kRust || text_[at] != 'r') return at;
     const size_t quote = text_.find_first_not_of('#', at + 1);
     if (quote == std::string_view::npos || text_[quote] != '"') return at;
-    return after('"' + std::string(quote - at - 1, '#'), quote + 1);
+    return after(std::string("\"").append(quote - at - 1, '#'), quote + 1);
   }
 
   /// Not a Rust lifetime, nor the separator in C++'s 1'000.
@@ -118,6 +126,7 @@ class Masker {
   std::string_view text_;
   Language language_;
   std::string masked_;
+  SearchFor<'\n'> newlines_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,10 +19,16 @@ Language language_of(std::string_view path);
 std::string mask_non_code(std::string_view text, Language language);
 
 /// Any byte of a UTF-8 sequence counts.
-constexpr bool is_identifier_byte(char byte) {
-  const auto value = static_cast<unsigned char>(byte);
-  return value >= 0x80 || byte == '_' || (value >= '0' && value <= '9') ||
-         ((value | 0x20) >= 'a' && (value | 0x20) <= 'z');
+inline bool is_identifier_byte(char byte) {
+  static constexpr auto kTable = [] {
+    std::array<bool, 256> table{};
+    for (size_t value = 0; value < table.size(); ++value) {
+      table[value] = value >= 0x80 || value == '_' || (value >= '0' && value <= '9') ||
+                     ((value | 0x20) >= 'a' && (value | 0x20) <= 'z');
+    }
+    return table;
+  }();
+  return kTable[static_cast<uint8_t>(byte)];
 }
 
 }  // namespace plumbline

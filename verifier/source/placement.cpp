@@ -22,6 +22,7 @@ bool is_ordinary(const SourceFile& file, std::string_view name) {
 std::optional<std::string> misplacement(const SourceFile& file, uint32_t line,
                                         std::span<const std::string_view> names) {
   const bool is_python = file.language() == Language::kPython;
+  if (names.empty() && !is_python) return std::nullopt;
   const SourceFunction* other = nullptr;
   for (const SourceFunction* function : file.functions_holding(line)) {
     // A macro in a heading may have been taken for the function's name.

@@ -1,16 +1,15 @@
 #include "source/review.h"
 
 #include <algorithm>
-#include <set>
-#include <tuple>
-#include <unordered_map>
-#include <unordered_set>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "model/compare.h"
 #include "source/placement.h"
+#include "support/flat_map.h"
+#include "support/lazy.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -22,41 +21,65 @@ bool is_python(const Frame& frame) {
   return language_of(frame.file->normal) == Language::kPython;
 }
 
-/// A frame, whether it is inlined, and whether it is a caller.
-using FrameKey = std::tuple<const Subprogram*, const SourcePath*, uint32_t, bool, bool>;
+/// What the verdict on a frame depends on.
+struct FrameKey {
+  const Subprogram* subprogram = nullptr;
+  const SourcePath* file = nullptr;
+  uint32_t line = 0;
+  bool is_inlined = false;
+  bool is_caller = false;
+
+  bool operator==(const FrameKey&) const = default;
+};
 
 struct FrameKeyHash {
   size_t operator()(const FrameKey& key) const {
     const std::hash<const void*> address;
-    return (address(std::get<0>(key)) * 31 + address(std::get<1>(key))) * 31 + std::get<2>(key);
+    return (address(key.subprogram) * 1000003 + address(key.file)) * 1000003 + key.line;
   }
 };
+
+/// The lines of the frames that have a caller.
+struct InlinedLines {
+  /// Only their files and lines are set.
+  FlatSet<FrameKey, FrameKeyHash> all;
+  bool has_python = false;
+};
+
+InlinedLines inlined_lines_of(std::span<const Chain* const> chains) {
+  InlinedLines lines;
+  FlatSet<const Chain*> seen;
+  for (const Chain* chain : chains) {
+    for (; chain->caller != nullptr && seen.insert(chain).second; chain = chain->caller) {
+      if (lines.all.insert({.file = chain->frame.file, .line = chain->frame.line}).second)
+        lines.has_python = lines.has_python || is_python(chain->frame);
+    }
+  }
+  return lines;
+}
 
 class Reviewer {
  public:
   Reviewer(const Function& function, Producer producer, SourceFinder& sources)
       : function_(function),
         sources_(sources),
-        chains_(instructions_by_chain(function)),
+        chains_(distinct_chains(function)),
         names_no_helper_(!capabilities(function).operations &&
                          names_every_frame_after_itself(function)),
-        has_python_frames_(producer.compiles_python || comes_from_tile_ir(function, nullptr)),
-        may_hide_inlining_(producer.may_hide_inlining && !function.debug.has_bare_rows) {
-    for (const InstructionsOfChain& group : chains_) note_inlined(group.chain);
-    add_row_name(function.debug.subprogram);
-    for (const Scope& scope : function.debug.inlined_calls()) add_row_name(scope.callee);
-  }
+        compiles_python_(producer.compiles_python || comes_from_tile_ir(function, nullptr)),
+        may_hide_inlining_(producer.may_hide_inlining && !function.debug.has_bare_rows) {}
 
   SourceReview review() && {
     read_ahead();
     review_definition(function_.debug.subprogram);
-    for (const InstructionsOfChain& group : chains_) review_chain(group);
+    for (size_t index = 0; index < chains_.size(); ++index) review_chain(index);
     for (const Scope& scope : function_.debug.inlined_calls()) {
       review_definition(scope.callee);
       SourceFault* fault = review_frame(*scope.call_path, true);
       if (fault != nullptr && fault->scope == nullptr) fault->scope = &scope;
     }
-    for (const auto& [chain, instructions] : chains_) review_decorator(*chain, instructions);
+    for (size_t index = 0; may_have_decorators_ && index < chains_.size(); ++index)
+      review_decorator(index);
     for (const InstructionKind kind : {InstructionKind::kWrite, InstructionKind::kTrap}) {
       for (const Instruction* effect : effect_instructions(function_, kind))
         review_effect(*effect, kind);
@@ -66,61 +89,63 @@ class Reviewer {
 
  private:
   void read_ahead() {
-    std::unordered_set<const SourcePath*> seen;
-    for (const auto& [chain, instructions] : chains_) {
+    FlatSet<const SourcePath*> seen;
+    for (const Chain* chain : chains_) {
       if (chain->frame.line != 0 && seen.insert(chain->frame.file).second)
         sources_.read_ahead(chain->frame.file->normal);
     }
   }
 
-  void review_chain(const InstructionsOfChain& group) {
-    const Chain* sound = group.chain->caller;
-    const Chain* rest = group.chain;
+  /// `index` is among `chains_`.
+  const std::vector<const Instruction*>& instructions_of(size_t index) const {
+    return instructions_.get([&] { return instructions_by_chain(function_); })[index].instructions;
+  }
+
+  const InlinedLines& inlined_lines() const {
+    return inlined_lines_.get([&] { return inlined_lines_of(chains_); });
+  }
+
+  void review_chain(size_t index) {
+    const Chain* sound = chains_[index]->caller;
+    const Chain* rest = chains_[index];
     for (; rest != nullptr; rest = rest->caller) {
-      const bool is_caller = rest != group.chain;
+      const bool is_caller = rest != chains_[index];
       if (is_caller && sound_callers_.contains(rest)) break;
       SourceFault* fault = review_frame(*rest, is_caller);
       if (fault == nullptr) continue;
-      std::ranges::copy(group.instructions, std::back_inserter(fault->instructions));
+      std::ranges::copy(instructions_of(index), std::back_inserter(fault->instructions));
       sound = rest->caller;
     }
     for (; sound != rest; sound = sound->caller) sound_callers_.insert(sound);
   }
 
   std::string_view name_of(const Subprogram* subprogram) {
-    const auto [known, is_new] = names_.try_emplace(subprogram);
-    if (is_new && subprogram != nullptr) known->second = plain_function_name(subprogram->name);
-    return known->second;
+    if (subprogram == nullptr) return "";
+    return names_.get(subprogram, [&] { return plain_function_name(subprogram->name); });
   }
 
-  void add_row_name(const Subprogram* subprogram) {
-    if (is_row_name_.insert(name_of(subprogram)).second) row_names_.push_back(name_of(subprogram));
-  }
-
-  /// All of them, unless the line is plainly in one.
-  std::vector<std::string_view> names_for_row(const SourceFile& file, uint32_t line) const {
+  /// The functions that a bare row may be in: all of them, unless the line is plainly in one.
+  std::vector<std::string_view> names_for_row(const SourceFile& file, uint32_t line) {
+    if (row_names_.keys().empty()) {
+      row_names_.insert(name_of(function_.debug.subprogram));
+      for (const Scope& scope : function_.debug.inlined_calls())
+        row_names_.insert(name_of(scope.callee));
+    }
     for (const SourceFunction* function : file.functions_holding(line)) {
-      if (is_row_name_.contains(function->name)) return {function->name};
+      if (row_names_.contains(function->name)) return {function->name};
     }
-    return row_names_;
-  }
-
-  void note_inlined(const Chain* chain) {
-    for (; chain->caller != nullptr; chain = chain->caller) {
-      if (!noted_.insert(chain).second) return;
-      if (inlined_lines_.emplace(chain->frame.file, chain->frame.line).second)
-        has_python_frames_ = has_python_frames_ || is_python(chain->frame);
-    }
+    return row_names_.keys();
   }
 
   const SourceFile* find(const SourcePath& path) {
-    const auto [known, is_new] = files_.try_emplace(&path);
-    if (is_new) {
-      known->second = sources_.find(path.normal);
-      if (known->second == nullptr && !is_placeholder(path.text))
+    return files_.get(&path, [&] {
+      const SourceFile* file = sources_.find(path.normal);
+      if (file == nullptr && !is_placeholder(path.text))
         review_.missing_files.emplace(path.normal, sources_.obstacle(path.normal));
-    }
-    return known->second;
+      // The scan of C++ finds no attributes, so nothing lies before a function's keyword.
+      may_have_decorators_ |= file != nullptr && file->language() != Language::kCpp;
+      return file;
+    });
   }
 
   bool has_true_name(const Chain& link) const {
@@ -131,8 +156,11 @@ class Reviewer {
     if (!capabilities(function_).optimised)
       return frame.subprogram != nullptr && frame.subprogram->file == frame.file;
     // The stage rules tell when a helper's line has lost its callers; it is in its place.
-    if (link.caller == nullptr && inlined_lines_.contains({frame.file, frame.line})) return false;
-    return has_python_frames_ || !is_python(frame);
+    if (link.caller == nullptr &&
+        inlined_lines().all.contains({.file = frame.file, .line = frame.line}))
+      return false;
+    // Otherwise lines of Python may be `#line` directives in one C++ function.
+    return compiles_python_ || !is_python(frame) || inlined_lines().has_python;
   }
 
   std::optional<SourceFault> fault_of(const Chain& link, bool is_caller) {
@@ -147,10 +175,15 @@ class Reviewer {
     if (!file->has_code(frame.line))
       return SourceFault{Kind::kWithoutCode, "the line is blank or a comment"};
 
+    // Nearly every frame ends here.
+    const std::string_view name = name_of(frame.subprogram);
+    if (!name.empty() &&
+        file->any_holding(frame.line, [&](const SourceFunction& one) { return one.name == name; }))
+      return std::nullopt;
+
     std::vector<std::string_view> names;
     if (has_true_name(link) && !(may_hide_inlining_ && may_be_inlined(*file, frame.line)))
-      names = frame.subprogram != nullptr ? std::vector{name_of(frame.subprogram)}
-                                          : names_for_row(*file, frame.line);
+      names = frame.subprogram != nullptr ? std::vector{name} : names_for_row(*file, frame.line);
     std::optional<std::string> complaint = misplacement(*file, frame.line, names);
     if (!complaint) return std::nullopt;
     return SourceFault{is_caller ? Kind::kCallerOutsideFunction : Kind::kOutsideFunction,
@@ -160,17 +193,15 @@ class Reviewer {
   /// Null if the frame is sound. Frames that are alike share one fault.
   SourceFault* review_frame(const Chain& link, bool is_caller) {
     const Frame& frame = link.frame;
-    const auto [known, is_new] = frames_.try_emplace(
-        {frame.subprogram, frame.file, frame.line, link.caller != nullptr, is_caller});
-    std::optional<size_t>& index = known->second;
-    if (is_new) {
+    const FrameKey key{frame.subprogram, frame.file, frame.line, link.caller != nullptr, is_caller};
+    const std::optional<size_t> index = frames_.get(key, [&]() -> std::optional<size_t> {
       review_definition(frame.subprogram);
-      if (std::optional<SourceFault> fault = fault_of(link, is_caller)) {
-        index = review_.faults.size();
-        fault->chain = link;
-        review_.faults.push_back(std::move(*fault));
-      }
-    }
+      std::optional<SourceFault> fault = fault_of(link, is_caller);
+      if (!fault) return std::nullopt;
+      fault->chain = link;
+      review_.faults.push_back(std::move(*fault));
+      return review_.faults.size() - 1;
+    });
     return index ? &review_.faults[*index] : nullptr;
   }
 
@@ -180,24 +211,21 @@ class Reviewer {
     const auto is_it = [&](const Subprogram* one) {
       return one != nullptr && is_decorator_of(file, row.frame.line, name_of(one));
     };
-    const auto found = std::ranges::find_if(definitions_, is_it);
-    return found != definitions_.end() ? *found : nullptr;
+    const auto found = std::ranges::find_if(definitions_.keys(), is_it);
+    return found != definitions_.keys().end() ? *found : nullptr;
   }
 
-  void review_decorator(const Chain& row, const std::vector<const Instruction*>& instructions) {
+  void review_decorator(size_t index) {
+    const Chain& row = *chains_[index];
     const SourceFile* file = row.frame.line != 0 ? find(*row.frame.file) : nullptr;
-    // The scan of C++ finds no attributes, so nothing lies before a function's keyword.
-    if (file == nullptr || file->language() == Language::kCpp ||
-        std::ranges::none_of(
-            file->functions_holding(row.frame.line),
-            [&](const SourceFunction* one) { return row.frame.line < one->keyword; }))
-      return;
+    const auto is_before = [&](const SourceFunction& one) { return row.frame.line < one.keyword; };
+    if (file == nullptr || !file->any_holding(row.frame.line, is_before)) return;
     const Subprogram* claimed = claimed_function(row, *file);
     if (claimed == nullptr || !is_decorator_of(*file, row.frame.line, name_of(claimed))) return;
     // Where a function is defined on its decorator, generated code is there too. Without a
     // definition, the function's first row stands for it.
     const Chain* entry =
-        function_.debug.location != nullptr ? function_.debug.location : chains_.front().chain;
+        function_.debug.location != nullptr ? function_.debug.location : chains_.front();
     const bool is_definition = claimed->file != nullptr
                                    ? claimed->line == row.frame.line
                                    : row.caller != nullptr || entry->frame.line == row.frame.line;
@@ -207,7 +235,7 @@ class Reviewer {
          fmt::format("the line is {} of {}",
                      file->language() == Language::kPython ? "a decorator" : "an attribute",
                      name_of(claimed)),
-         row, instructions});
+         row, instructions_of(index)});
   }
 
   void review_effect(const Instruction& effect, InstructionKind kind) {
@@ -262,23 +290,22 @@ class Reviewer {
 
   const Function& function_;
   SourceFinder& sources_;
-  std::vector<InstructionsOfChain> chains_;
+  std::vector<const Chain*> chains_;
   bool names_no_helper_;
-  /// Otherwise lines of Python may be `#line` directives in one C++ function.
-  bool has_python_frames_;
+  bool compiles_python_;
   bool may_hide_inlining_;
-  /// A bare row may be in any of these functions.
-  std::vector<std::string_view> row_names_;
-  std::set<std::string_view> is_row_name_;
-  std::set<std::pair<const SourcePath*, uint32_t>> inlined_lines_;
-  /// The chains whose lines are among those.
-  std::unordered_set<const Chain*> noted_;
+  bool may_have_decorators_ = false;
+  // A sound function needs none of these three.
+  Lazy<std::vector<InstructionsOfChain>> instructions_;
+  Lazy<InlinedLines> inlined_lines_;
+  FlatSet<std::string_view> row_names_;
   /// The chains that have no fault as callers.
-  std::unordered_set<const Chain*> sound_callers_;
-  std::unordered_map<FrameKey, std::optional<size_t>, FrameKeyHash> frames_;
-  std::set<const Subprogram*> definitions_;
-  std::unordered_map<const Subprogram*, std::string_view> names_;
-  std::unordered_map<const SourcePath*, const SourceFile*> files_;
+  FlatSet<const Chain*> sound_callers_;
+  /// The index of each frame's fault.
+  FlatMap<FrameKey, std::optional<size_t>, FrameKeyHash> frames_;
+  FlatSet<const Subprogram*> definitions_;
+  FlatMap<const Subprogram*, std::string_view> names_;
+  FlatMap<const SourcePath*, const SourceFile*> files_;
   SourceReview review_;
 };
 

@@ -7,6 +7,7 @@
 #include "model/chain.h"
 #include "source/extents.h"
 #include "source/tokens.h"
+#include "support/byte_search.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -37,14 +38,15 @@ bool has_whole(std::string_view code, std::string_view words) {
 
 }  // namespace
 
-SourceFile::SourceFile(std::string path, std::string_view text)
-    : path_(std::move(path)), language_(language_of(path_)) {
-  text_ = text.find('\r') == std::string_view::npos
-              ? std::string(text)
-              : replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+SourceFile::SourceFile(std::string path, std::string text)
+    : path_(std::move(path)), language_(language_of(path_)), text_(std::move(text)) {
+  if (text_.find('\r') != std::string::npos)
+    text_ = replace_all(replace_all(text_, "\r\n", "\n"), "\r", "\n");
   if (!text_.empty() && text_.back() != '\n') text_.push_back('\n');
-  for (size_t start = 0; start < text_.size(); start = text_.find('\n', start) + 1)
-    line_starts_.push_back(start);
+  line_starts_.reserve(text_.size() / 32);
+  size_t start = 0;
+  SearchFor<'\n'>(text_).for_each(
+      [&](size_t newline) { line_starts_.push_back(std::exchange(start, newline + 1)); });
 }
 
 std::optional<std::string_view> SourceFile::line(uint32_t number) const {
@@ -53,39 +55,53 @@ std::optional<std::string_view> SourceFile::line(uint32_t number) const {
   return rest.substr(0, rest.find('\n'));
 }
 
-uint32_t SourceFile::line_at(size_t offset) const {
+uint32_t SourceFile::line_at(size_t offset, uint32_t near) const {
+  constexpr size_t kFewLines = 16;
+  if (near != 0 && near + kFewLines < line_count() && offset >= line_starts_[near - 1] &&
+      offset < line_starts_[near + kFewLines]) {
+    while (line_starts_[near] <= offset) ++near;
+    return near;
+  }
   return static_cast<uint32_t>(std::ranges::upper_bound(line_starts_, offset) -
                                line_starts_.begin());
 }
 
-const SourceFile::Structure& SourceFile::structure() const {
-  std::call_once(has_structure_, [&] {
-    Structure& found = structure_;
-    found.code = mask_non_code(text_, language_);
-    std::vector<Range> ranges;
-    for (const FunctionExtent& extent : find_functions(found.code, language_)) {
-      found.functions.push_back({extent.name, line_at(extent.first), line_at(extent.last),
-                                 line_at(extent.mark), line_at(extent.keyword),
-                                 line_at(extent.body)});
-      ranges.push_back({found.functions.back().first, found.functions.back().last + 1});
-    }
-    found.by_lines = IntervalIndex(ranges);
-    for (const SourceFunction& function : found.functions)
-      found.by_name[function.name].push_back(&function);
-  });
-  return structure_;
+void SourceFile::find_structure() const {
+  const std::scoped_lock lock(structure_mutex_);
+  if (has_structure_) return;
+  Structure found{mask_non_code(text_, language_)};
+  std::vector<Range> ranges;
+  for (FunctionExtent& extent : find_functions(found.code, language_)) {
+    const uint32_t first = line_at(extent.first, ranges.empty() ? 0 : found.functions.back().last);
+    const auto line_of = [&](size_t offset) { return line_at(offset, first); };
+    found.functions.push_back({std::move(extent.name), first, line_of(extent.last),
+                               line_of(extent.mark), line_of(extent.keyword),
+                               line_of(extent.body)});
+    ranges.push_back({first, found.functions.back().last + 1});
+  }
+  found.by_lines = IntervalIndex(ranges);
+  structure_ = std::move(found);
+  has_structure_ = true;
 }
 
 std::vector<const SourceFunction*> SourceFile::functions_holding(uint32_t line) const {
   std::vector<const SourceFunction*> holding;
-  for (const size_t index : structure().by_lines.overlapping({line, uint64_t{line} + 1}))
-    holding.push_back(&structure_.functions[index]);
+  any_holding(line, [&](const SourceFunction& function) {
+    holding.push_back(&function);
+    return false;
+  });
+  std::ranges::sort(holding);
   return holding;
 }
 
 std::span<const SourceFunction* const> SourceFile::functions_named(std::string_view name) const {
-  const auto found = structure().by_name.find(name);
-  if (found == structure_.by_name.end()) return {};
+  const auto& by_name = by_name_.get([&] {
+    std::unordered_map<std::string_view, std::vector<const SourceFunction*>> named;
+    for (const SourceFunction& function : functions()) named[function.name].push_back(&function);
+    return named;
+  });
+  const auto found = by_name.find(name);
+  if (found == by_name.end()) return {};
   return found->second;
 }
 
@@ -96,7 +112,10 @@ std::string_view SourceFile::code_of(uint32_t first, uint32_t last) const {
 }
 
 bool SourceFile::has_code(uint32_t number) const {
-  if (code_of(number, number).find_first_not_of(" \t\f\v\n") != std::string_view::npos) return true;
+  const std::string_view code = code_of(number, number);
+  const auto is_blank = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\f'); };
+  // From the end, as a line has more blanks before its code than after it.
+  if (!std::all_of(code.rbegin(), code.rend(), is_blank)) return true;
   // The mask hides the preprocessor's lines too.
   return language_ == Language::kCpp && (trim(line(number).value_or("")).starts_with('#') ||
                                          line(number - 1).value_or("").ends_with('\\'));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -32,7 +33,7 @@ struct SourceFunction {
 /// A source file's lines and functions. Lines count from 1. Threads may share it.
 class SourceFile {
  public:
-  SourceFile(std::string path, std::string_view text);
+  SourceFile(std::string path, std::string text);
 
   const std::string& path() const { return path_; }
   /// With LF after each line.
@@ -64,6 +65,14 @@ class SourceFile {
 
   const std::vector<SourceFunction>& functions() const { return structure().functions; }
 
+  /// Whether `test` holds for one of the functions that hold the line.
+  template <typename Test>
+  bool any_holding(uint32_t line, const Test& test) const {
+    return structure().by_lines.any_overlapping({line, uint64_t{line} + 1}, [&](size_t index) {
+      return test(structure_.functions[index]);
+    });
+  }
+
   /// Both in the order of `functions`.
   std::vector<const SourceFunction*> functions_holding(uint32_t line) const;
   std::span<const SourceFunction* const> functions_named(std::string_view name) const;
@@ -77,11 +86,15 @@ class SourceFile {
     std::string code;
     std::vector<SourceFunction> functions;
     IntervalIndex by_lines;
-    std::unordered_map<std::string_view, std::vector<const SourceFunction*>> by_name;
   };
 
-  const Structure& structure() const;
-  uint32_t line_at(size_t offset) const;
+  const Structure& structure() const {
+    if (!has_structure_.load(std::memory_order_acquire)) find_structure();
+    return structure_;
+  }
+  void find_structure() const;
+  /// It is quicker if that line is `near` or a few after it.
+  uint32_t line_at(size_t offset, uint32_t near = 0) const;
 
   std::string path_;
   Language language_;
@@ -89,7 +102,9 @@ class SourceFile {
   std::vector<size_t> line_starts_;
   /// Found on first use, as many files are read only for an excerpt.
   mutable Structure structure_;
-  mutable std::once_flag has_structure_;
+  mutable std::atomic<bool> has_structure_ = false;
+  mutable std::mutex structure_mutex_;
+  Lazy<std::unordered_map<std::string_view, std::vector<const SourceFunction*>>> by_name_;
   /// Rising, and then the line past the last.
   Lazy<std::vector<uint32_t>> statement_starts_;
 };

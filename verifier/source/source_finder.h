@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -69,7 +70,7 @@ class SourceFinder {
   std::set<std::string> build_roots_;
   std::atomic<bool> has_used_root_ = false;
   std::mutex mutex_;
-  std::map<std::string, Search> searches_;
+  std::unordered_map<std::string, Search> searches_;
   std::map<std::string, std::optional<std::string>> repository_paths_;
 };
 

@@ -14,7 +14,7 @@ uint64_t ByteCursor::long_uleb() {
   }
 }
 
-int64_t ByteCursor::sleb() {
+int64_t ByteCursor::long_sleb() {
   uint64_t value = 0;
   for (unsigned shift = 0; shift < 64; shift += 7) {
     const uint64_t next = byte();

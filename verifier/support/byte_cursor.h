@@ -38,7 +38,10 @@ class ByteCursor {
     if (at_end() || static_cast<uint8_t>(bytes_[offset_]) >= 0x80) return long_uleb();
     return bytes_[offset_++];
   }
-  int64_t sleb();
+  int64_t sleb() {
+    if (at_end() || static_cast<uint8_t>(bytes_[offset_]) >= 0x80) return long_sleb();
+    return (bytes_[offset_++] ^ 0x40) - 0x40;
+  }
   /// A ULEB count of items of at least `item_size` bytes, so it is safe to allocate that many.
   size_t count(size_t item_size = 1);
   std::string_view c_string();
@@ -46,6 +49,7 @@ class ByteCursor {
 
  private:
   uint64_t long_uleb();
+  int64_t long_sleb();
   [[noreturn]] void fail_truncated(uint64_t wanted) const;
 
   std::string_view bytes_;

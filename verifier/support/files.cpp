@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "support/error.h"
 #include "support/process.h"
@@ -16,6 +17,25 @@
 namespace plumbline {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+Descriptor open_to_read(const std::string& path) {
+  // Without O_NONBLOCK, opening a pipe waits for a writer.
+  return Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+}
+
+size_t regular_size(const Descriptor& file, const std::string& path, size_t size_limit) {
+  struct stat status{};
+  if (!file.valid() || fstat(file.get(), &status) != 0) fail_with_errno(path);
+  if (S_ISDIR(status.st_mode)) fail("{}: is a directory", path);
+  if (!S_ISREG(status.st_mode)) fail("{}: not a regular file", path);
+  const size_t size = status.st_size;
+  if (size > size_limit) fail("{}: larger than the limit of {} MiB", path, size_limit / kMebibyte);
+  return size;
+}
+
+}  // namespace
 
 void fail_with_errno(std::string_view context) {
   fail("{}: {}", context, std::generic_category().message(errno));
@@ -27,14 +47,8 @@ void Descriptor::close() {
 }
 
 MappedFile::MappedFile(const std::string& path, size_t size_limit) {
-  // Without O_NONBLOCK, opening a pipe waits for a writer.
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (!file.valid() || fstat(file.get(), &status) != 0) fail_with_errno(path);
-  if (S_ISDIR(status.st_mode)) fail("{}: is a directory", path);
-  if (!S_ISREG(status.st_mode)) fail("{}: not a regular file", path);
-  size_ = status.st_size;
-  if (size_ > size_limit) fail("{}: larger than the limit of {} MiB", path, size_limit / kMebibyte);
+  const Descriptor file = open_to_read(path);
+  size_ = regular_size(file, path, size_limit);
   if (size_ == 0) return;
   // Copy on write, because libelf asks for memory that it may change.
   address_ = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE, file.get(), 0);
@@ -63,7 +77,8 @@ TemporaryDirectory::~TemporaryDirectory() {
 }
 
 std::string path_under(std::string_view directory, std::string_view path) {
-  return fs::path(directory) / path;
+  if (directory.empty() || path.starts_with('/')) return std::string(path);
+  return std::string(directory).append(directory.ends_with('/') ? "" : "/").append(path);
 }
 
 void create_folder(const std::string& path) {
@@ -77,12 +92,17 @@ std::string_view without_byte_order_mark(std::string_view text) {
 }
 
 std::string read_text_file(const std::string& path, size_t size_limit) {
-  const MappedFile file(path, size_limit);
-  const std::string_view text = file.bytes();
+  // Not mapped, since unmapping a file interrupts every other thread.
+  const Descriptor file = open_to_read(path);
+  std::string text(regular_size(file, path, size_limit), '\0');
+  const ssize_t size = read(file.get(), text.data(), text.size());
+  if (size < 0) fail_with_errno(path);
+  if (std::cmp_not_equal(size, text.size())) fail("{}: the file changed while it was read", path);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     fail("{}: the text is UTF-16; save it as UTF-8", path);
   }
-  return std::string(without_byte_order_mark(text));
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
+  return text;
 }
 
 void write_all(int descriptor, std::string_view bytes) {

@@ -16,6 +16,11 @@ class IntervalIndex {
 
   /// The ranges' places in the list that was given, rising.
   std::vector<size_t> overlapping(Range wanted) const;
+  /// Whether `test` holds for one of those places. They come in no order.
+  template <typename Test>
+  bool any_overlapping(Range wanted, const Test& test) const {
+    return any_among(0, nodes_.size(), wanted, test);
+  }
 
  private:
   struct Node {
@@ -26,7 +31,20 @@ class IntervalIndex {
   };
 
   uint64_t summarise(size_t first, size_t last);
-  void collect(size_t first, size_t last, Range wanted, std::vector<size_t>& places) const;
+
+  template <typename Test>
+  bool any_among(size_t first, size_t last, Range wanted, const Test& test) const {
+    while (first < last) {
+      const size_t middle = (first + last) / 2;
+      const Node& node = nodes_[middle];
+      if (node.furthest_end <= wanted.begin) return false;
+      if (node.range.begin < wanted.end && ((wanted.begin < node.range.end && test(node.place)) ||
+                                            any_among(middle + 1, last, wanted, test)))
+        return true;
+      last = middle;
+    }
+    return false;
+  }
 
   /// By their beginnings, which makes a search tree of each middle and its two halves.
   std::vector<Node> nodes_;

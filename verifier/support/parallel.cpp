@@ -18,6 +18,8 @@ namespace plumbline {
 
 namespace {
 
+void (*prepare_thread)() = [] {};
+
 class OrderedWork {
  public:
   OrderedWork(size_t count, size_t lead, const std::function<Finish(size_t)>& prepare)
@@ -91,6 +93,10 @@ size_t threads_for(size_t jobs) {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+void prepare_threads_with(void (*prepare)()) {
+  prepare_thread = prepare;
+}
+
 void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(size_t)>& prepare,
                        size_t lead) {
   if (count == 0) return;
@@ -98,7 +104,13 @@ void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(siz
   OrderedWork work(count, lead * jobs, prepare);
   {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < jobs) helpers.emplace_back([&] { work.take_part(); });
+    while (helpers.size() + 1 < jobs) {
+      helpers.emplace_back([&] {
+        prepare_thread();
+        work.take_part();
+      });
+    }
+    if (jobs > 1) prepare_thread();
     work.take_part();
   }
   work.throw_failure();

@@ -8,6 +8,10 @@ namespace plumbline {
 
 size_t threads_for(size_t jobs);
 
+/// Has each thread call `prepare` before it shares the work of a `for_each_in_order` with others.
+/// For a program to call at its start.
+void prepare_threads_with(void (*prepare)());
+
 /// Calls `work` with each index below `count`, on `jobs` threads. An exception or a stop signal
 /// ends the other threads' children, and is thrown once all have stopped.
 void for_each_index(size_t count, size_t jobs, const std::function<void(size_t)>& work);

@@ -114,8 +114,10 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   };
   // The two take about as long, and share nothing.
   std::shared_ptr<const cubin::EmbeddedPtx> ptx;
+  std::optional<cubin::RegisterMap> registers;
   const auto read_embedded = [&] {
     ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner);
+    if (has_dies) registers.emplace(image);
   };
   const size_t jobs = bytes.size() > kMebibyte ? options.jobs : 1;
   for_each_in_order(2, jobs, [&](size_t part) {
@@ -125,7 +127,7 @@ Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
   });
   if (artifact.is_skimmed) return artifact;
   if (ptx == nullptr) read_embedded();
-  if (has_dies) cubin::add_register_map(image, artifact, jobs);
+  if (registers) registers->add_to(artifact, jobs);
   cubin::add_instructions(image, lines, ptx, sections, artifact.locations, jobs);
   for (const Function& function : artifact.functions) {
     artifact.mode = std::max(artifact.mode, function.debug.mode);

@@ -1,14 +1,17 @@
 #include "readers/cubin/embedded_ptx.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <array>
 #include <utility>
 
 #include "model/compare.h"
 #include "ptx/effects.h"
 #include "ptx/parser.h"
+#include "ptx/table.h"
 #include "readers/cubin/line_table.h"
+#include "support/byte_search.h"
 #include "support/error.h"
+#include "support/flat_map.h"
 #include "support/text.h"
 
 namespace plumbline::cubin {
@@ -22,8 +25,10 @@ constexpr std::string_view kOnlyText = ".nv_debug_ptx_txt";
 class TextLines {
  public:
   TextLines(std::string_view bytes, uint32_t index) : bytes_(bytes), index_(index) {
-    for (size_t end = 0; (end = bytes.find('\0', end)) != std::string_view::npos;)
-      starts_.push_back(static_cast<uint32_t>(++end));
+    // Most lines are empty, where a location was taken out.
+    starts_.reserve(bytes.size() / 8);
+    SearchFor<'\0'>(bytes).for_each(
+        [&](size_t end) { starts_.push_back(static_cast<uint32_t>(end + 1)); });
     numbers_.resize(starts_.size() + 1, kNotFound);
   }
 
@@ -33,8 +38,8 @@ class TextLines {
   std::string_view lines(uint32_t first, size_t count) const {
     if (first == 0 || first > starts_.size()) return "";
     const size_t after = first - 1 + count;
-    return bytes_.substr(0, after < starts_.size() ? starts_[after] - 1 : bytes_.size())
-        .substr(starts_[first - 1]);
+    return {bytes_.begin() + starts_[first - 1],
+            after < starts_.size() ? bytes_.begin() + starts_[after] - 1 : bytes_.end()};
   }
 
   /// What `find` gives for a line, which is asked only once.
@@ -56,14 +61,19 @@ class TextLines {
 
 /// The first word after the guard, if it is plainly a mnemonic and decides the kind but for the
 /// stack.
-std::string_view plain_mnemonic(std::string_view line) {
+[[gnu::flatten]] std::string_view plain_mnemonic(std::string_view line) {
   const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t'; };
   const auto* first = std::ranges::find_if_not(line, is_blank);
   if (first != line.end() && *first == '@')
     first = std::find_if_not(std::find_if(first, line.end(), is_blank), line.end(), is_blank);
-  const auto* last = std::find_if_not(first, line.end(), [](char byte) {
-    return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '.';
-  });
+  static constexpr auto kIsOfMnemonic = [] {
+    std::array<bool, 256> table{};
+    for (const char byte : std::string_view("abcdefghijklmnopqrstuvwxyz0123456789."))
+      table[byte] = true;
+    return table;
+  }();
+  const auto* last = std::find_if_not(
+      first, line.end(), [](char byte) { return kIsOfMnemonic[static_cast<uint8_t>(byte)]; });
   const std::string_view word(first, last);
   return last != line.end() && is_blank(*last) && !word.starts_with("call") ? word : "";
 }
@@ -77,22 +87,25 @@ class Classifier {
   uint32_t number_of(const TextLines& text, uint32_t line_number) {
     const std::string_view line = text.lines(line_number, 1);
     if (const std::string_view mnemonic = plain_mnemonic(line); !mnemonic.empty()) {
-      const auto [known, is_new] = by_mnemonic_.try_emplace(mnemonic);
-      if (is_new) known->second = read(mnemonic);
-      return known->second != 0 && !ptx::addresses_stack(line) ? known->second : 0;
+      const uint32_t number = ptx::may_have_effect(mnemonic) ? number_of(mnemonic) : 0;
+      return number != 0 && !ptx::addresses_stack(line) ? number : 0;
     }
     // Only a call may go on past its line.
     const bool is_open = line.find("call") != std::string_view::npos;
-    return read(is_open ? text.lines(line_number, kLinesToCallee) : line);
+    const std::string_view lines = is_open ? text.lines(line_number, kLinesToCallee) : line;
+    // With its semicolon, or the parser would throw at each declaration.
+    return number_of(lines.substr(0, std::min(lines.find(';'), lines.size()) + 1));
   }
 
  private:
   static constexpr size_t kLinesToCallee = 8;
 
+  uint32_t number_of(std::string_view text) {
+    return by_text_.get(text, [&] { return read(text); });
+  }
+
   uint32_t read(std::string_view text) {
-    // With its semicolon, or the parser would throw at each declaration.
-    const size_t end = std::min(text.find(';'), text.size());
-    const ptx::Module fragment = ptx::parse_fragment(text.substr(0, end + 1));
+    const ptx::Module fragment = ptx::parse_fragment(text);
     const ptx::Instruction* strongest = ptx::strongest_of(fragment.functions.front());
     if (strongest == nullptr) return 0;
     const auto [kind, is_generic, callee] = ptx::effect_of(*strongest);
@@ -102,7 +115,7 @@ class Classifier {
   }
 
   std::vector<EmbeddedPtx::Summary>& summaries_;
-  std::unordered_map<std::string_view, uint32_t> by_mnemonic_;
+  FlatMap<std::string_view, uint32_t> by_text_;
 };
 
 }  // namespace

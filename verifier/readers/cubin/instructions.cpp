@@ -1,7 +1,7 @@
 #include "readers/cubin/instructions.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <cstring>
 #include <utility>
 
 #include "readers/cubin/identity.h"
@@ -11,20 +11,38 @@
 #include "readers/source_name.h"
 #include "support/byte_cursor.h"
 #include "support/error.h"
+#include "support/flat_map.h"
 #include "support/parallel.h"
 
 namespace plumbline::cubin {
 namespace {
 
-/// The function of each instruction, or null.
-std::vector<Function*> owners_of(const ElfImage& image, const CodeSection& section) {
-  std::vector<Function*> owners(image.sections()[section.index].bytes.size() / kInstructionSize);
+/// Instructions in a row that belong to one function, by their offsets.
+struct OwnedCode {
+  Range range;
+  Function* owner = nullptr;
+};
+
+/// By rising offset. Code in no function is left out.
+std::vector<OwnedCode> owned_code_of(const CodeSection& section) {
+  const auto whole = [](uint64_t offset) { return offset - offset % kInstructionSize; };
+  std::vector<OwnedCode> owned;
+  std::vector<Function*> open;
+  uint64_t at = 0;
+  const auto assign_up_to = [&](uint64_t limit) {
+    while (at < limit && !open.empty()) {
+      const uint64_t end = std::min(whole(open.back()->end), limit);
+      if (at < end) owned.push_back({{std::exchange(at, end), end}, open.back()});
+      if (end < limit) open.pop_back();
+    }
+    at = limit;
+  };
   for (Function& function : section.functions) {
-    for (uint64_t at = function.begin / kInstructionSize; at < function.end / kInstructionSize;
-         ++at)
-      owners[at] = &function;
+    assign_up_to(whole(function.begin));
+    open.push_back(&function);
   }
-  return owners;
+  assign_up_to(UINT64_MAX);
+  return owned;
 }
 
 class ChainMaker {
@@ -33,12 +51,14 @@ class ChainMaker {
       : names_(image.bytes_of(".debug_str")), pool_(pool) {}
 
   std::vector<const Chain*> chains_of(const std::vector<LineState>& states,
-                                      const std::vector<Function*>& owners) {
+                                      std::span<const OwnedCode> owned) {
     std::vector<const Chain*> chains;
     chains.reserve(states.size());
     for (const LineState& state : states) {
-      const uint64_t instruction = state.offset / kInstructionSize;
-      const Function* owner = instruction < owners.size() ? owners[instruction] : nullptr;
+      while (!owned.empty() && owned.front().range.end <= state.offset) owned = owned.subspan(1);
+      const Function* owner = !owned.empty() && owned.front().range.begin <= state.offset
+                                  ? owned.front().owner
+                                  : nullptr;
       Frame frame{.file = state.file, .line = state.line};
       const Chain* caller = nullptr;
       if (owner != nullptr && !owner->debug.has_bare_rows) {
@@ -55,17 +75,15 @@ class ChainMaker {
 
  private:
   const Subprogram* inlined_subprogram(uint64_t name_offset) {
-    const Subprogram*& known = inlined_[name_offset];
-    if (known == nullptr) {
+    return inlined_.get(name_offset, [&] {
       const auto name = within(".debug_str", [&] { return string_at(names_, name_offset); });
-      known = pool_.subprogram({source_name_of(name), std::string(name)});
-    }
-    return known;
+      return pool_.subprogram({source_name_of(name), std::string(name)});
+    });
   }
 
   std::string_view names_;
   LocationPool& pool_;
-  std::unordered_map<uint64_t, const Subprogram*> inlined_;
+  FlatMap<uint64_t, const Subprogram*> inlined_;
 };
 
 /// Drops those that end before `offset`. Empty where the PTX says nothing.
@@ -84,7 +102,9 @@ uint64_t next_with_kind(std::span<const EmbeddedPtx::Stretch>& rest, uint64_t of
 /// What the tables say of one machine instruction.
 struct Facts {
   uint64_t offset = 0;
-  uint16_t first_bytes = 0;
+  /// Among the function's own.
+  uint32_t index = 0;
+  InstructionKind kind = InstructionKind::kOther;
   Row row;
   bool starts_row = false;
   const OperationListing::Entry* entry = nullptr;
@@ -93,11 +113,9 @@ struct Facts {
 };
 
 void add_machine_instruction(const Facts& facts, Function& function, MachineCode& code) {
-  const InstructionKind kind = instruction_kind(facts.first_bytes);
+  const InstructionKind kind = facts.kind;
   const bool keeps_line = facts.stretch.summary != 0 || kind != InstructionKind::kOther;
-  MachineCode::Run run{static_cast<uint32_t>(code.opcodes.size()),
-                       keeps_line ? facts.stretch.line : 0, facts.stretch.summary};
-  code.opcodes.push_back(facts.first_bytes);
+  MachineCode::Run run{facts.index, keeps_line ? facts.stretch.line : 0, facts.stretch.summary};
   if (facts.entry != nullptr) {
     if (code.operations.empty()) code.operations = facts.entry->names;
     run.operation = facts.entry->index_of(facts.listed_line);
@@ -150,55 +168,72 @@ class Cutter {
 
   /// It changes nothing but the section's functions.
   void cut(const CodeSection& section) const {
-    const std::string_view bytes = image_.sections()[section.index].bytes;
-    const std::vector<Function*> owners = owners_of(image_, section);
     std::vector<MachineCode> codes(section.functions.size(), {ptx_, section.index});
     for (MachineCode& code : codes) code.arch = arch_;
-    if (codes.size() == 1) codes.front().opcodes.reserve(owners.size());
-    StateFinder rows(lines_, section.index);
-    note_rows_before(section, rows.states(), codes);
-    StateFinder mapped(map_.table(), section.index);
-    std::span<const EmbeddedPtx::Stretch> stretches = ptx_->stretches(section.index);
-    std::span<const EmbeddedPtx::Stretch> notable = stretches;
-    const LineState* previous_row = nullptr;
-    // Up to there the tables say nothing new, so most instructions only lengthen the last run.
-    uint64_t plain_until = 0;
-    for (size_t index = 0; index < owners.size(); ++index) {
-      Function* const owner = owners[index];
-      if (owner == nullptr) continue;
-      const uint64_t offset = index * kInstructionSize;
-      const auto first_bytes = ByteCursor(bytes.substr(offset)).fixed<uint16_t>();
-      MachineCode& code = codes[owner - section.functions.data()];
-      if (offset < plain_until && owner == owners[index - 1] &&
-          instruction_kind(first_bytes) == InstructionKind::kOther) {
-        code.opcodes.push_back(first_bytes);
-        owner->instructions.back().end += kInstructionSize;
-        continue;
-      }
-      Facts facts{
-          .offset = offset, .first_bytes = first_bytes, .stretch = stretch_at(stretches, offset)};
-      const LineState* row = rows.at(offset);
-      facts.starts_row = std::exchange(previous_row, row) != row && row != nullptr;
-      if (row != nullptr) {
-        facts.row = {.chain = section.chains[row - rows.states().data()],
-                     .is_inherited = !facts.starts_row,
-                     .has_unknown_caller = row->has_unknown_caller};
-      }
-      if (const LineState* listed = mapped.at(offset)) {
-        facts.entry = map_.entry_at(*listed);
-        facts.listed_line = listed->line;
-      }
-      add_machine_instruction(facts, *owner, code);
-      const bool is_plain = instruction_kind(first_bytes) == InstructionKind::kOther;
-      plain_until = is_plain ? std::min({rows.end_of_state(offset), mapped.end_of_state(offset),
-                                         next_with_kind(notable, offset)})
-                             : 0;
-    }
+    const std::span<const EmbeddedPtx::Stretch> stretches = ptx_->stretches(section.index);
+    Tables tables{section, StateFinder(lines_, section.index),
+                  StateFinder(map_.table(), section.index), stretches, stretches};
+    note_rows_before(section, tables.rows.states(), codes);
+    for (const OwnedCode& owned : owned_code_of(section))
+      cut(owned, tables, codes[owned.owner - section.functions.data()]);
     for (size_t index = 0; index < codes.size(); ++index)
       section.functions[index].complete(std::make_shared<MachineCode>(std::move(codes[index])));
   }
 
  private:
+  /// How far each table of a section has been read.
+  struct Tables {
+    const CodeSection& section;
+    StateFinder rows;
+    StateFinder mapped;
+    std::span<const EmbeddedPtx::Stretch> stretches;
+    std::span<const EmbeddedPtx::Stretch> notable;
+    const LineState* previous_row = nullptr;
+  };
+
+  void look_up(Tables& tables, Facts& facts) const {
+    facts.stretch = stretch_at(tables.stretches, facts.offset);
+    const LineState* row = tables.rows.at(facts.offset);
+    facts.starts_row = std::exchange(tables.previous_row, row) != row && row != nullptr;
+    if (row != nullptr) {
+      facts.row = {.chain = tables.section.chains[row - tables.rows.states().data()],
+                   .is_inherited = !facts.starts_row,
+                   .has_unknown_caller = row->has_unknown_caller};
+    }
+    if (const LineState* listed = tables.mapped.at(facts.offset)) {
+      facts.entry = map_.entry_at(*listed);
+      facts.listed_line = listed->line;
+    }
+  }
+
+  [[gnu::flatten]] void cut(const OwnedCode& owned, Tables& tables, MachineCode& code) const {
+    const auto [begin, end] = owned.range;
+    const char* bytes = image_.sections()[tables.section.index].bytes.data();
+    Function& function = *owned.owner;
+    auto index = static_cast<uint32_t>(code.opcodes.size());
+    const size_t count = (end - begin) / kInstructionSize;
+    code.opcodes.resize(index + count);
+    if (index == 0) function.instructions.reserve(std::min(count, tables.rows.states().size() * 2));
+    // Up to there the tables say nothing new, so most instructions only lengthen the last run.
+    uint64_t plain_until = 0;
+    for (uint64_t offset = begin; offset < end; offset += kInstructionSize, ++index) {
+      std::memcpy(&code.opcodes[index], bytes + offset, sizeof(uint16_t));
+      const InstructionKind kind = instruction_kind(code.opcodes[index]);
+      if (offset < plain_until && kind == InstructionKind::kOther) {
+        function.instructions.back().end += kInstructionSize;
+        continue;
+      }
+      Facts facts{.offset = offset, .index = index, .kind = kind};
+      look_up(tables, facts);
+      add_machine_instruction(facts, function, code);
+      plain_until =
+          kind == InstructionKind::kOther
+              ? std::min({tables.rows.end_of_state(offset), tables.mapped.end_of_state(offset),
+                          next_with_kind(tables.notable, offset)})
+              : 0;
+    }
+  }
+
   const ElfImage& image_;
   const LineTable& lines_;
   OperationMap map_;
@@ -218,7 +253,7 @@ std::vector<CodeSection> code_sections(const ElfImage& image, const LineTable& l
     CodeSection section{symbols[first].section,
                         std::span(artifact.functions).subspan(first, last - first)};
     section.chains =
-        maker.chains_of(StateFinder(lines, section.index).states(), owners_of(image, section));
+        maker.chains_of(StateFinder(lines, section.index).states(), owned_code_of(section));
     sections.push_back(std::move(section));
   }
   return sections;

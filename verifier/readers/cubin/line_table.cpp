@@ -3,6 +3,7 @@
 #include <set>
 
 #include "readers/dwarf/address.h"
+#include "readers/dwarf/line_machine.h"
 #include "support/byte_cursor.h"
 #include "support/error.h"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr uint8_t kInlinedCall = 0x90;
 constexpr uint8_t kSetFunctionName = 0x91;
 
-class SequenceBuilder : public dwarf::LineListener {
+class SequenceBuilder {
  public:
   SequenceBuilder(const dwarf::LineHeader& header, const std::vector<const SourcePath*>& files,
                   const SequenceTaker& take)
@@ -23,14 +24,14 @@ class SequenceBuilder : public dwarf::LineListener {
 
   bool is_in_sequence() const { return !rows_.empty(); }
 
-  void on_row(const dwarf::LineRegisters& registers) override {
+  void on_row(const dwarf::LineRegisters& registers) {
     add_state(registers.address, state_of(registers));
     rows_.push_back(static_cast<uint32_t>(sequence_.states.size() - 1));
   }
 
   /// Up to sm_89, ptxas writes no row when the file or context changes and the line does not. The
   /// new state holds all the same, but contexts do not count it.
-  void on_advance(const dwarf::LineRegisters& registers) override {
+  void on_advance(const dwarf::LineRegisters& registers) {
     if (sequence_.states.empty()) return;
     const LineState& last = sequence_.states.back();
     if (registers.line != last.line) return;
@@ -41,7 +42,7 @@ class SequenceBuilder : public dwarf::LineListener {
     }
   }
 
-  void on_sequence_end(const dwarf::LineRegisters& registers) override {
+  void on_sequence_end(const dwarf::LineRegisters& registers) {
     sequence_.end = offset_of(registers.address);
     if (section_ != 0) take_(section_, sequence_);
     sequence_.states.clear();
@@ -49,7 +50,7 @@ class SequenceBuilder : public dwarf::LineListener {
     section_ = context_ = name_ = 0;
   }
 
-  void on_vendor_opcode(uint8_t opcode, ByteCursor& operands) override {
+  void on_vendor_opcode(uint8_t opcode, ByteCursor& operands) {
     if (opcode != kInlinedCall && opcode != kSetFunctionName)
       fail("unknown extended opcode {:#x}", opcode);
     if (opcode == kInlinedCall) context_ = operands.uleb();
@@ -112,7 +113,7 @@ LineTable::Files for_each_sequence(std::string_view bytes, const dwarf::PathSect
     for (const dwarf::LineHeader::File& file : program.header.files)
       numbered.push_back(pool.escaped_path(file.directory, file.name));
     SequenceBuilder builder(program.header, numbered, take_once);
-    dwarf::run(program, builder);
+    dwarf::LineMachine(program, builder).run();
     if (builder.is_in_sequence()) fail("truncated: a sequence has no end");
   }
   return files;

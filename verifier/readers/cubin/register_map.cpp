@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <unordered_map>
 
 #include "support/byte_cursor.h"
 #include "support/error.h"
@@ -35,7 +34,7 @@ uint64_t width_of_type(char code) {
 }
 
 /// Takes a name with its NUL. A large cubin has 200,000, so eight bytes are tested at once.
-RegisterKey take_register(ByteCursor& in) {
+[[gnu::always_inline]] inline RegisterKey take_register(ByteCursor& in) {
   constexpr uint64_t kOnes = 0x0101010101010101;
   const auto bytes = ByteCursor(in).fixed<uint64_t>();
   const uint64_t zeros = (bytes - kOnes) & ~bytes & (kOnes << 7U);
@@ -99,7 +98,7 @@ void add_places(ByteCursor in, std::string_view types, std::span<Storage* const>
                       word});
     if (index < types.size()) slot.width = std::max(slot.width, width_of_type(types[index]));
   }
-  std::ranges::sort(places, {}, [](const RegisterPlace& one) {
+  std::ranges::stable_sort(places, {}, [](const RegisterPlace& one) {
     return std::tie(one.key, one.range.begin, one.word, one.place);
   });
   for (Storage* storage : registers) {
@@ -109,14 +108,8 @@ void add_places(ByteCursor in, std::string_view types, std::span<Storage* const>
   }
 }
 
-struct MapEntries {
-  std::string_view bytes;
-  /// One for each entry; empty if there are none.
-  std::string_view types;
-};
-
-std::unordered_map<std::string_view, MapEntries> entries_by_function(const ElfImage& image) {
-  std::unordered_map<std::string_view, MapEntries> functions;
+RegisterMap::Functions entries_by_function(const ElfImage& image) {
+  RegisterMap::Functions functions;
   const std::string_view section = image.bytes_of(".nv_debug_info_reg_sass");
   for (ByteCursor in(section); !in.at_end();) {
     const std::string_view name = in.c_string();
@@ -127,7 +120,7 @@ std::unordered_map<std::string_view, MapEntries> entries_by_function(const ElfIm
       take_register(in);
       in.fixed<EntryTail>();
     }
-    functions.try_emplace(name, MapEntries{section.substr(first, in.offset() - first)});
+    functions.try_emplace(name, RegisterMap::Entries{section.substr(first, in.offset() - first)});
   }
   for (ByteCursor in(image.bytes_of(".nv_debug_info_reg_type")); !in.at_end();) {
     const auto found = functions.find(in.c_string());
@@ -139,21 +132,24 @@ std::unordered_map<std::string_view, MapEntries> entries_by_function(const ElfIm
 
 }  // namespace
 
-void add_register_map(const ElfImage& image, Artifact& artifact, size_t jobs) {
+RegisterMap::RegisterMap(const ElfImage& image) {
+  try {
+    functions_ = entries_by_function(image);
+  } catch (const Error& error) {
+    damage_ = error.what();
+  }
+}
+
+void RegisterMap::add_to(Artifact& artifact, size_t jobs) const {
   const auto object = [&](std::string detail) {
     artifact.irregularities.push_back({Irregularity::Kind::kRegisterMap, std::move(detail)});
   };
-  std::unordered_map<std::string_view, MapEntries> entries;
-  try {
-    entries = entries_by_function(image);
-  } catch (const Error& error) {
-    return object(fmt::format("the register map cannot be read: {}", error.what()));
-  }
+  if (!damage_.empty()) return object(fmt::format("the register map cannot be read: {}", damage_));
   for_each_in_order(artifact.functions.size(), jobs, [&](size_t index) -> Finish {
     Function& function = artifact.functions[index];
     const std::vector<Storage*> registers = registers_of(function);
     if (registers.empty()) return {};
-    if (const auto found = entries.find(function.symbol); found != entries.end()) {
+    if (const auto found = functions_.find(function.symbol); found != functions_.end()) {
       add_places(ByteCursor(found->second.bytes), found->second.types, registers, function);
       return {};
     }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "readers/dwarf/attributes_llvm.h"
 #include "readers/dwarf/dies.h"
 #include "readers/dwarf/variables_llvm.h"
 #include "support/error.h"
@@ -31,9 +32,9 @@ std::vector<Range> range_list_of(const llvm::DWARFDie& die) {
 }
 
 void read_attributes(const llvm::DWARFDie& die, CodeDie& code, Dies& dies, NameTally& names) {
-  for (const llvm::DWARFAttribute& attribute : die.attributes()) {
-    const llvm::DWARFFormValue& value = attribute.Value;
-    switch (attribute.Attr) {
+  for (AttributeReader attribute(die); attribute.advance();) {
+    const llvm::DWARFFormValue& value = attribute.value();
+    switch (attribute.name()) {
       case dw::DW_AT_name:
         code.name = names.count(dw::toStringRef(value));
         break;
@@ -54,7 +55,7 @@ void read_attributes(const llvm::DWARFDie& die, CodeDie& code, Dies& dies, NameT
         break;
       default:
         const bool is_address = value.isFormClass(llvm::DWARFFormValue::FC_Address);
-        if (uint64_t* field = code.number_field(attribute.Attr, is_address))
+        if (uint64_t* field = code.number_field(attribute.name(), is_address))
           *field = is_address ? dw::toAddress(value, 0) : dw::toUnsigned(value, 0);
     }
   }

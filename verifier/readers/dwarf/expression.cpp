@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "support/byte_cursor.h"
@@ -70,10 +71,10 @@ constexpr auto kShapeOf = [] {
 
 /// The bytes of the number, from the most significant, spell the name.
 std::string register_named_by(uint64_t number) {
-  std::string name;
-  for (uint64_t rest = number; rest != 0; rest >>= 8U)
-    name.insert(name.begin(), static_cast<char>(rest));
-  return name.starts_with('%') ? name : fmt::format("#{}", number);
+  const auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
+  std::string name(bytes.rbegin() + std::countl_zero(number) / 8, bytes.rend());
+  if (!name.starts_with('%')) name = fmt::format("#{}", number);
+  return name;
 }
 
 class ExpressionDecoder {

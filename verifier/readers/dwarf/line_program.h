@@ -42,25 +42,4 @@ struct LineProgram {
 /// The next one of a section.
 LineProgram read_line_program(ByteCursor& section, const PathSections& paths);
 
-struct LineRegisters {
-  uint64_t address = 0;
-  uint64_t file = 1;
-  uint32_t line = 1;
-};
-
-/// Is told what a program does.
-class LineListener {
- public:
-  virtual ~LineListener() = default;
-
-  virtual void on_row(const LineRegisters& registers) = 0;
-  /// After `DW_LNS_advance_pc`, which makes no row.
-  virtual void on_advance(const LineRegisters& registers) = 0;
-  virtual void on_sequence_end(const LineRegisters& registers) = 0;
-  /// An extended opcode that DWARF does not define.
-  virtual void on_vendor_opcode(uint8_t opcode, ByteCursor& operands) = 0;
-};
-
-void run(const LineProgram& program, LineListener& listener);
-
 }  // namespace plumbline::dwarf

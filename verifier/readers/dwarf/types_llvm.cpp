@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "readers/dwarf/attributes_llvm.h"
+
 namespace plumbline::dwarf {
 namespace {
 
@@ -50,11 +52,11 @@ const DebugType* TypeReader::type_at(const llvm::DWARFDie& die,
 const DebugType* TypeReader::enter(const llvm::DWARFDie& die,
                                    const llvm::DWARFFormValue& reference) {
   const llvm::DWARFDie target = die.getAttributeValueAsReferencedDie(reference);
-  const DebugType*& known = by_offset_[target ? target.getOffset() : UINT64_MAX];
-  if (known != nullptr) return known;
-  DebugType& type = table_.add({.kind = DebugType::Kind::kBroken});
-  if (target) pending_.push_back({target.getDwarfUnit(), target.getOffset(), &type});
-  return known = &type;
+  return by_offset_.get(target ? target.getOffset() : UINT64_MAX, [&] {
+    DebugType& type = table_.add({.kind = DebugType::Kind::kBroken});
+    if (target) pending_.push_back({target.getDwarfUnit(), target.getOffset(), &type});
+    return &type;
+  });
 }
 
 void TypeReader::read(const llvm::DWARFDie& die, DebugType& type) {
@@ -62,9 +64,9 @@ void TypeReader::read(const llvm::DWARFDie& die, DebugType& type) {
   if (type.kind == DebugType::Kind::kBroken) return;
   if (type.is_pointer()) type.address_class = AddressClass::kNone;
   if (type.kind == DebugType::Kind::kBase) type.encoding = Encoding::kOther;
-  for (const llvm::DWARFAttribute& attribute : die.attributes()) {
-    const llvm::DWARFFormValue& value = attribute.Value;
-    switch (attribute.Attr) {
+  for (AttributeReader attribute(die); attribute.advance();) {
+    const llvm::DWARFFormValue& value = attribute.value();
+    switch (attribute.name()) {
       case dw::DW_AT_name:
         if (type.name.empty()) type.name = names_.count(dw::toStringRef(value));
         break;
@@ -84,7 +86,7 @@ void TypeReader::read(const llvm::DWARFDie& die, DebugType& type) {
         type.stated_alignment = constant_in(value);
         break;
       default:
-        type.is_vector = type.is_vector || attribute.Attr == dw::DW_AT_GNU_vector;
+        type.is_vector = type.is_vector || attribute.name() == dw::DW_AT_GNU_vector;
     }
   }
   for (const llvm::DWARFDie& child : die.children()) read_child(child, type);
@@ -134,9 +136,9 @@ void TypeReader::add_member(const llvm::DWARFDie& die, Member::Role role, DebugT
   // DWARF 2 counts from the most significant bit of a unit of storage.
   std::optional<uint64_t> bits_above;
   uint64_t unit_size = 0;
-  for (const llvm::DWARFAttribute& attribute : die.attributes()) {
-    const llvm::DWARFFormValue& value = attribute.Value;
-    switch (attribute.Attr) {
+  for (AttributeReader attribute(die); attribute.advance();) {
+    const llvm::DWARFFormValue& value = attribute.value();
+    switch (attribute.name()) {
       case dw::DW_AT_name:
         member.name = names_.count(dw::toStringRef(value));
         break;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "model/chain.h"
 #include "model/debug_type.h"
+#include "support/flat_map.h"
 
 namespace llvm {
 class DWARFDie;
@@ -39,7 +39,7 @@ class TypeReader {
 
   TypeTable& table_;
   NameTally& names_;
-  std::unordered_map<uint64_t, const DebugType*> by_offset_;
+  FlatMap<uint64_t, const DebugType*> by_offset_;
   std::vector<Pending> pending_;
 };
 

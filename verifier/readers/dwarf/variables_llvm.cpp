@@ -1,11 +1,13 @@
 #include "readers/dwarf/variables_llvm.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include <llvm/DebugInfo/DWARF/DWARFFormValue.h>
 #include <llvm/DebugInfo/DWARF/DWARFUnit.h>
 
 #include "readers/dwarf/address.h"
+#include "readers/dwarf/attributes_llvm.h"
 #include "readers/dwarf/expression.h"
 #include "support/byte_cursor.h"
 #include "support/error.h"
@@ -46,9 +48,9 @@ Storage constant_storage(const llvm::DWARFFormValue& value) {
 bool VariableReader::read(const llvm::DWARFDie& die, VariableDie& into, size_t origins_followed) {
   into.is_parameter = die.getTag() == dw::DW_TAG_formal_parameter;
   Variable& variable = into.variable;
-  for (const llvm::DWARFAttribute& attribute : die.attributes()) {
-    const llvm::DWARFFormValue& value = attribute.Value;
-    switch (attribute.Attr) {
+  for (AttributeReader attribute(die); attribute.advance();) {
+    const llvm::DWARFFormValue& value = attribute.value();
+    switch (attribute.name()) {
       case dw::DW_AT_name:
         variable.name = names_.count(dw::toStringRef(value));
         break;
@@ -91,32 +93,41 @@ bool VariableReader::read(const llvm::DWARFDie& die, VariableDie& into, size_t o
   return true;
 }
 
-/// What the DIE says itself comes first.
-void VariableReader::inherit(const llvm::DWARFDie& die, const llvm::DWARFFormValue& reference,
-                             size_t origins_followed, VariableDie& into) {
+const VariableReader::Origin& VariableReader::origin_of(const llvm::DWARFDie& die,
+                                                        const llvm::DWARFFormValue& reference,
+                                                        size_t origins_followed) {
   const uint64_t offset =
       reference.getRawUValue() +
       (reference.getForm() == dw::DW_FORM_ref_addr ? 0 : die.getDwarfUnit()->getOffset());
-  auto known = origins_.find(offset);
-  if (known == origins_.end()) {
+  if (!origin_offsets_.contains(offset)) {
     const llvm::DWARFDie origin = die.getAttributeValueAsReferencedDie(reference);
     if (!origin || !is_variable(origin) || origins_followed == kVariableOriginLimit)
       fail("the origin of the DIE at {:#x} is not a variable", die.getOffset());
     VariableDie whole;
     read(origin, whole, origins_followed + 1);
-    whole.line_program =
+    const uint64_t program =
         dw::toSectionOffset(origin.getDwarfUnit()->getUnitDIE().find(dw::DW_AT_stmt_list), 0);
-    known = origins_.emplace(offset, std::move(whole)).first;
+    Variable& variable = whole.variable;
+    if (origin_offsets_.insert(offset).second) {
+      origins_.push_back({std::move(variable.name), variable.type, whole.decl_file, program,
+                          variable.line, variable.is_artificial});
+    }
   }
-  const Variable& origin = known->second.variable;
+  return origins_[origin_offsets_.insert(offset).first];
+}
+
+/// What the DIE says itself comes first.
+void VariableReader::inherit(const llvm::DWARFDie& die, const llvm::DWARFFormValue& reference,
+                             size_t origins_followed, VariableDie& into) {
+  const Origin& origin = origin_of(die, reference, origins_followed);
   Variable& variable = into.variable;
   if (variable.name.empty()) variable.name = names_.count(origin.name);
   if (variable.type == nullptr) variable.type = origin.type;
   if (variable.line == 0) variable.line = origin.line;
   variable.is_artificial = variable.is_artificial || origin.is_artificial;
   if (into.decl_file) return;
-  into.decl_file = known->second.decl_file;
-  into.line_program = known->second.line_program;
+  into.decl_file = origin.decl_file;
+  into.line_program = origin.line_program;
 }
 
 void VariableReader::read_location(const llvm::DWARFDie& die, const llvm::DWARFFormValue& value,
@@ -134,17 +145,20 @@ void VariableReader::read_location(const llvm::DWARFDie& die, const llvm::DWARFF
   variable.has_list = true;
   try {
     read_list(value.getRawUValue(),
-              unit.getBaseAddress().value_or(llvm::object::SectionedAddress()).Address, variable);
+              unit.getBaseAddress().value_or(llvm::object::SectionedAddress()).Address);
   } catch (const Error&) {
-    variable.locations.push_back(
+    listed_.push_back(
         everywhere({.kind = Storage::Kind::kMalformed, .name = "its list runs out of .debug_loc"}));
   }
+  variable.locations.insert(variable.locations.end(), std::move_iterator(listed_.begin()),
+                            std::move_iterator(listed_.end()));
+  listed_.clear();
   // Any number of DIEs may share one list.
   entries_ += variable.locations.size();
   if (entries_ > kRangeLimit) fail("DIEs have more than the limit of {} locations", kRangeLimit);
 }
 
-void VariableReader::read_list(uint64_t offset, uint64_t base, Variable& variable) {
+void VariableReader::read_list(uint64_t offset, uint64_t base) {
   ByteCursor in(lists_);
   in.take(offset);
   while (true) {
@@ -158,7 +172,7 @@ void VariableReader::read_list(uint64_t offset, uint64_t base, Variable& variabl
     // NVIDIA's tools write whole addresses, whatever the base.
     const uint64_t shift = section_of(begin | end) == 0 ? base : 0;
     if (const std::string_view expression = in.take(in.fixed<uint16_t>()); !expression.empty())
-      variable.locations.push_back({{begin + shift, end + shift}, decode_expression(expression)});
+      listed_.push_back({{begin + shift, end + shift}, decode_expression(expression)});
   }
 }
 

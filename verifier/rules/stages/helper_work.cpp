@@ -1,6 +1,7 @@
 #include "rules/stages/helper_work.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "model/callees.h"
 

@@ -1,10 +1,9 @@
-#include <map>
-#include <set>
 
 #include <fmt/core.h>
 
 #include "model/compare.h"
 #include "rules/rule.h"
+#include "support/flat_map.h"
 
 namespace plumbline::rules {
 namespace {
@@ -18,7 +17,7 @@ class Definitions {
         !seen_.insert(subprogram).second)
       return;
     const Subprogram* first =
-        by_linkage_name_.emplace(subprogram->linkage_name, subprogram).first->second;
+        by_linkage_name_.get(subprogram->linkage_name, [&] { return subprogram; });
     if (same_definition(*first, *subprogram)) return;
     findings_.push_back(
         {.message = fmt::format("{} and {} share the linkage name \"{}\"", describe(*first),
@@ -27,14 +26,14 @@ class Definitions {
   }
 
   void forget() {
-    seen_.clear();
-    by_linkage_name_.clear();
+    seen_ = {};
+    by_linkage_name_ = {};
   }
 
  private:
   Findings& findings_;
-  std::set<const Subprogram*> seen_;
-  std::map<std::string_view, const Subprogram*> by_linkage_name_;
+  FlatSet<const Subprogram*> seen_;
+  FlatMap<std::string_view, const Subprogram*> by_linkage_name_;
 };
 
 void check_linkage_collision(const ArtifactSubject& subject, Findings& findings) {

@@ -117,7 +117,7 @@ class Fuzzer {
   // NOLINTNEXTLINE(readability-convert-member-functions-to-static): a row of the table below.
   void sources(std::string_view bytes) {
     for (const char* name : {"a.py", "a.cu", "a.rs"}) {
-      const SourceFile file(name, bytes);
+      const SourceFile file(name, std::string(bytes));
       for (const SourceFunction& function : file.functions()) file.has_code(function.mark);
     }
   }
