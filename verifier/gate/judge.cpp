@@ -27,6 +27,17 @@ bool may_hide_inlining(const Artifact& artifact) {
              artifact.tools.end();
 }
 
+/// Starting a thread takes longer than a few small functions do.
+bool is_little_work(std::span<const Artifact* const> artifacts) {
+  constexpr size_t kFewInstructions = 1000;
+  size_t instructions = 0;
+  for (const Artifact* artifact : artifacts) {
+    for (const Function& function : artifact->functions)
+      instructions += function.instructions.size();
+  }
+  return instructions < kFewInstructions;
+}
+
 std::optional<Stage> first_stage_by_links(const FunctionSubject& subject, const Finding& finding) {
   const Links* links = subject.lineage != nullptr ? subject.lineage->to_ptx() : nullptr;
   if (links == nullptr) return std::nullopt;
@@ -84,10 +95,11 @@ ArtifactContext Judge::context_of(const Artifact& artifact, const Stages& stages
 
 void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const Stages& stages,
                             std::optional<Mode> asked_mode, std::optional<Assembled> assembled) {
+  const size_t jobs = is_little_work(artifacts) ? 1 : options_.jobs;
   // Each artifact as a whole, then its functions.
   std::vector<std::pair<const ArtifactContext*, const Function*>> steps;
   std::deque<ArtifactContext> contexts;
-  for_each_in_order(artifacts.size(), options_.jobs, [&](size_t index) -> Finish {
+  for_each_in_order(artifacts.size(), jobs, [&](size_t index) -> Finish {
     return [&, context = context_of(*artifacts[index], stages, asked_mode, assembled)] {
       steps.emplace_back(&contexts.emplace_back(context), nullptr);
       for (const Function* function : context.functions) {
@@ -97,12 +109,6 @@ void Judge::judge_artifacts(std::span<const Artifact* const> artifacts, const St
       }
     };
   });
-  // Starting a thread takes longer than a few small functions do.
-  constexpr size_t kFewInstructions = 1000;
-  size_t instructions = 0;
-  for (const auto& [context, function] : steps)
-    instructions += function != nullptr ? function->instructions.size() : 0;
-  const size_t jobs = instructions < kFewInstructions ? 1 : options_.jobs;
   for_each_in_order(steps.size(), jobs, [&](size_t index) -> Finish {
     const auto [context, function] = steps[index];
     return [&, index,

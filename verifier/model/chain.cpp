@@ -64,12 +64,10 @@ std::vector<const Frame*> frames_of(const Chain* chain) {
 
 size_t LocationPool::ChainHash::operator()(const Chain& chain) const {
   const std::hash<const void*> address;
-  size_t hash = (size_t{chain.frame.line} << 16) + chain.frame.column.value_or(0);
-  for (const size_t part :
-       {address(chain.caller), address(chain.frame.subprogram), address(chain.frame.file)}) {
-    hash = hash * 1000003 + part;
-  }
-  return hash;
+  const auto mix = [](size_t hash, size_t part) { return hash * 1000003 + part; };
+  const size_t position = (size_t{chain.frame.line} << 16) + chain.frame.column.value_or(0);
+  return mix(mix(mix(position, address(chain.caller)), address(chain.frame.subprogram)),
+             address(chain.frame.file));
 }
 
 bool LocationPool::SubprogramOrder::operator()(const Subprogram& left,

@@ -9,15 +9,6 @@
 
 namespace plumbline {
 
-void Function::add(Instruction instruction, const std::optional<Row>& row) {
-  instruction.index = static_cast<uint32_t>(instructions.size());
-  if (row || debug.rows.empty())
-    debug.rows.emplace_back(row.value_or(Row())).first = instruction.index;
-  debug.rows.back().end = instruction.index + 1;
-  instruction.chain = debug.rows.back().chain;
-  instructions.push_back(instruction);
-}
-
 void Function::complete(std::shared_ptr<const Code> own_code) {
   code = std::move(own_code);
   instructions.shrink_to_fit();

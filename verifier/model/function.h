@@ -29,7 +29,15 @@ struct Function {
   std::set<std::string_view> known_callees;
 
   /// For a reader: appends an instruction, under the last row if `row` is not a new one.
-  void add(Instruction instruction, const std::optional<Row>& row);
+  void add(const Instruction& instruction, const std::optional<Row>& row) {
+    const auto index = static_cast<uint32_t>(instructions.size());
+    if (row || debug.rows.empty()) (debug.rows.emplace_back() = row.value_or(Row())).first = index;
+    debug.rows.back().end = index + 1;
+    // Assigned in its place, so that the compiler need not build it on the stack first.
+    Instruction& added = instructions.emplace_back() = instruction;
+    added.index = index;
+    added.chain = debug.rows.back().chain;
+  }
   /// For a reader, after the last `add`.
   void complete(std::shared_ptr<const Code> own_code);
 

@@ -12,6 +12,9 @@
 namespace plumbline {
 namespace {
 
+/// Starting a thread takes longer than reading so many bytes.
+constexpr size_t kLittleToRead = size_t{32} * 1024;
+
 constexpr size_t kImagesKeptInMemory = 128;
 
 Artifact decode(const containers::Image& image, const std::string& path, ReadOptions options) {
@@ -47,9 +50,11 @@ ImageReader::ImageReader(std::span<const std::string> paths, ReadOptions options
                          const std::vector<std::string>& archs)
     : paths_(paths), options_(std::move(options)) {
   for (const std::string& arch : archs) require_arch_name(arch);
+  size_t bytes = 0;
   for (const std::string& path : paths) {
     const auto mapped = std::make_shared<const MappedFile>(path, kBinaryFileLimit);
     containers::Listing listing = containers::list_images(path, mapped->bytes(), archs);
+    bytes += mapped->bytes().size();
     mappings_.push_back(mapped);
     owners_.push_back(listing.owner != nullptr ? listing.owner : mapped);
     require_readable(path, listing);
@@ -58,6 +63,7 @@ ImageReader::ImageReader(std::span<const std::string> paths, ReadOptions options
     files_.push_back({listing, listing.images.size()});
     if (pieces_.size() > kImagesKeptInMemory) mapped->release_pages();
   }
+  if (bytes < kLittleToRead) options_.jobs = 1;
   if (!paths.empty() && std::ranges::none_of(files_, &FileContents::has_gpu_code)) {
     fail("{}: the file holds no GPU code{}", paths.front(),
          paths.size() > 1 ? ", nor does any other" : "");

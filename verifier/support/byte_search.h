@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -27,6 +28,8 @@ class ByteSearch {
   template <typename Take>
   void for_each(const Take& take) const {
     for (size_t block = 0; block < text_.size(); block += kBlock) {
+      // The processor's own reading ahead stops at the end of each page.
+      __builtin_prefetch(&text_[std::min(block + 32 * kBlock, text_.size() - 1)]);
       for (uint64_t hits = hits_from(block); hits != 0; hits &= hits - 1)
         take(block + std::countr_zero(hits));
     }

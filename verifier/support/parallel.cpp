@@ -1,5 +1,6 @@
 #include "support/parallel.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -85,6 +86,17 @@ class OrderedWork {
   std::exception_ptr failure_;
 };
 
+/// Linux often queues a new thread behind the one that made it, for milliseconds, while another
+/// core is idle. Barring it from this core for a moment moves it.
+void move_to_another_core(std::jthread& thread) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+}
+
 }  // namespace
 
 size_t threads_for(size_t jobs) {
@@ -105,10 +117,10 @@ void for_each_in_order(size_t count, size_t jobs, const std::function<Finish(siz
   {
     std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < jobs) {
-      helpers.emplace_back([&] {
+      move_to_another_core(helpers.emplace_back([&] {
         prepare_thread();
         work.take_part();
-      });
+      }));
     }
     if (jobs > 1) prepare_thread();
     work.take_part();

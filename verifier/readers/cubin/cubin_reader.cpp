@@ -45,10 +45,8 @@ std::optional<std::string> second_opinion(const ElfImage& image, const dwarf::Di
   }
 }
 
-void add_dies(const ElfImage& image, const cubin::LineTable& lines, bool cross_check,
-              Artifact& artifact) {
-  dwarf::Dies dies = dwarf::read_dies_with_llvm(
-      [&](std::string_view name) { return image.bytes_of(name); }, artifact.types);
+void add_dies(const ElfImage& image, dwarf::Dies dies, const cubin::LineTable& lines,
+              bool cross_check, Artifact& artifact) {
   std::map<uint64_t, Function*> by_address;
   for (size_t index = 0; index < artifact.functions.size(); ++index) {
     const FunctionSymbol& symbol = image.functions()[index];
@@ -84,55 +82,91 @@ bool may_skim(const ElfImage& image, const Artifact& artifact, const ReadOptions
          std::ranges::none_of(artifact.functions, is_wanted);
 }
 
+class CubinReader {
+ public:
+  CubinReader(std::string_view bytes, const ReadOptions& options)
+      : image_(bytes),
+        options_(options),
+        jobs_(bytes.size() > kMebibyte ? options.jobs : 1),
+        has_dies_(!image_.bytes_of(".debug_info").empty()),
+        artifact_{.stage = Stage::kCubin,
+                  .arch = cubin::architecture_of(image_),
+                  .tools = cubin::tools_of(image_)} {
+    artifact_.is_linked = image_.is_linked() && cubin::has_units(image_);
+    artifact_.is_whole_program = image_.is_linked() && !artifact_.is_linked;
+  }
+
+  Artifact read() && {
+    // The three parts share nothing until the DIEs are joined to the rows.
+    for_each_in_order(3, jobs_, [&](size_t part) -> Finish {
+      if (part == 0) read_rows();
+      if (part == 1) return read_dies();
+      if (part == 2 && options_.kernels.empty()) read_maps();
+      return {};
+    });
+    if (artifact_.is_skimmed) return std::move(artifact_);
+    if (ptx_ == nullptr) read_maps();
+    if (registers_) registers_->add_to(artifact_, jobs_);
+    cubin::add_instructions(image_, lines_, ptx_, sections_, artifact_.locations, jobs_);
+    for (const Function& function : artifact_.functions)
+      artifact_.mode = std::max(artifact_.mode, function.debug.mode);
+    return std::move(artifact_);
+  }
+
+ private:
+  void read_rows() {
+    add_functions(image_, artifact_);
+    // DIEs may know a function by another name than its symbol shows.
+    if (!has_dies_ && may_skim(image_, artifact_, options_)) return;
+    lines_ = within(".debug_line", [&] {
+      return cubin::read_line_table(
+          image_.bytes_of(".debug_line"), artifact_.locations,
+          {image_.bytes_of(".debug_str"), image_.bytes_of(".debug_line_str")});
+    });
+  }
+
+  /// What it returns needs the rows.
+  Finish read_dies() {
+    if (has_dies_) {
+      dies_ = within(".debug_info", [&] {
+        return dwarf::read_dies_with_llvm(
+            [&](std::string_view name) { return image_.bytes_of(name); }, artifact_.types);
+      });
+    }
+    return [this] { make_chains(); };
+  }
+
+  void make_chains() {
+    if (has_dies_) {
+      within(".debug_info",
+             [&] { add_dies(image_, std::move(dies_), lines_, options_.cross_check, artifact_); });
+    }
+    artifact_.is_skimmed = may_skim(image_, artifact_, options_);
+    if (!artifact_.is_skimmed) sections_ = cubin::code_sections(image_, lines_, artifact_);
+  }
+
+  /// The maps from machine code to the PTX that it was made from.
+  void read_maps() {
+    ptx_ = std::make_shared<cubin::EmbeddedPtx>(image_, options_.owner);
+    if (has_dies_) registers_.emplace(image_);
+  }
+
+  const ElfImage image_;
+  const ReadOptions& options_;
+  size_t jobs_;
+  bool has_dies_;
+  Artifact artifact_;
+  cubin::LineTable lines_;
+  dwarf::Dies dies_;
+  std::vector<cubin::CodeSection> sections_;
+  std::shared_ptr<const cubin::EmbeddedPtx> ptx_;
+  std::optional<cubin::RegisterMap> registers_;
+};
+
 }  // namespace
 
 Artifact read_cubin(std::string_view bytes, const ReadOptions& options) {
-  const ElfImage image(bytes);
-  Artifact artifact{.stage = Stage::kCubin,
-                    .arch = cubin::architecture_of(image),
-                    .tools = cubin::tools_of(image)};
-  artifact.is_linked = image.is_linked() && cubin::has_units(image);
-  artifact.is_whole_program = image.is_linked() && !artifact.is_linked;
-  const bool has_dies = !image.bytes_of(".debug_info").empty();
-  cubin::LineTable lines;
-  std::vector<cubin::CodeSection> sections;
-  const auto read_locations = [&] {
-    add_functions(image, artifact);
-    // DIEs may know a function by another name than its symbol shows.
-    if (has_dies || !may_skim(image, artifact, options)) {
-      lines = within(".debug_line", [&] {
-        return cubin::read_line_table(
-            image.bytes_of(".debug_line"), artifact.locations,
-            {image.bytes_of(".debug_str"), image.bytes_of(".debug_line_str")});
-      });
-    }
-    if (has_dies)
-      within(".debug_info", [&] { add_dies(image, lines, options.cross_check, artifact); });
-    artifact.is_skimmed = may_skim(image, artifact, options);
-    if (artifact.is_skimmed) return;
-    sections = cubin::code_sections(image, lines, artifact);
-  };
-  // The two take about as long, and share nothing.
-  std::shared_ptr<const cubin::EmbeddedPtx> ptx;
-  std::optional<cubin::RegisterMap> registers;
-  const auto read_embedded = [&] {
-    ptx = std::make_shared<cubin::EmbeddedPtx>(image, options.owner);
-    if (has_dies) registers.emplace(image);
-  };
-  const size_t jobs = bytes.size() > kMebibyte ? options.jobs : 1;
-  for_each_in_order(2, jobs, [&](size_t part) {
-    if (part == 0) read_locations();
-    if (part == 1 && options.kernels.empty()) read_embedded();
-    return Finish();
-  });
-  if (artifact.is_skimmed) return artifact;
-  if (ptx == nullptr) read_embedded();
-  if (registers) registers->add_to(artifact, jobs);
-  cubin::add_instructions(image, lines, ptx, sections, artifact.locations, jobs);
-  for (const Function& function : artifact.functions) {
-    artifact.mode = std::max(artifact.mode, function.debug.mode);
-  }
-  return artifact;
+  return CubinReader(bytes, options).read();
 }
 
 }  // namespace plumbline

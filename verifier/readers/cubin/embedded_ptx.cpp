@@ -20,6 +20,7 @@ namespace {
 constexpr std::string_view kPtxMapSection = ".nv_debug_line_sass";
 /// A whole program's one text. Those of linked inputs have a number after it.
 constexpr std::string_view kOnlyText = ".nv_debug_ptx_txt";
+constexpr ptrdiff_t kRowsAhead = 8;
 
 /// The embedded lines keep their comments, and end in NUL.
 class TextLines {
@@ -40,6 +41,11 @@ class TextLines {
     const size_t after = first - 1 + count;
     return {bytes_.begin() + starts_[first - 1],
             after < starts_.size() ? bytes_.begin() + starts_[after] - 1 : bytes_.end()};
+  }
+
+  /// ptxas reorders code, so the processor cannot foresee which line is next.
+  void prefetch(uint32_t line) const {
+    if (line - 1 < starts_.size()) __builtin_prefetch(bytes_.data() + starts_[line - 1]);
   }
 
   /// What `find` gives for a line, which is asked only once.
@@ -147,10 +153,11 @@ EmbeddedPtx::EmbeddedPtx(const ElfImage& image, const SharedBytes::Owner& owner)
       const uint64_t next = &state != &sequence.states.back() ? (&state + 1)->offset : sequence.end;
       const auto end = static_cast<uint32_t>(std::min(next, sequence.end));
       if (state.offset >= end) continue;
+      if (&sequence.states.back() - &state >= kRowsAhead) text->prefetch((&state)[kRowsAhead].line);
       const uint32_t number =
           text->number_of(state.line, [&] { return classifier.number_of(*text, state.line); });
-      stretches.push_back(
-          {static_cast<uint32_t>(state.offset), end, text->index(), state.line, number});
+      stretches.emplace_back() = {static_cast<uint32_t>(state.offset), end, text->index(),
+                                  state.line, number};
     }
   };
   within(kPtxMapSection, [&] {

@@ -130,7 +130,7 @@ void add_machine_instruction(const Facts& facts, Function& function, MachineCode
     return;
   }
   if (facts.starts_row) function.debug.mode = std::max(function.debug.mode, Mode::kLine);
-  code.runs.push_back(run);
+  code.runs.emplace_back() = run;
   function.add({.kind = kind,
                 .op = code.embedded_ptx().summary(run.summary).mnemonic,
                 .begin = facts.offset,
@@ -155,6 +155,9 @@ void note_rows_before(const CodeSection& section, const std::vector<LineState>& 
     if (end >= first + 2 && section.chains[end - 1] == section.chains[end - 2]) ++repeated;
   }
 }
+
+/// The processor's own reading ahead stops at the end of each page.
+constexpr uint64_t kReadAhead = 2048;
 
 class Cutter {
  public:
@@ -213,10 +216,15 @@ class Cutter {
     auto index = static_cast<uint32_t>(code.opcodes.size());
     const size_t count = (end - begin) / kInstructionSize;
     code.opcodes.resize(index + count);
-    if (index == 0) function.instructions.reserve(std::min(count, tables.rows.states().size() * 2));
+    if (index == 0) {
+      const size_t likely_runs = std::min(count, tables.rows.states().size() * 2);
+      function.instructions.reserve(likely_runs);
+      function.debug.rows.reserve(likely_runs / 2);
+    }
     // Up to there the tables say nothing new, so most instructions only lengthen the last run.
     uint64_t plain_until = 0;
     for (uint64_t offset = begin; offset < end; offset += kInstructionSize, ++index) {
+      __builtin_prefetch(bytes + std::min(offset + kReadAhead, end));
       std::memcpy(&code.opcodes[index], bytes + offset, sizeof(uint16_t));
       const InstructionKind kind = instruction_kind(code.opcodes[index]);
       if (offset < plain_until && kind == InstructionKind::kOther) {

@@ -79,7 +79,7 @@ class SequenceBuilder {
         (!sequence_.states.empty() && state.offset < sequence_.states.back().offset)) {
       fail("the addresses of a sequence do not rise within one section");
     }
-    sequence_.states.push_back(state);
+    sequence_.states.emplace_back() = state;  // `push_back` would build it on the stack first.
   }
 
   const std::vector<const SourcePath*>& files_;

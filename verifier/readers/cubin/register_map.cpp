@@ -92,10 +92,8 @@ void add_places(ByteCursor in, std::string_view types, std::span<Storage* const>
     const auto [place, first, last] = in.fixed<EntryTail>();
     if (slot.key == 0) continue;
     // The offsets count from the function's start, and both are inside.
-    places.push_back({slot.key,
-                      {function.begin + first, function.begin + last + kInstructionSize},
-                      place,
-                      word});
+    places.emplace_back() = {
+        slot.key, {function.begin + first, function.begin + last + kInstructionSize}, place, word};
     if (index < types.size()) slot.width = std::max(slot.width, width_of_type(types[index]));
   }
   std::ranges::stable_sort(places, {}, [](const RegisterPlace& one) {

@@ -7,11 +7,14 @@
 
 namespace plumbline::dwarf {
 
-/// What `DWARFDie::attributes` gives, in half the time, as that sets up its reader anew for each.
+/// What `DWARFDie::attributes` gives, but quicker, as that sets up its reader anew for each.
 class AttributeReader {
  public:
   explicit AttributeReader(const llvm::DWARFDie& die)
-      : unit_(*die.getDwarfUnit()), data_(unit_.getDebugInfoExtractor()), offset_(die.getOffset()) {
+      : unit_(*die.getDwarfUnit()),
+        data_(unit_.getDebugInfoExtractor()),
+        parameters_(unit_.getFormParams()),
+        offset_(die.getOffset()) {
     if (const auto* abbreviation = die.getAbbreviationDeclarationPtr()) {
       next_ = abbreviation->attributes().begin();
       end_ = abbreviation->attributes().end();
@@ -19,7 +22,7 @@ class AttributeReader {
     }
   }
 
-  /// Reads one into `name` and `value`. False after the last.
+  /// Goes to the next one, or at first to the first. False after the last.
   bool advance() {
     if (next_ == end_) return false;
     const Specification& specification = *next_++;
@@ -29,7 +32,7 @@ class AttributeReader {
                                                       specification.getImplicitConstValue());
     } else {
       value_ = llvm::DWARFFormValue(specification.Form);
-      value_.extractValue(data_, &offset_, unit_.getFormParams(), &unit_);
+      value_.extractValue(data_, &offset_, parameters_, &unit_);
     }
     return true;
   }
@@ -42,6 +45,7 @@ class AttributeReader {
 
   const llvm::DWARFUnit& unit_;
   llvm::DWARFDataExtractor data_;
+  llvm::dwarf::FormParams parameters_;
   uint64_t offset_;
   const Specification* next_ = nullptr;
   const Specification* end_ = nullptr;
