@@ -87,8 +87,9 @@ class CubinReader {
   CubinReader(std::string_view bytes, const ReadOptions& options)
       : image_(bytes),
         options_(options),
-        jobs_(bytes.size() > kMebibyte ? options.jobs : 1),
+        jobs_(bytes.size() > kMebibyte ? threads_for(options.jobs) : 1),
         has_dies_(!image_.bytes_of(".debug_info").empty()),
+        names_(image_.bytes_of(".debug_str")),
         artifact_{.stage = Stage::kCubin,
                   .arch = cubin::architecture_of(image_),
                   .tools = cubin::tools_of(image_)} {
@@ -100,7 +101,7 @@ class CubinReader {
     // The three parts share nothing until the DIEs are joined to the rows.
     for_each_in_order(3, jobs_, [&](size_t part) -> Finish {
       if (part == 0) read_rows();
-      if (part == 1) return read_dies();
+      if (part == 1) return read_descriptions();
       if (part == 2 && options_.kernels.empty()) read_maps();
       return {};
     });
@@ -125,13 +126,15 @@ class CubinReader {
     });
   }
 
-  /// What it returns needs the rows.
-  Finish read_dies() {
+  /// The DIEs, or else the names of inlined functions. What it returns needs the rows.
+  Finish read_descriptions() {
     if (has_dies_) {
       dies_ = within(".debug_info", [&] {
         return dwarf::read_dies_with_llvm(
             [&](std::string_view name) { return image_.bytes_of(name); }, artifact_.types);
       });
+    } else if (jobs_ > 1 && options_.kernels.empty()) {
+      names_.read_ahead();
     }
     return [this] { make_chains(); };
   }
@@ -142,7 +145,7 @@ class CubinReader {
              [&] { add_dies(image_, std::move(dies_), lines_, options_.cross_check, artifact_); });
     }
     artifact_.is_skimmed = may_skim(image_, artifact_, options_);
-    if (!artifact_.is_skimmed) sections_ = cubin::code_sections(image_, lines_, artifact_);
+    if (!artifact_.is_skimmed) sections_ = cubin::code_sections(image_, lines_, names_, artifact_);
   }
 
   /// The maps from machine code to the PTX that it was made from.
@@ -155,6 +158,7 @@ class CubinReader {
   const ReadOptions& options_;
   size_t jobs_;
   bool has_dies_;
+  cubin::InlinedNames names_;
   Artifact artifact_;
   cubin::LineTable lines_;
   dwarf::Dies dies_;

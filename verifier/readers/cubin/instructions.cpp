@@ -8,9 +8,6 @@
 #include "readers/cubin/machine_code.h"
 #include "readers/cubin/opcodes.h"
 #include "readers/cubin/operation_map.h"
-#include "readers/source_name.h"
-#include "support/byte_cursor.h"
-#include "support/error.h"
 #include "support/flat_map.h"
 #include "support/parallel.h"
 
@@ -47,8 +44,7 @@ std::vector<OwnedCode> owned_code_of(const CodeSection& section) {
 
 class ChainMaker {
  public:
-  ChainMaker(const ElfImage& image, LocationPool& pool)
-      : names_(image.bytes_of(".debug_str")), pool_(pool) {}
+  ChainMaker(const InlinedNames& names, LocationPool& pool) : names_(names), pool_(pool) {}
 
   std::vector<const Chain*> chains_of(const std::vector<LineState>& states,
                                       std::span<const OwnedCode> owned) {
@@ -75,13 +71,11 @@ class ChainMaker {
 
  private:
   const Subprogram* inlined_subprogram(uint64_t name_offset) {
-    return inlined_.get(name_offset, [&] {
-      const auto name = within(".debug_str", [&] { return string_at(names_, name_offset); });
-      return pool_.subprogram({source_name_of(name), std::string(name)});
-    });
+    return inlined_.get(name_offset,
+                        [&] { return pool_.subprogram(names_.subprogram_at(name_offset)); });
   }
 
-  std::string_view names_;
+  const InlinedNames& names_;
   LocationPool& pool_;
   FlatMap<uint64_t, const Subprogram*> inlined_;
 };
@@ -252,8 +246,8 @@ class Cutter {
 }  // namespace
 
 std::vector<CodeSection> code_sections(const ElfImage& image, const LineTable& lines,
-                                       Artifact& artifact) {
-  ChainMaker maker(image, artifact.locations);
+                                       const InlinedNames& names, Artifact& artifact) {
+  ChainMaker maker(names, artifact.locations);
   std::vector<CodeSection> sections;
   const std::vector<FunctionSymbol>& symbols = image.functions();
   for (size_t first = 0, last = 0; first < symbols.size(); first = last) {

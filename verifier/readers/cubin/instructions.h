@@ -7,6 +7,7 @@
 #include "model/artifact.h"
 #include "readers/cubin/elf_image.h"
 #include "readers/cubin/embedded_ptx.h"
+#include "readers/cubin/inlined_names.h"
 #include "readers/cubin/line_table.h"
 
 namespace plumbline::cubin {
@@ -22,7 +23,7 @@ struct CodeSection {
 
 /// `artifact` has a function for each of the image's.
 std::vector<CodeSection> code_sections(const ElfImage& image, const LineTable& lines,
-                                       Artifact& artifact);
+                                       const InlinedNames& names, Artifact& artifact);
 
 /// Cuts the code into runs, wherever the row or the mapped operation changes, around each effect,
 /// and around the code of each PTX instruction that has a kind.
