@@ -2,10 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <deque>
 #include <random>
 
 #include "model/constant_index.h"
+#include "support/byte_search.h"
+#include "support/flat_map.h"
 #include "support/interval_index.h"
 #include "tileir/types.h"
 
@@ -29,8 +32,60 @@ TEST(IntervalIndex, FindsWhatASearchFinds) {
         if (ranges[place].begin < end && begin < ranges[place].end) expected.push_back(place);
       }
       ASSERT_EQ(index.overlapping({begin, end}), expected) << count;
+      const auto is_odd = [](size_t place) { return place % 2 == 1; };
+      ASSERT_EQ(index.any_overlapping({begin, end}, is_odd), std::ranges::any_of(expected, is_odd));
     }
   }
+}
+
+TEST(ByteSearch, FindsWhatASearchFindsAtEveryEdgeOfABlock) {
+  constexpr std::string_view kWanted("\0\xff", 2);
+  for (size_t size = 0; size < 200; ++size) {
+    std::mt19937_64 random = seeded(size);
+    // Of this very size, so that a sanitizer sees a read past its end.
+    std::vector<char> bytes(size, 'a');
+    for (size_t left = random() % (size + 1); left > 0; left /= 2)
+      bytes[random() % size] = kWanted[random() % 2];
+    const std::string_view text(bytes.data(), size);
+    SearchFor<'\0', '\xff'> among(text);
+    SearchPast<'a'> past(text);
+    for (int left = 300; left > 0; --left) {
+      const size_t from = random() % (size + 2);
+      const size_t expected = std::min(text.find_first_of(kWanted, from), size);
+      ASSERT_EQ(among.next(from), expected) << size << ' ' << from;
+      ASSERT_EQ(past.next(from), expected) << size << ' ' << from;
+    }
+    std::string rebuilt(size, 'a');
+    among.for_each([&](size_t at) { rebuilt.at(at) = text[at] == 'a' ? '!' : text[at]; });
+    ASSERT_EQ(rebuilt, text);
+  }
+}
+
+struct CollidingHash {
+  size_t operator()(uint64_t key) const { return key % 7; }
+};
+
+TEST(FlatSet, FindsWhatASearchFindsThoughHashesCollide) {
+  std::mt19937_64 random = seeded(1);
+  FlatSet<uint64_t, CollidingHash> set;
+  std::vector<uint64_t> keys;
+  for (int left = 2000; left > 0; --left) {
+    const uint64_t key = random() % 500;
+    const size_t index = std::ranges::find(keys, key) - keys.begin();
+    const bool is_new = index == keys.size();
+    ASSERT_EQ(set.contains(key), !is_new);
+    ASSERT_EQ(set.insert(key), std::pair(index, is_new));
+    if (is_new) keys.push_back(key);
+    if (left == 1900) set.reserve(300);
+  }
+  EXPECT_EQ(set.keys(), keys);
+}
+
+TEST(FlatMap, MakesEachValueOnce) {
+  FlatMap<int, int> map;
+  int made = 0;
+  for (int turn = 0; turn < 300; ++turn)
+    ASSERT_EQ(map.get(turn % 100, [&] { return ++made; }), turn % 100 + 1);
 }
 
 struct Constants : Code {

@@ -5,6 +5,7 @@
 #include "ptx/flow.h"
 #include "ptx/operands.h"
 #include "ptx/parser.h"
+#include "ptx/table.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -83,6 +84,15 @@ TEST(Ptx, OnlyWhatMayReachGlobalMemoryHasAKind) {
   const auto kind = [](const Instruction& one) { return to_string(effect_of(one).kind); };
   EXPECT_EQ(join(module.functions[0].instructions, " ", kind),
             "other other store store store load other store print call");
+}
+
+TEST(Ptx, TwoLettersRuleOutNoEffect) {
+  for (const char* mnemonic :
+       {"ld.u8", "ldu.u8", "st.u8", "atom.add", "red.add", "cp.async.ca", "cp.reduce.async.bulk",
+        "multimem.st", "wmma.store.d", "tensormap.replace", "call", "trap", "brkpt"})
+    EXPECT_TRUE(may_have_effect(mnemonic)) << mnemonic;
+  for (const char* mnemonic : {"add.f32", "mov.b32", "setp.eq", "l", ""})
+    EXPECT_FALSE(may_have_effect(mnemonic)) << mnemonic;
 }
 
 TEST(Ptx, BlocksNestToTheLimit) {

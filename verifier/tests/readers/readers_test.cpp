@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "readers/cubin/inlined_names.h"
 #include "readers/cubin/line_table.h"
 #include "readers/source_name.h"
+#include "support/error.h"
 
 namespace plumbline::cubin {
 namespace {
@@ -86,6 +88,23 @@ TEST(SourceName, FollowsEachFrontEndsConvention) {
   EXPECT_EQ(source_name_of("$_Z5callsPf$_Z8outlinedff"), "outlined");
   EXPECT_EQ(source_name_of("my_Ktile"), "my_Ktile");
   EXPECT_EQ(source_name_of("_Znot mangled"), "_Znot mangled");
+}
+
+TEST(InlinedNames, AreTheSameWhenReadAhead) {
+  const std::string strings = "_Z5firstv\0put@k:1:1_s2\0x_Z4tailv\0_ZN2ns4lastEv\0_Z3cut"s;
+  for (const bool reads_ahead : {false, true}) {
+    InlinedNames names(strings);
+    if (reads_ahead) names.read_ahead();
+    for (const auto& [symbol, name] : {std::pair("_Z5firstv", "first"),
+                                       {"put@k:1:1_s2", "put"},
+                                       {"_Z4tailv", "tail"},
+                                       {"_ZN2ns4lastEv", "last"}}) {
+      const Subprogram found = names.subprogram_at(strings.find(symbol));
+      EXPECT_EQ(found.name, name);
+      EXPECT_EQ(found.linkage_name, symbol);
+    }
+    EXPECT_THROW(names.subprogram_at(strings.find("_Z3cut")), Error);
+  }
 }
 
 }  // namespace

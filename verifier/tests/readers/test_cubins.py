@@ -117,6 +117,9 @@ def test_deeply_inlined_library_code(arch, mode):
     path = nvcc("cub_kernels.cu", "cub.cubin", f"-arch={arch}", NVCC_MODES[mode])
     assert_agrees_with_nvdisasm(path, mode)
     assert_sound(path, mode)
+    # Only a cubin of over a mebibyte is read by several threads.
+    assert path.stat().st_size > 2**20
+    assert check(path, "-j1") == check(path, "-j3")
 
 
 @pytest.mark.parametrize("mode", ["line", "full"])

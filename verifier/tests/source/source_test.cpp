@@ -52,6 +52,21 @@ struct S { float operator()(float x) const { return x; } };
     EXPECT_THAT(file.lines_of(other), IsEmpty()) << other;
 }
 
+TEST(CppExtents, AHeadingGoesOnPastBracesInItsParameters) {
+  const SourceFile file("k.cu", R"cu(void nested(Pair p = {{1, 2}, {3}},
+            Pair q = {}) {
+}
+void named(int where, Pair p = make(1, {2})) { auto text = R"x(})")x"; /*/ } */
+}
+void \
+continued() \
+{ int last[] = {1}; })cu");
+  EXPECT_THAT(file.lines_of("nested"), ElementsAre(1, 2, 3));
+  EXPECT_THAT(file.lines_of("named"), ElementsAre(4, 5));
+  EXPECT_THAT(file.lines_of("continued"), ElementsAre(6, 7, 8));
+  EXPECT_EQ(file.functions().size(), 3);
+}
+
 TEST(RustExtents, SurviveLifetimesAndBracesInTypes) {
   const SourceFile file("k.rs", R"rs(mod kernels {
     #[cutile::entry()]

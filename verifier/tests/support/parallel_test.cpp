@@ -24,6 +24,17 @@ TEST(OrderedWork, FinishesInOrderThoughTheFirstIsPreparedLast) {
   EXPECT_EQ(finished, rising);
 }
 
+TEST(OrderedWork, LeavesEachThreadEveryCore) {
+  const size_t cores = threads_for(0);
+  std::latch all_have_started(3);
+  std::vector<size_t> allowed;
+  for_each_in_order(3, 3, [&](size_t) -> Finish {
+    all_have_started.arrive_and_wait();
+    return [&, own = threads_for(0)] { allowed.push_back(own); };
+  });
+  EXPECT_THAT(allowed, testing::ElementsAre(cores, cores, cores));
+}
+
 TEST(OrderedWork, ThrowsTheFirstFailureByIndexAndFinishesNothingAfterIt) {
   std::latch later_has_failed(1);
   size_t finished = 0;

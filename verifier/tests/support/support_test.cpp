@@ -83,6 +83,13 @@ TEST(Files, ReplacingKeepsALinkAndLeavesNothingBehind) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(directory.path()), {}), 2);
 }
 
+TEST(Files, APathUnderAFolderHasOneSlashUnlessItIsAbsolute) {
+  EXPECT_EQ(path_under("src", "k.cu"), "src/k.cu");
+  EXPECT_EQ(path_under("src/", "k.cu"), "src/k.cu");
+  EXPECT_EQ(path_under("", "k.cu"), "k.cu");
+  EXPECT_EQ(path_under("src", "/k.cu"), "/k.cu");
+}
+
 TEST(Process, PassesArgumentsWithoutAShell) {
   EXPECT_EQ(run({{"echo", "$HOME; *"}, 60s}).output, "$HOME; *\n");
 }
