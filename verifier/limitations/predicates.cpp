@@ -16,4 +16,10 @@ const Predicate* find_predicate(std::string_view name) {
   return nullptr;
 }
 
+const Predicate& predicate_named(std::string_view symptom) {
+  static constexpr Predicate kUnknown;
+  const Predicate* found = find_predicate(symptom);
+  return found != nullptr ? *found : kUnknown;
+}
+
 }  // namespace plumbline

@@ -35,8 +35,16 @@ struct Predicate {
   bool (*holds_for_artifact)(const Artifact&) = nullptr;
   /// Whether it needs PredicateArguments.
   bool takes_lines = false;
+  /// The wrong chain is also a legal one, so it may show only against a cubin's operation map.
+  bool needs_operation_map = false;
+  /// The fault may be in the PTX and still show only in the cubin.
+  bool may_hide_in_ptx = false;
+  /// PTX leaves the matter open and ptxas decides it, so links cannot tell which stage is wrong.
+  bool is_open_in_ptx = false;
 };
 
 const Predicate* find_predicate(std::string_view name);
+/// For a symptom. One that is no predicate's name gets a predicate with no traits.
+const Predicate& predicate_named(std::string_view symptom);
 
 }  // namespace plumbline

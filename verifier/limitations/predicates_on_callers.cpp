@@ -328,14 +328,18 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
     {.name = "same-line-inherited",
      .description = "the code has no row of its own, and inherits a true row with the same line "
                     "number as its operation",
-     .holds = shows_on_own_line<same_line_inherited>},
+     .holds = shows_on_own_line<same_line_inherited>,
+     .needs_operation_map = true},
     {.name = "same-line-frame-dropped",
      .description = "the only frames missing are those that have their caller's line number",
      .holds = same_line_frame_dropped},
     {.name = "latest-caller",
      .description = "the chain is right up to a call inside a helper, and goes on as another call "
                     "of that helper",
-     .holds = shows_on_own_line<latest_caller>},
+     .holds = shows_on_own_line<latest_caller>,
+     .needs_operation_map = true,
+     .may_hide_in_ptx = true,
+     .is_open_in_ptx = true},
     {.name = "skips-to-outer-call",
      .description = "the only frames missing lie between two calls on one line",
      .holds = shows_on_own_line<skips_to_outer_call>},
@@ -352,7 +356,9 @@ constexpr auto kCallerPredicates = std::to_array<Predicate>({
     {.name = "code-of-twin-store",
      .description = "an instruction that does not write has the chain of another call than the "
                     "operation map says, and prepares a store or has no operation in the PTX",
-     .holds = shows_on_own_line<is_code_of_twin_store>},
+     .holds = shows_on_own_line<is_code_of_twin_store>,
+     .needs_operation_map = true,
+     .may_hide_in_ptx = true},
     {.name = "faults-combine",
      .description = "two or more of these explain the chain: a frame on its caller's line is "
                     "dropped, a row with the same line number is taken, a call takes the callers "

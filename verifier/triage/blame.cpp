@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "limitations/predicates.h"
 #include "rules/rule.h"
 #include "support/text.h"
 #include "toolchain/releases.h"
@@ -40,7 +41,7 @@ class ComponentSearch {
  private:
   bool is_refusal() const { return cause_.rules.front() == kRefusal; }
 
-  /// False if they tell nothing. A caller that PTX leaves open is not wrong before ptxas picks one.
+  /// False if the links tell nothing.
   bool follow_links(std::span<const ReportFinding* const> findings) {
     size_t in_ptx = 0;
     size_t in_cubin = 0;
@@ -48,7 +49,7 @@ class ComponentSearch {
       if (finding->introduced_in == Stage::kPtx) in_ptx += finding->count;
       if (finding->introduced_in == Stage::kCubin) in_cubin += finding->count;
     }
-    if (in_ptx == in_cubin || cause_.symptom == "latest-caller") return false;
+    if (in_ptx == in_cubin || predicate_named(cause_.symptom).is_open_in_ptx) return false;
     const size_t linked = in_ptx + in_cubin;
     if (in_ptx > in_cubin) {
       blame_.evidence.push_back(
@@ -79,7 +80,7 @@ class ComponentSearch {
       suspects_.erase(Component::kPtxas);
     } else if (ptx.has_run() && is_refusal()) {
       blame_.evidence.emplace_back("PTX is written, and ptxas refuses it");
-    } else if (ptx.has_run() && !has_such_finding && !needs_operation_map()) {
+    } else if (ptx.has_run() && !has_such_finding && !may_hide_in_ptx()) {
       blame_.evidence.emplace_back("the PTX that ptxas is given is free of it");
       suspects_ = {Component::kPtxas};
     } else {
@@ -88,9 +89,8 @@ class ComponentSearch {
     }
   }
 
-  /// But where ptxas writes no row, the PTX can only be right.
-  bool needs_operation_map() const {
-    return (shows_only_with_map(cause_.symptom) && cause_.symptom != "same-line-inherited") ||
+  bool may_hide_in_ptx() const {
+    return predicate_named(cause_.symptom).may_hide_in_ptx ||
            rule_named(cause_.symptom).may_hide_in_ptx;
   }
 

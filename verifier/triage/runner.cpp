@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gate/judge.h"
+#include "limitations/predicates.h"
 #include "readers/read_artifact.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -107,11 +108,6 @@ CellState state_of(const Report& report, bool fails_on_warning) {
 
 }  // namespace
 
-bool shows_only_with_map(std::string_view symptom) {
-  return symptom == "same-line-inherited" || symptom == "latest-caller" ||
-         symptom == "code-of-twin-store";
-}
-
 bool Outcome::shows(std::string_view symptom) const {
   return cell.symptom == symptom ||
          std::ranges::any_of(report.findings, [&](const ReportFinding& finding) {
@@ -120,11 +116,12 @@ bool Outcome::shows(std::string_view symptom) const {
 }
 
 bool Outcome::could_show(std::string_view symptom) const {
-  const bool is_about_refusal = symptom == kRefusal || symptom == "several-compile-units";
+  const Predicate& predicate = predicate_named(symptom);
+  const bool is_about_refusal = symptom == kRefusal || predicate.holds_for_input != nullptr;
   if (shows(symptom) || (has_run() && is_about_refusal)) return true;
   const bool lacks_map =
       std::ranges::count(report.not_checked, kind_of(Gap::kNoOperationMap).id, &NotChecked::id) > 0;
-  return has_run() && !shows(kTotalLoss) && !(lacks_map && shows_only_with_map(symptom));
+  return has_run() && !shows(kTotalLoss) && !(lacks_map && predicate.needs_operation_map);
 }
 
 std::string cause_id_of(const ReportFinding& finding) {

@@ -33,9 +33,6 @@ struct Outcome {
   bool could_show(std::string_view symptom) const;
 };
 
-/// A wrong chain that is also a legal one may show only against a cubin's operation map.
-bool shows_only_with_map(std::string_view symptom);
-
 /// The cause that a finding belongs to.
 std::string cause_id_of(const ReportFinding& finding);
 
