@@ -86,7 +86,7 @@ class Grouping {
     return found != definers_.end() ? found->second : std::span<const size_t>();
   }
 
-  /// Of those with the greatest rank, the one that shares most lines.
+  /// The candidate of the greatest rank. In a tie, the one that shares most lines.
   template <typename Rank>
   std::optional<size_t> best_of(std::span<const size_t> candidates, const Synopsis& file,
                                 const Rank& rank_of) const {

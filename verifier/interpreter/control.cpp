@@ -79,7 +79,7 @@ void decode_call(Decoder& in, Operation& operation) {
   if (is_indirect) operation.sources = {in.source(kU64)};
   if (!is_indirect) call.callee = in.take().text;
   call.arguments = take_ports();
-  // Its prototype, or a list of what it may go to.
+  // An indirect call ends with its prototype, or with a list of its possible callees.
   if (is_indirect && in.has_operand()) in.take();
   operation.run = run_call;
   operation.offset = in.routine().calls.size();

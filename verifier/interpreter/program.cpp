@@ -119,7 +119,7 @@ uint64_t Program::address_of(const Symbol& symbol) {
   const size_t items = variable.initializer.empty() ? 0 : split(variable.initializer, ',').size();
   Region& region = memory_.add_global(std::string(variable.name),
                                       std::max(variable.size(), items * variable.element_size()));
-  // Its initial value may name it.
+  // A variable's initial value may name the variable itself.
   addresses_[key] = region.base;
   try {
     initialise(symbol, region);

@@ -38,7 +38,7 @@ class VariableMatcher {
   /// The variables that a promise may mean, in their order.
   std::vector<const Variable*> candidates_for(const ManifestVariable& promise) const;
 
-  /// Of namesakes, those of one declaration must all keep it.
+  /// Where variables share a name, all those of one declaration must keep the promise.
   std::vector<BrokenPromise> match(const ManifestVariable& promise);
   /// For just this one.
   std::vector<BrokenPromise> match(const ManifestVariable& promise, const Variable& variable);

@@ -179,7 +179,8 @@ const Arguments::Array& Arguments::array_at(const std::string& path) {
 void Arguments::read_array(std::string_view argument, std::vector<Word>& words) {
   const auto& [file, region] = array_at(std::string(path_in(argument)));
   const bool is_of_numba = convention_ == Convention::kNumba;
-  // Its owner and its parent, which a kernel does not use; then its count, and the size of each.
+  // Numba's array starts with an owner and a parent, which no kernel uses, a count and an item
+  // size.
   if (is_of_numba)
     words.insert(
         words.end(),

@@ -36,7 +36,7 @@ struct Class {
   /// The annotated names of its own body, in order.
   std::vector<const ast::AnnAssign*> annotations;
 
-  // Of a dataclass.
+  // The rest is for a dataclass.
   std::vector<Field> fields;
   bool has_equality = false;
   bool has_order = false;

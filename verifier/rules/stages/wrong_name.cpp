@@ -22,7 +22,7 @@ void check_names_in_chains(const FunctionSubject& subject, Findings& findings) {
   for (const auto& [chain, instructions] : instructions_by_chain(subject.function)) {
     const auto [candidates, wrong, is_one_call] = judge_names(legal_chains, *chain);
     if (candidates.empty() || wrong.empty()) continue;
-    // Of several, the outermost is told: a limitation may explain the innermost.
+    // The outermost wrong name is told, since a limitation may explain the innermost.
     findings.push_back(
         {.message = wrong_name_message(frames_of(chain)[wrong.back()]->subprogram,
                                        *frames_of(candidates.front())[wrong.back()]->subprogram),

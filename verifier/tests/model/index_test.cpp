@@ -42,7 +42,7 @@ TEST(ByteSearch, FindsWhatASearchFindsAtEveryEdgeOfABlock) {
   constexpr std::string_view kWanted("\0\xff", 2);
   for (size_t size = 0; size < 200; ++size) {
     std::mt19937_64 random = seeded(size);
-    // Of this very size, so that a sanitizer sees a read past its end.
+    // The buffer has no spare byte, so that a sanitizer sees a read past the text.
     std::vector<char> bytes(size, 'a');
     for (size_t left = random() % (size + 1); left > 0; left /= 2)
       bytes[random() % size] = kWanted[random() % 2];
