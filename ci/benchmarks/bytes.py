@@ -2,6 +2,7 @@
 
 import collections
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -23,7 +24,6 @@ from timing import (
 FILES = 10_000
 CHECKED = ["bytecode", "cubin", "ptx", "llvm-ir", "containers", "manifest"]
 STEPPED = ["trace", "array", "stepped-ptx", "stepped-cubin"]
-KINDS = CHECKED + STEPPED
 TIME_LIMIT = 10
 EDGES = [b"\0", b"\xff", b"\x7f", b"\x80", b"\xff" * 4, b"\0" * 4, b"\xff" * 8, b"\0\0\0\x3f", b"9"]
 
@@ -68,18 +68,38 @@ def step_of(kind: str, path: Path, random: Random) -> Command:
     return [PLUMBLINE, "step", ptx, cubin, *options]
 
 
+def cache_of(kind: str, path: Path, random: Random) -> Command:
+    """One file of a whole cache is damaged."""
+    shutil.copytree(random.choice(sorted(Path("seeds", kind).iterdir())), path)
+    file = random.choice(sorted(one for one in path.rglob("*") if one.is_file()))
+    file.write_bytes(damaged(file.read_bytes(), random))
+    return [PLUMBLINE, "check", path]
+
+
+def baseline_of(kind: str, path: Path, random: Random) -> Command:
+    seed = random.choice(sorted(Path("seeds", kind).iterdir()))
+    path.write_bytes(damaged(seed.read_bytes(), random))
+    options = ["--no-limitations", f"--baseline={path}", "--fail-on=new"]
+    return [PLUMBLINE, "check", "seeds/cache/triton", *options]
+
+
+COMMANDS = dict.fromkeys(CHECKED, check_of) | dict.fromkeys(STEPPED, step_of)
+COMMANDS |= {"cache": cache_of, "baseline": baseline_of}
+
+
 def attempt(number: int) -> tuple[int, float, float]:
-    kind = KINDS[number % len(KINDS)]
-    path = Path(f"{number}.{'npy' if kind == 'array' else kind}")
-    peak = Path(f"{number}.peak")
-    command = (check_of if kind in CHECKED else step_of)(kind, path, Random(number))
+    kind = list(COMMANDS)[number % len(COMMANDS)]
+    folder = Path(str(number))
+    folder.mkdir()
+    peak = folder / "peak"
+    path = folder / f"damaged.{'npy' if kind == 'array' else kind}"
+    command = COMMANDS[kind](kind, path, Random(number))
     start = time.perf_counter()
     limited: Command = ["timeout", "--signal=KILL", str(TIME_LIMIT), *command]
     code = subprocess.run(with_peak(limited, peak), capture_output=True, check=False).returncode
     result = code, time.perf_counter() - start, read_peak(peak)
-    peak.unlink()
     if code in (0, 1, 2):
-        path.unlink()
+        shutil.rmtree(folder)
     return result
 
 
@@ -87,7 +107,9 @@ def main() -> None:
     enter_new_folder("bytes")
     folders = [ROOT / name for name in ("fixtures", "verifier/tests", "compiler/tests")]
     variables = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders))}
-    subprocess.run([sys.executable, "-m", "harness.seeds", "seeds"], env=variables, check=True)
+    module = [sys.executable, "-m"]
+    subprocess.run([*module, "harness.seeds", "seeds"], env=variables, check=True)
+    subprocess.run([*module, "harness.stored_seeds"], cwd="seeds", env=variables, check=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         codes, seconds, megabytes = zip(*pool.map(attempt, range(FILES)), strict=True)
     counts = collections.Counter(min(code, 3) for code in codes)
