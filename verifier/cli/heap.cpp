@@ -38,14 +38,15 @@ void start_on_a_huge_page() {
   thread_local bool has_started = false;
   if (std::exchange(has_started, true) || new_heaps_left-- <= 0) return;
   // It is never touched or freed. Volatile, or the compiler would leave it out.
-  [[maybe_unused]] void* volatile passed_over = std::malloc(ask_for_huge_pages());
+  [[maybe_unused]] const void* volatile passed_over = std::malloc(ask_for_huge_pages());
 }
 
 }  // namespace
 
 void tune_heap() {
   // Growing and trimming the heap in small steps makes threads wait for each other in the kernel.
-  mallopt(M_TOP_PAD, kHeapStep);
+  // A sanitizer's heap refuses the setting, and none of the rest suits it.
+  if (mallopt(M_TOP_PAD, kHeapStep) == 0) return;
   mallopt(M_MMAP_THRESHOLD, kHeapStep);
   // Small blocks that are merged later, in one sweep, are no longer in the cache by then.
   mallopt(M_MXFAST, 0);

@@ -115,7 +115,7 @@ bool SourceFile::has_code(uint32_t number) const {
   const std::string_view code = code_of(number, number);
   const auto is_blank = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\f'); };
   // From the end, as a line has more blanks before its code than after it.
-  if (!std::all_of(code.rbegin(), code.rend(), is_blank)) return true;
+  if (!std::ranges::all_of(code.rbegin(), code.rend(), is_blank)) return true;
   // The mask hides the preprocessor's lines too.
   return language_ == Language::kCpp && (trim(line(number).value_or("")).starts_with('#') ||
                                          line(number - 1).value_or("").ends_with('\\'));

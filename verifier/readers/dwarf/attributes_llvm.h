@@ -26,7 +26,6 @@ class AttributeReader {
   bool advance() {
     if (next_ == end_) return false;
     const Specification& specification = *next_++;
-    name_ = specification.Attr;
     if (specification.isImplicitConst()) {
       value_ = llvm::DWARFFormValue::createFromSValue(specification.Form,
                                                       specification.getImplicitConstValue());
@@ -37,7 +36,7 @@ class AttributeReader {
     return true;
   }
 
-  llvm::dwarf::Attribute name() const { return name_; }
+  llvm::dwarf::Attribute name() const { return (next_ - 1)->Attr; }
   const llvm::DWARFFormValue& value() const { return value_; }
 
  private:
@@ -49,7 +48,6 @@ class AttributeReader {
   uint64_t offset_;
   const Specification* next_ = nullptr;
   const Specification* end_ = nullptr;
-  llvm::dwarf::Attribute name_{};
   llvm::DWARFFormValue value_;
 };
 
