@@ -35,28 +35,37 @@ Anchors::Body& Anchors::body_of(std::string_view function) {
       body.lines.push_back({&source, number, source.file->line(number).value_or("")});
   }
   for (size_t index = 0; index < body.lines.size(); ++index) {
-    const auto add = [&](std::string_view fragment) {
-      std::pmr::vector<size_t>& holders = body.by_fragment[fragment];
-      if (holders.empty() || holders.back() != index) holders.push_back(index);
-    };
-    add("");
     const std::string_view text = body.lines[index].text;
-    for (size_t at = 0; at + kFragment <= text.size(); ++at) add(text.substr(at, kFragment));
+    for (size_t at = 0; at + kFragment <= text.size(); ++at) {
+      std::pmr::vector<size_t>& holders = body.by_fragment[text.substr(at, kFragment)];
+      if (holders.empty() || holders.back() != index) holders.push_back(index);
+    }
   }
   return body;
 }
 
+std::span<const size_t> Anchors::Body::holders_of(std::string_view fragment) {
+  // Every variable's range may end at one "}", so a short text is searched for only once.
+  if (fragment.size() < kFragment && !by_fragment.contains(fragment)) {
+    for (size_t index = 0; index < lines.size(); ++index) {
+      const std::string_view text = lines[index].text;
+      if (const size_t at = text.find(fragment); at != std::string_view::npos)
+        by_fragment[text.substr(at, fragment.size())].push_back(index);
+    }
+  }
+  const auto found = by_fragment.find(fragment);
+  return found != by_fragment.end() ? found->second : std::span<const size_t>();
+}
+
 std::vector<Anchors::Line> Anchors::lines_with(std::string_view function, std::string_view text) {
-  const Body& body = body_of(function);
-  if (body.lines.empty()) return {};
-  const std::pmr::vector<size_t>* fewest = &body.by_fragment.at("");
-  for (size_t at = 0; at + kFragment <= text.size() && fewest->size() > 1; ++at) {
-    const auto holders = body.by_fragment.find(text.substr(at, kFragment));
-    if (holders == body.by_fragment.end()) return {};
-    if (holders->second.size() < fewest->size()) fewest = &holders->second;
+  Body& body = body_of(function);
+  std::span<const size_t> fewest = body.holders_of(text.substr(0, kFragment));
+  for (size_t at = 1; at + kFragment <= text.size() && fewest.size() > 1; ++at) {
+    const std::span<const size_t> holders = body.holders_of(text.substr(at, kFragment));
+    if (holders.size() < fewest.size()) fewest = holders;
   }
   std::vector<Line> found;
-  for (const size_t index : *fewest) {
+  for (const size_t index : fewest) {
     if (body.lines[index].text.find(text) != std::string_view::npos)
       found.push_back(body.lines[index]);
     if (found.size() == 2) break;

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory_resource>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -49,6 +50,8 @@ class Anchors {
     std::pmr::unordered_map<std::string_view, std::pmr::vector<size_t>> by_fragment{&memory};
     /// Filled by `lines_of_code`.
     std::unordered_map<std::string_view, std::vector<Line>> by_code;
+
+    std::span<const size_t> holders_of(std::string_view fragment);
   };
 
   Body& body_of(std::string_view function);

@@ -121,6 +121,22 @@ def test_anchors_in_cuda_cpp_hold_for_a_line_mode_cubin():
     assert report["verdict"] == "pass"
 
 
+def test_a_short_anchor_means_one_line_each_time_that_it_is_used():
+    Path("k.cu").write_text("__global__ void k(int* p) {\n  p[0] = 7;\n  p[9] = 8;\n}\n")
+    ptx = nvcc(Path("k.cu").resolve(), "k.ptx", "-arch=sm_80", "-lineinfo", kind="-ptx")
+
+    def verdict(*anchors):
+        expect = [{"op": "store", "chains": [[anchor]]} for anchor in anchors]
+        kernels = [{"name": "k", "expect": expect}]
+        Path("m.json").write_text(
+            json.dumps({"schema_version": 1, "sources": ["k.cu"], "kernels": kernels})
+        )
+        return check(ptx, "--manifest", "m.json")["verdict"]
+
+    assert verdict("k: 7", "k: [9]", "k: 7", "k: = 8;") == "pass"
+    assert verdict("k: 7", "k: }") == "fail"
+
+
 def test_a_lambda_can_be_an_anchors_function():
     chain = ["<lambda>: value - 2.0", "apply: function(tile)", "lambdas: - 2.0"]
     promise = manifest({"chains": [chain]}, kernel="lambdas", sources=FIXTURES / "kernels")
@@ -145,6 +161,8 @@ def test_a_lambda_can_be_an_anchors_function():
         ({"chains": [["put: ct.load("]]}, "no line of put holds", False),
         ({"chains": [["get: ct.store("]]}, "no function get", False),
         ({"chains": [["scale: block"]]}, "ambiguous", False),
+        ({"chains": [["put: }"]]}, "no line of put holds", False),
+        ({"chains": [["scale: ("]]}, "ambiguous", False),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
