@@ -80,7 +80,7 @@ def baseline_of(kind: str, path: Path, random: Random) -> Command:
     seed = random.choice(sorted(Path("seeds", kind).iterdir()))
     path.write_bytes(damaged(seed.read_bytes(), random))
     options = ["--no-limitations", f"--baseline={path}", "--fail-on=new"]
-    return [PLUMBLINE, "check", "seeds/cache/triton", *options]
+    return [PLUMBLINE, "check", "seeds/cache/cute", *options]
 
 
 COMMANDS = dict.fromkeys(CHECKED, check_of) | dict.fromkeys(STEPPED, step_of)

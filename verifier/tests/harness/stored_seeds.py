@@ -21,11 +21,11 @@ def write_caches(folder):
 
 
 def write_baselines(folder):
-    """For the cache of Triton, whose findings stand without the limitations."""
+    """For the cache of the CuTe DSL, whose findings stand without the limitations."""
     folder.mkdir()
     for form in ("baseline", "json"):
-        check = ["check", "cache/triton", "--no-limitations", f"--format={form}"]
-        assert plumbline(*check, "-o", folder / form).returncode in (0, 1)
+        check = ["check", "cache/cute", "--no-limitations", f"--format={form}"]
+        assert plumbline(*check, "-o", folder / form).returncode == 1
 
 
 if __name__ == "__main__":
