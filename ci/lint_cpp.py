@@ -105,7 +105,9 @@ class SharedHeaders:
         header = self.largest_in(file)
         if header is None:
             return flags
-        key = " ".join([str(header), *(flag for flag in flags if flag.startswith(("-D", "-f")))])
+        # clang refuses a header that was compiled with other flags of these kinds.
+        binding = [flag for flag in flags if flag.startswith(("-D", "-f", "-O"))]
+        key = " ".join([str(header), *binding])
         wrapper = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()}.h"
         with self.lock:
             if not wrapper.exists():
