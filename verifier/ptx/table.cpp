@@ -87,6 +87,7 @@ constexpr auto kOpcodeGroups = std::to_array<OpcodeGroup>({
     {Role::kTrap, "brkpt trap"},
 });
 
+/// The roles to which `effect_of` may give a kind.
 bool has_effect(Role role) {
   return role == Role::kLoad || role == Role::kStore || role == Role::kAtomic ||
          role == Role::kCopy || role == Role::kReducingCopy || role == Role::kCall ||

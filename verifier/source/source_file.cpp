@@ -66,9 +66,7 @@ uint32_t SourceFile::line_at(size_t offset, uint32_t near) const {
                                line_starts_.begin());
 }
 
-void SourceFile::find_structure() const {
-  const std::scoped_lock lock(structure_mutex_);
-  if (has_structure_) return;
+SourceFile::Structure SourceFile::find_structure() const {
   Structure found{mask_non_code(text_, language_)};
   std::vector<Range> ranges;
   for (FunctionExtent& extent : find_functions(found.code, language_)) {
@@ -80,17 +78,13 @@ void SourceFile::find_structure() const {
     ranges.push_back({first, found.functions.back().last + 1});
   }
   found.by_lines = IntervalIndex(ranges);
-  structure_ = std::move(found);
-  has_structure_ = true;
+  return found;
 }
 
 std::vector<const SourceFunction*> SourceFile::functions_holding(uint32_t line) const {
   std::vector<const SourceFunction*> holding;
-  any_holding(line, [&](const SourceFunction& function) {
-    holding.push_back(&function);
-    return false;
-  });
-  std::ranges::sort(holding);
+  for (const size_t index : structure().by_lines.overlapping({line, uint64_t{line} + 1}))
+    holding.push_back(&functions()[index]);
   return holding;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -68,9 +66,8 @@ class SourceFile {
   /// Whether `test` holds for one of the functions that hold the line.
   template <typename Test>
   bool any_holding(uint32_t line, const Test& test) const {
-    return structure().by_lines.any_overlapping({line, uint64_t{line} + 1}, [&](size_t index) {
-      return test(structure_.functions[index]);
-    });
+    return structure().by_lines.any_overlapping(
+        {line, uint64_t{line} + 1}, [&](size_t index) { return test(functions()[index]); });
   }
 
   /// Both in the order of `functions`.
@@ -89,10 +86,9 @@ class SourceFile {
   };
 
   const Structure& structure() const {
-    if (!has_structure_.load(std::memory_order_acquire)) find_structure();
-    return structure_;
+    return structure_.get([&] { return find_structure(); });
   }
-  void find_structure() const;
+  Structure find_structure() const;
   /// It is quicker if that line is `near` or a few after it.
   uint32_t line_at(size_t offset, uint32_t near = 0) const;
 
@@ -101,9 +97,7 @@ class SourceFile {
   std::string text_;
   std::vector<size_t> line_starts_;
   /// Found on first use, as many files are read only for an excerpt.
-  mutable Structure structure_;
-  mutable std::atomic<bool> has_structure_ = false;
-  mutable std::mutex structure_mutex_;
+  Lazy<Structure> structure_;
   Lazy<std::unordered_map<std::string_view, std::vector<const SourceFunction*>>> by_name_;
   /// Rising, and then the line past the last.
   Lazy<std::vector<uint32_t>> statement_starts_;
